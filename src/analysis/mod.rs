@@ -1,0 +1,3 @@
+//! Finding a track in audio.
+
+pub mod loudness;

@@ -1,0 +1,64 @@
+//! WAV headers whose sizes were written before the audio was known.
+
+use std::io::Read;
+
+use symphonia::core::io::MediaSource;
+
+use crate::audio::AudioError;
+
+/// Symphonia reads a chunk of this size to the end of the file.
+const UNKNOWN_SIZE: u32 = u32::MAX;
+
+pub(super) fn is_wav(head: &[u8]) -> bool {
+    (head.starts_with(b"RIFF") || head.starts_with(b"RF64")) && head.get(8..12) == Some(b"WAVE")
+}
+
+/// Streaming writers put zero, or a round number near a limit, less their header's length.
+fn is_placeholder(size: u64) -> bool {
+    let limits = [1 << 32, 1 << 31, 1 << 30, 2_000_000_000, 1_000_000_000];
+    size == 0 || limits.iter().any(|&limit| size.abs_diff(limit) <= 1 << 16)
+}
+
+/// Reads up to the first sample, and returns a plain header with the format and the true size.
+pub(super) fn read_repaired_header(source: &mut impl MediaSource) -> Result<Vec<u8>, AudioError> {
+    let file_bytes = source.byte_len().unwrap_or(u64::MAX);
+    let mut header = [&b"RIFF"[..], &UNKNOWN_SIZE.to_le_bytes(), b"WAVE"].concat();
+    let mut rf64_size = None;
+    let mut position = 12;
+    loop {
+        let (mut id, mut size) = ([0; 4], [0; 4]);
+        source.seek(std::io::SeekFrom::Start(position))?;
+        source
+            .read_exact(&mut id)
+            .and_then(|()| source.read_exact(&mut size))
+            .map_err(|_| AudioError::Truncated)?;
+        let bytes = u64::from(u32::from_le_bytes(size));
+        let mut body = Vec::new();
+        match &id {
+            b"data" => {
+                let stated = rf64_size.unwrap_or(bytes);
+                let present = file_bytes.saturating_sub(position + 8);
+                let actual = match stated {
+                    1.. if stated <= present => stated,
+                    _ if is_placeholder(stated) => present,
+                    _ => return Err(AudioError::Truncated),
+                };
+                header.extend(
+                    id.into_iter().chain(u32::try_from(actual).unwrap_or(UNKNOWN_SIZE).to_le_bytes()),
+                );
+                return Ok(header);
+            }
+            b"fmt " => {
+                source.by_ref().take(bytes.next_multiple_of(2).min(1 << 16)).read_to_end(&mut body)?;
+                header.extend(id.into_iter().chain(size).chain(body));
+            }
+            b"ds64" => {
+                source.by_ref().take(16).read_to_end(&mut body)?;
+                rf64_size = body.last_chunk().copied().map(u64::from_le_bytes);
+            }
+            [0, 0, 0, 0] => return Err(AudioError::Damaged("its header has no data chunk".into())),
+            _ => {}
+        }
+        position += 8 + bytes.next_multiple_of(2);
+    }
+}

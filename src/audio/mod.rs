@@ -1,0 +1,66 @@
+//! Decoding, resampling and playing sound, and knowing which part of it is audible.
+
+mod clip;
+mod decode;
+mod peaks;
+mod resample;
+
+pub use clip::Clip;
+pub use decode::{AudioInfo, Decoder, looks_like_audio};
+pub use resample::Resampled;
+
+use crate::progress::Cancelled;
+
+/// File endings for dialogs and folder scans. A file's content decides how it is read.
+pub const EXTENSIONS: &[&str] =
+    &["wav", "wave", "flac", "mp3", "ogg", "oga", "opus", "m4a", "aac", "aif", "aiff", "aifc"];
+
+/// Why audio could not be read. The messages follow the file's name.
+#[derive(Debug, thiserror::Error)]
+pub enum AudioError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("the file is empty")]
+    Empty,
+    #[error("it holds no sound")]
+    NoSound,
+    #[error("it is not audio in a known format (WAV, FLAC, MP3, Ogg Vorbis, Opus, M4A or AIFF)")]
+    NotAudio,
+    #[error("its kind of audio is not supported ({0})")]
+    Unsupported(String),
+    #[error("the file is truncated: it ends before its audio does")]
+    Truncated,
+    #[error("the audio is damaged ({0})")]
+    Damaged(String),
+    #[error("its sample rate is {0} Hz; 8,000 to 192,000 Hz are supported")]
+    SampleRate(u32),
+    #[error("it is longer than the limit of 4 hours")]
+    TooLong,
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// Audio as a stream of mono blocks, so that analysis needs little memory however long it is.
+pub trait MonoSource: Send {
+    fn sample_rate(&self) -> u32;
+
+    /// The expected number of frames, for progress only.
+    fn frames_hint(&self) -> Option<u64>;
+
+    /// Appends the next block (full scale is ±1). Returns false, appending nothing, at the end.
+    fn read(&mut self, samples: &mut Vec<f32>) -> Result<bool, AudioError>;
+}
+
+impl<S: MonoSource + ?Sized> MonoSource for &mut S {
+    fn sample_rate(&self) -> u32 {
+        (**self).sample_rate()
+    }
+
+    fn frames_hint(&self) -> Option<u64> {
+        (**self).frames_hint()
+    }
+
+    fn read(&mut self, samples: &mut Vec<f32>) -> Result<bool, AudioError> {
+        (**self).read(samples)
+    }
+}

@@ -1,0 +1,25 @@
+//! The repair of one take whose track is early, late or at the wrong speed.
+
+/// How a track's times relate to its audio's: track time = `rate` × audio time + offset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LineTiming {
+    /// Positive when the track is late, so correcting it moves the face earlier.
+    pub offset_ms: f64,
+    pub rate: f64,
+}
+
+impl Default for LineTiming {
+    fn default() -> Self {
+        Self { offset_ms: 0.0, rate: 1.0 }
+    }
+}
+
+impl LineTiming {
+    pub fn audio_seconds(&self, track_s: f64) -> f64 {
+        (track_s - self.offset_ms / 1000.0) / self.rate
+    }
+
+    pub fn track_seconds(&self, audio_s: f64) -> f64 {
+        self.rate * audio_s + self.offset_ms / 1000.0
+    }
+}

@@ -1,0 +1,68 @@
+//! The fifteen mouth shapes.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! visemes {
+    ($($variant:ident $name:literal $sounds:literal,)*) => {
+        /// A mouth shape of the Oculus set, in wire order.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum Viseme {
+            #[default]
+            $(#[doc = $sounds] #[serde(rename = $name)] $variant,)*
+        }
+
+        impl Viseme {
+            pub const ALL: [Self; Self::COUNT] = [$(Self::$variant),*];
+
+            /// The spelling in files and in the window.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// Words in which the shape is heard.
+            pub fn sounds(self) -> &'static str {
+                match self { $(Self::$variant => $sounds,)* }
+            }
+        }
+    };
+}
+
+visemes! {
+    Sil "sil" "rest, pauses",
+    PP "PP" "pen, bat, me",
+    FF "FF" "fan, van",
+    TH "TH" "thin, that",
+    DD "DD" "top, dog",
+    Kk "kk" "key, go",
+    CH "CH" "chin, jam, she",
+    SS "SS" "sun, zoo",
+    Nn "nn" "no, low, sing",
+    RR "RR" "red",
+    Aa "aa" "father, cat, cup",
+    E "E" "bed, say, her",
+    Ih "ih" "sit, see, yes",
+    Oh "oh" "law, go, boy",
+    Ou "ou" "you, book, how, we",
+}
+
+impl Viseme {
+    pub const COUNT: usize = 15;
+
+    /// Reads a name in any letter case, including `I`, `O` and `U` as rigs spell the last three.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let short = [("I", Self::Ih), ("O", Self::Oh), ("U", Self::Ou)];
+        let mut spellings = Self::ALL.iter().map(|&viseme| (viseme.name(), viseme)).chain(short);
+        spellings.find(|(spelling, _)| spelling.eq_ignore_ascii_case(name)).map(|(_, viseme)| viseme)
+    }
+
+    /// Whether a lip touches the other lip or the teeth, which takes the faster smoothing rate.
+    pub fn is_closure(self) -> bool {
+        matches!(self, Self::PP | Self::FF)
+    }
+}
+
+impl std::fmt::Display for Viseme {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name())
+    }
+}
