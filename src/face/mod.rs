@@ -1,0 +1,4 @@
+//! Faces that channel weights can drive.
+
+pub mod builtin;
+pub mod raster;
