@@ -1,0 +1,99 @@
+//! One description of each setting, from which come its check, its schema and its control.
+
+use std::ops::RangeInclusive;
+
+/// A setting of the group `G`.
+pub struct Field<G> {
+    /// Its name in a preset file.
+    pub key: &'static str,
+    pub label: &'static str,
+    /// The lines of its doc comment.
+    pub doc: &'static str,
+    pub kind: FieldKind<G>,
+}
+
+pub enum FieldKind<G> {
+    Switch(fn(&mut G) -> &mut bool),
+    Number(fn(&mut G) -> &mut f64, Scale),
+}
+
+#[derive(Clone, Debug)]
+pub struct Scale {
+    pub unit: &'static str,
+    /// What a slider spans.
+    pub usual: RangeInclusive<f64>,
+    /// What may be typed or stored.
+    pub allowed: RangeInclusive<f64>,
+}
+
+impl<G> Field<G> {
+    /// What it does, in plain words.
+    pub fn help(&self) -> &'static str {
+        self.doc.trim()
+    }
+}
+
+/// A struct of described settings.
+pub trait Settings: Clone + Default + PartialEq + 'static {
+    const FIELDS: &'static [Field<Self>];
+
+    /// Names the first number that is out of range, after `path`.
+    fn check(&self, path: &str) -> Result<(), super::PresetError> {
+        let mut values = self.clone();
+        Self::FIELDS.iter().try_for_each(|field| match &field.kind {
+            FieldKind::Switch(_) => Ok(()),
+            FieldKind::Number(value, scale) => {
+                super::check_range(|| format!("{path}{}", field.key), *value(&mut values), &scale.allowed)
+            }
+        })
+    }
+}
+
+/// Declares a [`Settings`] struct. Fields after `nested` are stored but have no [`Field`].
+macro_rules! settings {
+    (
+        $(#[$meta:meta])*
+        pub struct $group:ident {
+            $(
+                $(#[doc = $doc:literal])+
+                $key:ident: $type:ident = $default:expr, $label:literal $(, $unit:literal, $usual:expr, $allowed:expr)?;
+            )*
+        }
+        $(nested { $($(#[$nested_meta:meta])* $nested:ident: $nested_type:ty,)* })?
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct $group {
+            $($(#[doc = $doc])+ pub $key: $type,)*
+            $($($(#[$nested_meta])* pub $nested: $nested_type,)*)?
+        }
+
+        impl Default for $group {
+            fn default() -> Self {
+                Self { $($key: $default,)* $($($nested: Default::default(),)*)? }
+            }
+        }
+
+        impl $crate::engine::preset::Settings for $group {
+            const FIELDS: &'static [$crate::engine::preset::Field<Self>] = &[$(
+                $crate::engine::preset::Field {
+                    key: stringify!($key),
+                    label: $label,
+                    doc: concat!($($doc),+),
+                    kind: $crate::engine::preset::settings!(@kind $key $(, $unit, $usual, $allowed)?),
+                },
+            )*];
+        }
+    };
+    (@kind $key:ident) => {
+        $crate::engine::preset::FieldKind::Switch(|group| &mut group.$key)
+    };
+    (@kind $key:ident, $unit:literal, $usual:expr, $allowed:expr) => {
+        $crate::engine::preset::FieldKind::Number(
+            |group| &mut group.$key,
+            $crate::engine::preset::Scale { unit: $unit, usual: $usual, allowed: $allowed },
+        )
+    };
+}
+pub(crate) use settings;

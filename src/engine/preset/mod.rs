@@ -1,0 +1,162 @@
+//! Every setting between a track and a face, as one value with a JSON form.
+
+mod field;
+mod groups;
+mod json;
+mod schema;
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use field::settings;
+pub use field::{Field, FieldKind, Scale, Settings};
+pub use groups::{Articulation, ClockSettings, EnvelopeSettings};
+pub use json::{Part, VERSION};
+pub use schema::schema;
+
+use super::{PoseTable, Profile};
+use crate::channel::Channel;
+
+/// A preset that comes with Mouthpiece.
+#[derive(Clone, Copy, Debug)]
+pub struct Shipped {
+    pub name: &'static str,
+    pub summary: &'static str,
+    json: &'static str,
+}
+
+macro_rules! shipped {
+    ($($name:literal $summary:literal,)*) => {
+        [$(Shipped { name: $name, summary: $summary, json: include_str!(concat!("../../../presets/", $name, ".json")) }),*]
+    };
+}
+
+/// The first is the default.
+pub const SHIPPED: [Shipped; 5] = shipped! {
+    "natural" "Lifelike speech, with lips that meet on every p, b and m",
+    "reference" "The documented engines' values, with none of our additions",
+    "subtle" "Small, soft movement for close-ups and quiet lines",
+    "cartoon" "Big, snappy shapes that read from far away",
+    "mumble" "A nearly still jaw and lazy lips",
+};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum PresetError {
+    #[error("it is not valid JSON: {0}")]
+    Syntax(String),
+    #[error("it is not a preset: a preset is a JSON object")]
+    NotAnObject,
+    #[error(
+        "it is a version {0} preset, and this Mouthpiece reads up to version {VERSION}; update Mouthpiece"
+    )]
+    Newer(u64),
+    #[error("`{key}`: {problem}")]
+    Invalid { key: String, problem: String },
+}
+
+/// `Preset::default()` is `reference`, and gives the value of any key that a file leaves out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    /// Plays only what the documented engines can; see [`Preset::as_played`].
+    pub engine_compatible: bool,
+    pub clock: ClockSettings,
+    pub envelope: EnvelopeSettings,
+    pub articulation: Articulation,
+    pub poses: PoseTable,
+    /// `None` is a profile that was cleared on purpose: the strongest layer wins, unweighted.
+    pub composition: Option<Profile>,
+}
+
+impl Default for Preset {
+    fn default() -> Self {
+        Self {
+            engine_compatible: false,
+            clock: ClockSettings::default(),
+            envelope: EnvelopeSettings::default(),
+            articulation: Articulation::default(),
+            poses: PoseTable::default(),
+            composition: Some(Profile::default()),
+        }
+    }
+}
+
+impl Shipped {
+    pub fn preset(&self) -> Preset {
+        Preset::from_json(self.json).expect("a test reads every shipped preset")
+    }
+}
+
+impl Preset {
+    /// One of [`SHIPPED`], by name in any letter case.
+    pub fn shipped(name: &str) -> Option<Self> {
+        SHIPPED.iter().find(|shipped| shipped.name.eq_ignore_ascii_case(name)).map(Shipped::preset)
+    }
+
+    /// The default preset.
+    pub fn natural() -> Self {
+        SHIPPED[0].preset()
+    }
+
+    /// What is evaluated. When engine-compatible, that is this preset without our additions, and with
+    /// the strengths and the `mouthClose` limit folded into its pose table.
+    pub fn as_played(&self) -> Cow<'_, Self> {
+        if !self.engine_compatible {
+            return Cow::Borrowed(self);
+        }
+        let poses = self.poses.with_strengths(&self.articulation).within_engine_limits(&self.articulation);
+        Cow::Owned(Self { poses, articulation: Articulation::default(), ..self.clone() })
+    }
+
+    /// Names the first value that is out of range.
+    pub fn check(&self) -> Result<(), PresetError> {
+        self.clock.check("clock.")?;
+        self.envelope.check("envelope.")?;
+        self.articulation.check("articulation.")?;
+        for (viseme, pose) in self.poses.iter() {
+            for (channel, &value) in pose {
+                check_range(|| format!("poses.{viseme}.{channel}"), value.into(), &(0.0..=1.0))?;
+            }
+        }
+        let Some(profile) = &self.composition else { return Ok(()) };
+        profile.check("composition.")?;
+        profile
+            .regions
+            .iter()
+            .try_for_each(|(region, config)| config.check(&format!("composition.regions.{}.", region.key())))
+    }
+
+    /// What is valid but may not be meant.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.composition.is_none() {
+            warnings
+                .push("it has no composition profile, so the strongest layer wins on every channel".into());
+        }
+        let channels = self.poses.channels();
+        let own: Vec<_> =
+            channels.iter().filter(|c| matches!(c, Channel::Own(_))).map(ToString::to_string).collect();
+        if !own.is_empty() {
+            warnings.push(format!(
+                "these are not ARKit channels, and move only a rig that has them: {}",
+                own.join(", ")
+            ));
+        }
+        warnings
+    }
+}
+
+fn check_range(
+    key: impl Fn() -> String,
+    value: f64,
+    allowed: &RangeInclusive<f64>,
+) -> Result<(), PresetError> {
+    if allowed.contains(&value) {
+        return Ok(());
+    }
+    let problem =
+        format!("{} is out of range; it goes from {} to {}", value as f32, allowed.start(), allowed.end());
+    Err(PresetError::Invalid { key: key(), problem })
+}

@@ -1,0 +1,66 @@
+//! The JSON Schema of a preset file, published as `docs/preset.schema.json`.
+
+use serde_json::{Map, Value, json};
+
+use super::{FieldKind, Preset, Settings, VERSION};
+use crate::engine::{BlendMode, Profile};
+use crate::track::Viseme;
+
+fn object(properties: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+    let properties: Map<_, _> =
+        properties.into_iter().map(|(key, schema)| (key.to_owned(), schema)).collect();
+    json!({ "type": "object", "additionalProperties": false, "properties": properties })
+}
+
+fn group<G: Settings>(defaults: &G, nested: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+    let mut defaults = defaults.clone();
+    let fields = G::FIELDS.iter().map(|field| {
+        let mut schema = match &field.kind {
+            FieldKind::Switch(value) => json!({ "type": "boolean", "default": value(&mut defaults) }),
+            FieldKind::Number(value, scale) => json!({
+                "type": "number",
+                "minimum": scale.allowed.start(),
+                "maximum": scale.allowed.end(),
+                "default": value(&mut defaults),
+            }),
+        };
+        schema["description"] = field.help().into();
+        (field.key, schema)
+    });
+    object(fields.chain(nested))
+}
+
+fn patterns(keys: &[&'static str], defaults: Value) -> Value {
+    object(keys.iter().map(|&key| (key, json!({ "type": "string", "default": defaults[key] }))))
+}
+
+pub fn schema() -> Value {
+    let (preset, profile) = (Preset::default(), Profile::default());
+    let pose =
+        json!({ "type": "object", "additionalProperties": { "type": "number", "minimum": 0, "maximum": 1 } });
+    let mode = || [("mode", json!({ "enum": BlendMode::ALL, "default": BlendMode::default() }))];
+    let regions =
+        object(profile.regions.iter().map(|(region, config)| (region.key(), group(config, mode()))));
+    let mut composition = group(
+        &profile,
+        [
+            ("regions", regions),
+            ("patterns", patterns(&["mouth", "jaw", "brow", "eye", "cheek"], json!(profile.patterns))),
+            ("mesh_patterns", patterns(&["head", "secondary", "tertiary"], json!(profile.mesh_patterns))),
+        ],
+    );
+    composition["type"] = json!(["object", "null"]);
+    let mut schema = object([
+        ("$schema", json!({ "type": "string" })),
+        ("version", json!({ "type": "integer", "minimum": 1, "maximum": VERSION })),
+        ("engine_compatible", json!({ "type": "boolean", "default": false })),
+        ("clock", group(&preset.clock, [])),
+        ("envelope", group(&preset.envelope, [])),
+        ("articulation", group(&preset.articulation, [])),
+        ("poses", object(Viseme::ALL.map(|viseme| (viseme.name(), pose.clone())))),
+        ("composition", composition),
+    ]);
+    schema["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();
+    schema["title"] = "Mouthpiece preset".into();
+    schema
+}

@@ -1,0 +1,263 @@
+//! The composition profile: how much of each region each layer controls.
+
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::PerLayer;
+use super::preset::settings;
+use crate::channel::fold;
+
+/// The parts of a face, in the order in which their patterns are tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Region {
+    Mouth,
+    Jaw,
+    Brow,
+    Eye,
+    Cheek,
+    Other,
+}
+
+impl Region {
+    pub const ALL: [Self; 6] = [Self::Mouth, Self::Jaw, Self::Brow, Self::Eye, Self::Cheek, Self::Other];
+
+    pub fn name(self) -> &'static str {
+        ["Mouth", "Jaw", "Brow", "Eye", "Cheek", "Other"][self as usize]
+    }
+
+    /// Its name in a preset file.
+    pub fn key(self) -> &'static str {
+        ["mouth", "jaw", "brow", "eye", "cheek", "other"][self as usize]
+    }
+}
+
+/// How the three layers combine within a region.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum BlendMode {
+    #[default]
+    WeightedAdditive,
+    Max,
+    Override,
+}
+
+impl BlendMode {
+    pub const ALL: [Self; 3] = [Self::WeightedAdditive, Self::Max, Self::Override];
+
+    pub fn name(self) -> &'static str {
+        ["Weighted additive", "Max", "Override"][self as usize]
+    }
+
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::WeightedAdditive => "The weighted layers are added, and the sum is clamped to 1.",
+            Self::Max => "The largest weighted layer wins.",
+            Self::Override => "The first layer that is not zero wins: lip sync, then emotion, then custom.",
+        }
+    }
+}
+
+settings! {
+    /// One region's weights. They move from idle to speaking with the speech factor.
+    pub struct RegionConfig {
+        /// How much of the emotion layer shows while the character is silent.
+        idle_emotion: f64 = 1.0, "Emotion, idle", "×", 0.0..=1.0, 0.0..=1.0;
+        /// How much of the emotion layer shows during speech.
+        speaking_emotion: f64 = 1.0, "Emotion, speaking", "×", 0.0..=1.0, 0.0..=1.0;
+        /// How much of the lip-sync layer shows while the character is silent.
+        idle_lip_sync: f64 = 0.0, "Lip sync, idle", "×", 0.0..=1.0, 0.0..=1.0;
+        /// How much of the lip-sync layer shows during speech.
+        speaking_lip_sync: f64 = 1.0, "Lip sync, speaking", "×", 0.0..=1.0, 0.0..=1.0;
+        /// How much of the custom layer shows while the character is silent.
+        idle_custom: f64 = 0.0, "Custom, idle", "×", 0.0..=1.0, 0.0..=1.0;
+        /// How much of the custom layer shows during speech.
+        speaking_custom: f64 = 0.0, "Custom, speaking", "×", 0.0..=1.0, 0.0..=1.0;
+        /// Clamps this region's channels to 1, and reduces each layer's share in proportion.
+        normalize: bool = false, "Normalise region";
+    }
+    nested {
+        mode: BlendMode,
+    }
+}
+
+impl RegionConfig {
+    pub fn weights(&self, speech_factor: f32) -> PerLayer<f32> {
+        let between = |idle: f64, speaking: f64| (idle + (speaking - idle) * f64::from(speech_factor)) as f32;
+        PerLayer([
+            between(self.idle_lip_sync, self.speaking_lip_sync),
+            between(self.idle_emotion, self.speaking_emotion),
+            between(self.idle_custom, self.speaking_custom),
+        ])
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Regions {
+    mouth: RegionConfig,
+    jaw: RegionConfig,
+    brow: RegionConfig,
+    eye: RegionConfig,
+    cheek: RegionConfig,
+    other: RegionConfig,
+}
+
+impl Default for Regions {
+    fn default() -> Self {
+        let config = |idle_emotion, speaking_emotion, speaking_lip_sync| RegionConfig {
+            idle_emotion,
+            speaking_emotion,
+            speaking_lip_sync,
+            ..RegionConfig::default()
+        };
+        Self {
+            mouth: config(1.0, 0.2, 1.0),
+            jaw: config(0.5, 0.1, 1.0),
+            brow: config(1.0, 0.85, 0.15),
+            eye: config(0.8, 0.7, 0.1),
+            cheek: config(1.0, 0.7, 0.25),
+            other: config(1.0, 0.8, 0.3),
+        }
+    }
+}
+
+impl Regions {
+    pub fn iter(&self) -> impl Iterator<Item = (Region, &RegionConfig)> {
+        Region::ALL.into_iter().map(|region| (region, &self[region]))
+    }
+}
+
+impl Index<Region> for Regions {
+    type Output = RegionConfig;
+
+    fn index(&self, region: Region) -> &RegionConfig {
+        let Self { mouth, jaw, brow, eye, cheek, other } = self;
+        [mouth, jaw, brow, eye, cheek, other][region as usize]
+    }
+}
+
+impl IndexMut<Region> for Regions {
+    fn index_mut(&mut self, region: Region) -> &mut RegionConfig {
+        let Self { mouth, jaw, brow, eye, cheek, other } = self;
+        [mouth, jaw, brow, eye, cheek, other].into_iter().nth(region as usize).expect("six regions")
+    }
+}
+
+/// For each region, a semicolon-separated list of name fragments.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Patterns {
+    pub mouth: String,
+    pub jaw: String,
+    pub brow: String,
+    pub eye: String,
+    pub cheek: String,
+}
+
+impl Default for Patterns {
+    fn default() -> Self {
+        Self {
+            mouth: "Mouth;Lip;Tongue;Jaw_Open".into(),
+            jaw: "Jaw_Forward;Jaw_Backward;Jaw_L;Jaw_R;Jaw_Up;Jaw_Down".into(),
+            brow: "Brow;Forehead".into(),
+            eye: "Eye_Blink;Eye_Squint;Eye_Wide;Eye_Look;Eye_L_Look;Eye_R_Look;Eyelash".into(),
+            cheek: "Cheek;Nose;Sneer".into(),
+        }
+    }
+}
+
+impl Patterns {
+    /// In the order of [`Region::ALL`]; Other has none.
+    pub fn lists_mut(&mut self) -> [&mut String; 5] {
+        [&mut self.mouth, &mut self.jaw, &mut self.brow, &mut self.eye, &mut self.cheek]
+    }
+
+    /// Gives a shape name's region, and the pattern that caught it.
+    pub fn classifier<'a>(&'a self) -> impl Fn(&str) -> (Region, Option<&'a str>) {
+        let first_match = matcher([&self.mouth, &self.jaw, &self.brow, &self.eye, &self.cheek]);
+        move |name| {
+            first_match(name)
+                .map_or((Region::Other, None), |(list, pattern)| (Region::ALL[list], Some(pattern)))
+        }
+    }
+}
+
+/// Name fragments that say which of a character's meshes supply a shape first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MeshPatterns {
+    pub head: String,
+    pub secondary: String,
+    pub tertiary: String,
+}
+
+impl Default for MeshPatterns {
+    /// The documentation names these lists but not their contents.
+    fn default() -> Self {
+        Self {
+            head: "Head;Face".into(),
+            secondary: "Teeth;Tongue".into(),
+            tertiary: "Eye;Brow;Lash;Beard".into(),
+        }
+    }
+}
+
+impl MeshPatterns {
+    /// 0 for a head, 1 for secondary, 2 for tertiary and 3 for any other mesh.
+    pub fn priority(&self, mesh_name: &str) -> usize {
+        matcher([&self.head, &self.secondary, &self.tertiary])(mesh_name).map_or(3, |(list, _)| list)
+    }
+}
+
+/// Finds the first list, and the pattern in it, that a name contains, ignoring case and separators.
+fn matcher<'a, const N: usize>(lists: [&'a String; N]) -> impl Fn(&str) -> Option<(usize, &'a str)> {
+    let patterns: Vec<_> = (lists.into_iter().enumerate())
+        .flat_map(|(list, text)| {
+            text.split([';', ',']).map(move |pattern| (list, pattern.trim(), fold(pattern)))
+        })
+        .filter(|(_, _, folded)| !folded.is_empty())
+        .collect();
+    move |name| {
+        let name = fold(name);
+        patterns
+            .iter()
+            .find(|(_, _, folded)| name.contains(folded))
+            .map(|&(list, pattern, _)| (list, pattern))
+    }
+}
+
+settings! {
+    /// How the emotion, lip-sync and custom layers share a face.
+    pub struct Profile {
+        /// How long the weights take to move from idle to speaking.
+        speech_ramp_up_s: f64 = 0.15, "Ramp up", "s", 0.01..=1.0, 0.01..=60.0;
+        /// How long the weights take to return to idle.
+        speech_ramp_down_s: f64 = 0.4, "Ramp down", "s", 0.01..=2.0, 0.01..=60.0;
+        /// How long a rest must last before speech counts as over.
+        pause_s: f64 = 0.6, "Pause length", "s", 0.0..=2.0, 0.0..=60.0;
+        /// Clamps every channel to 1 after all layers have contributed.
+        global_normalization: bool = false, "Normalise all regions";
+    }
+    nested {
+        regions: Regions,
+        patterns: Patterns,
+        mesh_patterns: MeshPatterns,
+    }
+}
+
+impl Profile {
+    /// What a cleared profile amounts to: the largest layer wins, unweighted.
+    pub(super) fn fallback() -> Self {
+        let mut profile = Self::default();
+        for region in Region::ALL {
+            profile.regions[region] = RegionConfig {
+                idle_lip_sync: 1.0,
+                idle_custom: 1.0,
+                speaking_custom: 1.0,
+                mode: BlendMode::Max,
+                ..RegionConfig::default()
+            };
+        }
+        profile
+    }
+}
