@@ -1,6 +1,7 @@
 //! Mouthpiece: a lip-sync studio, and the engine that plays its presets.
 
 pub mod channel;
+pub mod engine;
 pub mod progress;
 pub mod track;
 
@@ -8,3 +9,15 @@ pub mod track;
 pub mod analysis;
 #[cfg(feature = "analysis")]
 pub mod audio;
+#[cfg(feature = "cli")]
+pub mod cli;
+#[cfg(feature = "cli")]
+pub mod face;
+#[cfg(feature = "cli")]
+pub mod formats;
+#[cfg(feature = "cli")]
+pub mod jobs;
+#[cfg(feature = "cli")]
+pub mod link;
+#[cfg(feature = "cli")]
+pub mod project;

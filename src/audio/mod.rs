@@ -3,6 +3,8 @@
 mod clip;
 mod decode;
 mod peaks;
+#[cfg(feature = "studio")]
+pub mod playback;
 mod resample;
 
 pub use clip::Clip;

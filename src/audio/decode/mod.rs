@@ -39,20 +39,18 @@ impl AudioInfo {
         self.frames as f64 / f64::from(self.sample_rate)
     }
 
-    /// What a user should know about the decoded audio.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if !self.records_delay {
-            let typical_ms = 1105.0 * 1000.0 / f64::from(self.sample_rate);
-            warnings.push(format!(
-                "it does not record its encoder delay, so it may sound about {typical_ms:.0} ms later than a track \
-                 made from the original recording"
-            ));
-        }
-        if self.damaged_packets > 0 {
-            warnings.push(format!("{} damaged packets were replaced by silence", self.damaged_packets));
-        }
-        warnings
+    /// A warning for use with a track that was not made from this very file.
+    pub fn unknown_delay(&self) -> Option<String> {
+        let typical_ms = 1105.0 * 1000.0 / f64::from(self.sample_rate);
+        (!self.records_delay).then(|| {
+            format!("it does not record its encoder delay, so it may sound about {typical_ms:.0} ms later than the original")
+        })
+    }
+
+    /// A warning if any of the audio was lost.
+    pub fn damage(&self) -> Option<String> {
+        (self.damaged_packets > 0)
+            .then(|| format!("{} damaged packets were replaced by silence", self.damaged_packets))
     }
 }
 

@@ -1,0 +1,232 @@
+//! `analyze` and `export`.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use super::{Failure, report};
+use crate::audio;
+use crate::engine::{Inputs, LayerInput};
+use crate::formats::{self, Content, EXPORTERS, Exporter};
+use crate::jobs::analyse::{self, Method};
+use crate::jobs::batch::{Batch, Outcome, Plan};
+use crate::jobs::convert::{self, Conversion};
+use crate::progress::Progress;
+use crate::project::{PresetOrigin, UserFolders};
+
+#[derive(Args)]
+pub(super) struct Analyze {
+    #[arg(value_name = "AUDIO|DIR", required = true)]
+    inputs: Vec<PathBuf>,
+    /// How to find the shapes
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    method: Method,
+    /// What is said in the audio, for a more exact track
+    #[arg(long, value_name = "FILE")]
+    text: Option<PathBuf>,
+    /// Take each audio file's transcript from the .txt file beside it
+    #[arg(long, conflicts_with = "text")]
+    sidecar_text: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Args)]
+pub(super) struct Export {
+    #[arg(value_name = "TRACK|DIR", required = true)]
+    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Args)]
+struct Output {
+    /// Where to write [default: standard output, or beside each of several inputs]
+    #[arg(short, long, value_name = "FILE|DIR")]
+    output: Option<PathBuf>,
+    /// [default: by the output's ending, else tsv for analyze and csv for export]
+    #[arg(long, value_parser = format_parser(), ignore_case = true)]
+    format: Option<&'static Exporter>,
+    /// The preset that curves are baked with
+    #[arg(long, value_name = "NAME|FILE", default_value = "natural")]
+    preset: PathBuf,
+    /// Frames per second [default: 60]
+    #[arg(long, value_name = "N", value_parser = parse_fps)]
+    fps: Option<f64>,
+    /// The emotion layer: an expression such as happy, or a curve file
+    #[arg(long, value_name = "NAME|FILE")]
+    emotion: Option<PathBuf>,
+    /// How strongly the emotion shows, from 0 to 1
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_strength)]
+    emotion_strength: f64,
+    /// The custom layer: a curve file, or an expression
+    #[arg(long, value_name = "FILE")]
+    custom: Option<PathBuf>,
+    /// How many cores to use [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// In a batch, also replace outputs that were edited by hand
+    #[arg(long)]
+    force: bool,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = &'static Exporter> {
+    let names = EXPORTERS.iter().map(|exporter| PossibleValue::new(exporter.name).help(exporter.title));
+    PossibleValuesParser::new(names).try_map(|name| Exporter::named(&name).ok_or("unknown format"))
+}
+
+fn parse_within(text: &str, lowest: f64, highest: f64) -> Result<f64, String> {
+    let number = formats::number(text).filter(|number| (lowest..=highest).contains(number));
+    number.ok_or_else(|| format!("expected a number from {lowest} to {highest}"))
+}
+
+fn parse_fps(text: &str) -> Result<f64, String> {
+    parse_within(text, 1.0, 1000.0)
+}
+
+fn parse_strength(text: &str) -> Result<f64, String> {
+    parse_within(text, 0.0, 1.0)
+}
+
+impl Analyze {
+    pub fn run(self) -> Result<(), Failure> {
+        if self.text.is_some() && !is_one_file(&self.inputs) {
+            return Err(Failure::Usage(
+                "--text is for one audio file; use --sidecar-text for several".into(),
+            ));
+        }
+        let mut conversion = self.output.conversion("tsv")?;
+        conversion.analysis.method = self.method;
+        conversion.analysis.transcript = self.text.as_deref().map(analyse::read_transcript).transpose()?;
+        (conversion.audio_only, conversion.sidecar_text) = (true, self.sidecar_text);
+        let is_audio = |path: &Path| formats::has_ending(path, audio::EXTENSIONS);
+        self.output.run(&conversion, &self.inputs, self.text.as_deref(), is_audio)
+    }
+}
+
+impl Export {
+    pub fn run(self) -> Result<(), Failure> {
+        // A broken track must be reported, so only what reads as something else is passed over.
+        let is_track = |path: &Path| {
+            formats::has_ending(path, formats::TEXT_EXTENSIONS)
+                && formats::read(path).map_or(true, |import| matches!(import.content, Content::Track(_)))
+        };
+        self.output.run(&self.output.conversion("csv")?, &self.inputs, None, is_track)
+    }
+}
+
+fn is_one_file(inputs: &[PathBuf]) -> bool {
+    matches!(inputs, [one] if !one.is_dir())
+}
+
+impl Output {
+    fn conversion(&self, usual_format: &str) -> Result<Conversion, Failure> {
+        let implied = self.output.as_deref().and_then(Exporter::for_path);
+        let preset = PresetOrigin::find(&self.preset, &UserFolders::default())?.load()?;
+        let mut warnings: Vec<_> =
+            preset.warnings().iter().map(|text| format!("{}: {text}", self.preset.display())).collect();
+        let mut layer = |name: &Option<PathBuf>, strength: f64| {
+            let source = name.as_deref().map(|name| convert::layer_source(name, &mut warnings)).transpose();
+            source.map(|source| LayerInput { source: source.unwrap_or_default(), strength: strength as f32 })
+        };
+        let inputs = Inputs {
+            emotion: layer(&self.emotion, self.emotion_strength)?,
+            custom: layer(&self.custom, 1.0)?,
+            ..Inputs::default()
+        };
+        report::warnings(&warnings);
+        Ok(Conversion {
+            audio_only: false,
+            analysis: analyse::Options { threads: self.jobs.map_or(0, usize::from), ..Default::default() },
+            sidecar_text: false,
+            exporter: self
+                .format
+                .or(implied)
+                .or(Exporter::named(usual_format))
+                .expect("the usual format is in the table"),
+            preset,
+            inputs,
+            fps: self.fps,
+        })
+    }
+
+    fn run(
+        &self,
+        conversion: &Conversion,
+        inputs: &[PathBuf],
+        text: Option<&Path>,
+        wanted: fn(&Path) -> bool,
+    ) -> Result<(), Failure> {
+        let output = self.output.as_deref().filter(|&path| path != "-");
+        let names_a_folder =
+            |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        if !is_one_file(inputs) || output.is_some_and(names_a_folder) {
+            return self.run_batch(conversion, inputs, wanted);
+        }
+        if let Some(output) = output {
+            let sidecar = analyse::sidecar_path(&inputs[0]).filter(|_| conversion.sidecar_text);
+            let read = [
+                Some(&*inputs[0]),
+                Some(&self.preset),
+                text,
+                sidecar.as_deref(),
+                self.emotion.as_deref(),
+                self.custom.as_deref(),
+            ];
+            convert::refuse_to_replace(output, read.into_iter().flatten())?;
+        }
+        let progress = Progress::default();
+        let source = conversion.read(&inputs[0], &progress)?;
+        report::warnings(&source.warnings);
+        match output {
+            Some(path) => formats::save(path, |out| conversion.write(&source, out, &progress))?,
+            None => report::to_stdout(|out| conversion.write(&source, out, &progress))?,
+        }
+        Ok(())
+    }
+
+    fn run_batch(
+        &self,
+        conversion: &Conversion,
+        inputs: &[PathBuf],
+        wanted: fn(&Path) -> bool,
+    ) -> Result<(), Failure> {
+        if self.output.as_ref().is_some_and(|path| path.is_file() || path == "-") {
+            return Err(Failure::Usage("with several inputs or a folder, -o must be a folder".into()));
+        }
+        let plan = Plan::new(inputs, wanted, self.output.as_deref(), conversion.exporter.extension);
+        plan.failures.iter().for_each(|error| report::message("error", error));
+        let total = plan.items.len() + plan.failures.len();
+        if total == 0 {
+            let kind = if conversion.audio_only { "audio files" } else { "tracks" };
+            return Err(Failure::Other(format!("{}: there are no {kind} in it", inputs[0].display())));
+        }
+        let (bar, failed) =
+            (indicatif::ProgressBar::new(plan.items.len() as u64), AtomicUsize::new(plan.failures.len()));
+        Batch { conversion, force: self.force, progress: &Progress::default() }.run(
+            &plan,
+            |item, outcome| {
+                match outcome {
+                    Outcome::Written { warnings } if warnings.is_empty() => {}
+                    Outcome::Written { warnings } => bar.suspend(|| report::warnings(&warnings)),
+                    Outcome::KeptEdited => bar.suspend(|| {
+                        let why = "it was edited or made elsewhere, so it is kept; --force replaces it";
+                        report::message("warning", format_args!("{}: {why}", item.output.display()));
+                    }),
+                    Outcome::Failed(error) => {
+                        failed.fetch_add(1, Relaxed);
+                        bar.suspend(|| report::message("error", error));
+                    }
+                }
+                bar.inc(1);
+            },
+        )?;
+        bar.finish_and_clear();
+        match failed.into_inner() {
+            0 => Ok(()),
+            failed => Err(Failure::Other(format!("{failed} of {total} files failed"))),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The command line. It parses arguments and prints; the work is in [`crate::jobs`].
+
+mod convert;
+mod report;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::formats::FileError;
+use crate::jobs;
+
+/// A lip-sync studio: play a voice line on a face, tune it, and export the result.
+#[derive(Parser)]
+#[command(name = "mouthpiece", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// Any mix of audio, track, preset and curve files to open in the studio; none opens the demo
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the viseme track of audio files, or of every audio file in a folder
+    #[command(alias = "analyse")]
+    Analyze(convert::Analyze),
+    /// Write tracks in another format, or bake them into channel curves
+    Export(convert::Export),
+    /// Say what a file is and what it holds
+    Inspect {
+        #[arg(value_name = "FILE")]
+        path: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{0}")]
+    Other(String),
+    #[error("{0}")]
+    Usage(String),
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        None => open_studio(arguments.files),
+        Some(Command::Analyze(analyze)) => analyze.run(),
+        Some(Command::Export(export)) => export.run(),
+        Some(Command::Inspect { path, json }) => inspect(&path, json),
+    };
+    let Err(failure) = result else { return ExitCode::SUCCESS };
+    report::message("error", &failure);
+    ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+}
+
+fn inspect(path: &std::path::Path, json: bool) -> Result<(), Failure> {
+    Ok(report::facts(&jobs::inspect::inspect(path)?, json)?)
+}
+
+fn open_studio(_: Vec<PathBuf>) -> Result<(), Failure> {
+    Err(Failure::Usage("this build has no studio; see --help for its subcommands".into()))
+}

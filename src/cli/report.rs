@@ -1,0 +1,58 @@
+//! Printing: results to stdout, messages to stderr. Neither panics when its reader has gone.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use serde_json::Value;
+
+use crate::formats::{self, FileError, FormatError, InFile};
+
+pub(super) fn message(level: &str, text: impl Display) {
+    writeln!(std::io::stderr(), "{level}: {text}").ok();
+}
+
+pub(super) fn warnings(warnings: &[String]) {
+    warnings.iter().for_each(|warning| message("warning", warning));
+}
+
+pub(super) fn to_stdout(
+    write: impl FnOnce(&mut dyn Write) -> Result<(), FormatError>,
+) -> Result<(), FileError> {
+    match formats::write_buffered(std::io::stdout().lock(), write) {
+        // `head` and its like close the pipe once they have enough.
+        Err(FormatError::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.in_file("standard output".as_ref()),
+    }
+}
+
+/// A JSON object, as it is or as one `key: value` line for each fact.
+pub(super) fn facts(facts: &Value, as_json: bool) -> Result<(), FileError> {
+    to_stdout(|out| {
+        if as_json {
+            return formats::write_json(out, facts);
+        }
+        for (key, value) in facts.as_object().into_iter().flatten() {
+            match plain(value) {
+                text if text.is_empty() => {}
+                text => writeln!(out, "{}: {text}", key.replace('_', " "))?,
+            }
+        }
+        Ok(())
+    })
+}
+
+fn plain(value: &Value) -> String {
+    let list = |items: Vec<String>| match items.iter().any(|item| item.len() > 40) {
+        true => items.iter().map(|item| format!("\n  {item}")).collect(),
+        false => items.join(", "),
+    };
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => list(items.iter().map(plain).collect()),
+        Value::Object(entries) => {
+            list(entries.iter().map(|(key, value)| format!("{key} {}", plain(value))).collect())
+        }
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,63 @@
+//! What went wrong, and in which file.
+
+use std::path::{Path, PathBuf};
+
+use crate::audio::AudioError;
+use crate::engine::preset::PresetError;
+use crate::progress::Cancelled;
+use crate::track::TrackError;
+
+/// A cause, worded to follow a file's name.
+#[derive(Debug, thiserror::Error)]
+pub enum FormatError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Audio(#[from] AudioError),
+    #[error(transparent)]
+    Track(#[from] TrackError),
+    #[error(transparent)]
+    Preset(#[from] PresetError),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl FormatError {
+    pub fn invalid(cause: impl Into<String>) -> Self {
+        Self::Invalid(cause.into())
+    }
+
+    pub(super) fn on_line(line: u64, cause: impl std::fmt::Display) -> Self {
+        Self::Invalid(format!("line {line}: {cause}"))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    pub path: PathBuf,
+    pub cause: FormatError,
+}
+
+impl FileError {
+    pub fn new(path: &Path, cause: impl Into<String>) -> Self {
+        Self { path: path.to_owned(), cause: FormatError::invalid(cause) }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self.cause, FormatError::Cancelled(_) | FormatError::Audio(AudioError::Cancelled(_)))
+    }
+}
+
+/// Adds a file's name to an error.
+pub trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T, FileError>;
+}
+
+impl<T, E: Into<FormatError>> InFile<T> for Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T, FileError> {
+        self.map_err(|cause| FileError { path: path.to_owned(), cause: cause.into() })
+    }
+}

@@ -1,0 +1,181 @@
+//! File formats: one file each, and the tables that menus, dialogs and `--format` all read.
+
+mod cues;
+mod curves_csv;
+mod error;
+mod export;
+mod rhubarb;
+mod table;
+mod text;
+mod viseme_tsv;
+
+use std::io::{BufWriter, Read, Write};
+use std::path::Path;
+
+pub use error::{FileError, FormatError, InFile};
+pub use export::{EXPORTERS, Export, Exporter};
+
+use crate::audio;
+use crate::engine::preset::Part;
+use crate::engine::{Curves, Preset};
+use crate::track::Track;
+use text::Text;
+pub use text::number;
+
+/// A text file larger than this is refused: four hours of 60 fps curves come to less.
+const MAX_TEXT_BYTES: u64 = 512 << 20;
+
+/// Endings that tracks, curves and presets usually have, for dialogs.
+pub const TEXT_EXTENSIONS: &[&str] = &["json", "tsv", "txt", "csv"];
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// Not decoded yet; see [`crate::audio::Decoder`].
+    Audio,
+    Track(Track),
+    Curves(Curves),
+    Preset(Box<Preset>, Part),
+    /// Plain text in none of the formats.
+    Transcript(String),
+}
+
+impl Content {
+    /// What it is, for "it is …, not a track".
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Audio => "audio",
+            Self::Track(_) => "a track",
+            Self::Curves(_) => "a curve file",
+            Self::Preset(..) => "a preset",
+            Self::Transcript(_) => "plain text",
+        }
+    }
+}
+
+/// A file's content, and what its reader noticed on the way.
+#[derive(Clone, Debug)]
+pub struct Import {
+    pub format: &'static str,
+    pub content: Content,
+    pub warnings: Vec<String>,
+}
+
+impl Import {
+    fn new(format: &'static str, content: Content) -> Self {
+        Self { format, content, warnings: Vec::new() }
+    }
+}
+
+/// Gives `None` for text that is not in its format, and an error for text that is but has a fault.
+type Reader = fn(&Text) -> Option<Result<Import, FormatError>>;
+
+const READERS: &[Reader] = &[rhubarb::read_json, read_preset, curves_csv::read, viseme_tsv::read];
+
+/// Reads a file as whatever its content says that it is.
+pub fn read(path: &Path) -> Result<Import, FileError> {
+    read_file(path, read_bytes).in_file(path)
+}
+
+/// For a file that the user calls a preset: any JSON is held to that, so a misspelled key is named.
+pub fn read_as_preset(path: &Path) -> Result<Import, FileError> {
+    read_file(path, |bytes| Text::new(bytes)?.json().map_or_else(|| read_bytes(bytes), import_preset))
+        .in_file(path)
+}
+
+fn read_file(
+    path: &Path,
+    read_bytes: fn(&[u8]) -> Result<Import, FormatError>,
+) -> Result<Import, FormatError> {
+    if path.is_dir() {
+        return Err(FormatError::invalid("it is a folder, not a file"));
+    }
+    let mut file = std::fs::File::open(path)?;
+    let mut bytes = Vec::new();
+    Read::by_ref(&mut file).take(12).read_to_end(&mut bytes)?;
+    // An MP3 cut from a stream, or padded with zeros, starts with no mark of its own.
+    if audio::looks_like_audio(&bytes)
+        || (has_ending(path, audio::EXTENSIONS) && audio::Decoder::open(path).is_ok())
+    {
+        return Ok(Import::new("audio", Content::Audio));
+    }
+    if file.metadata()?.len() <= MAX_TEXT_BYTES {
+        file.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
+        return read_bytes(&bytes);
+    }
+    Err(FormatError::invalid("it is not audio, and is over the limit of 512 MB for other files"))
+}
+
+/// Whether a file's name has one of these endings, in any letter case.
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|wanted| ending.eq_ignore_ascii_case(wanted)))
+}
+
+/// Reads any of the text formats.
+pub fn read_bytes(bytes: &[u8]) -> Result<Import, FormatError> {
+    let text = Text::new(bytes)?;
+    READERS.iter().find_map(|read| read(&text)).unwrap_or_else(|| match text.json() {
+        Some(_) => Err(FormatError::invalid("it is JSON, but not a track, a curve file or a preset")),
+        None => Ok(Import::new("text", Content::Transcript(text.as_str().to_owned()))),
+    })
+}
+
+fn read_preset(text: &Text) -> Option<Result<Import, FormatError>> {
+    let keys = text.json()?.as_object()?;
+    let groups = ["engine_compatible", "clock", "envelope", "articulation", "poses", "composition"];
+    let is_preset =
+        groups.iter().any(|&key| keys.contains_key(key)) || (keys.contains_key("version") && keys.len() <= 2);
+    text.json().filter(|_| is_preset).map(import_preset)
+}
+
+fn import_preset(json: &serde_json::Value) -> Result<Import, FormatError> {
+    let (preset, part) = Preset::part_from_value(json.clone())?;
+    Ok(Import {
+        format: part.name(),
+        warnings: preset.warnings(),
+        content: Content::Preset(preset.into(), part),
+    })
+}
+
+/// Writes a file so that it is either replaced whole or left as it was.
+pub fn save(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), FormatError>,
+) -> Result<(), FileError> {
+    let save = || {
+        // A link keeps pointing at the file, and a device or pipe is written to, not replaced.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Ok(existing) = target.metadata() {
+            if !existing.is_file() {
+                return write_buffered(std::fs::File::create(target)?, write);
+            } else if existing.permissions().readonly() {
+                return Err(FormatError::invalid("it is read-only"));
+            }
+        }
+        let mut file = atomic_write_file::AtomicWriteFile::open(target)?;
+        write_buffered(&mut file, write)?;
+        Ok(file.commit()?)
+    };
+    save().in_file(path)
+}
+
+pub fn save_text(path: &Path, text: &str) -> Result<(), FileError> {
+    save(path, |out| Ok(out.write_all(text.as_bytes())?))
+}
+
+pub fn save_json(path: &Path, value: &impl serde::Serialize) -> Result<(), FileError> {
+    save(path, |out| write_json(out, value))
+}
+
+pub fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> Result<(), FormatError> {
+    serde_json::to_writer_pretty(&mut *out, value).map_err(std::io::Error::from)?;
+    Ok(writeln!(out)?)
+}
+
+pub fn write_buffered(
+    out: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), FormatError>,
+) -> Result<(), FormatError> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    write(&mut out)?;
+    Ok(out.flush()?)
+}

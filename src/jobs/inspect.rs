@@ -1,0 +1,67 @@
+//! What a file is, as facts that print for people or as JSON.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use crate::audio::Decoder;
+use crate::formats::{self, Content, FileError, InFile};
+use crate::track::{Track, Viseme};
+
+/// A JSON object, with at least `kind`, `format` and `warnings`.
+pub fn inspect(path: &Path) -> Result<Value, FileError> {
+    let import = formats::read(path)?;
+    let (mut warnings, format) = (import.warnings, import.format);
+    let mut facts = match import.content {
+        Content::Audio => {
+            let mut decoder = Decoder::open(path).in_file(path)?;
+            while decoder.next_block().in_file(path)?.is_some() {}
+            let info = decoder.info();
+            warnings.extend(info.unknown_delay().into_iter().chain(info.damage()));
+            json!({
+                "kind": "audio",
+                "format": info.format,
+                "seconds": info.seconds(),
+                "sample_rate": info.sample_rate,
+                "channels": info.channels,
+                "frames": info.frames,
+            })
+        }
+        Content::Track(track) => json!({
+            "kind": "track",
+            "format": format,
+            "seconds": track.end_sample.map_or(track.last_event_seconds(), |end| track.seconds(end)),
+            "events": track.events().len(),
+            "visemes": viseme_counts(&track),
+        }),
+        Content::Curves(curves) => json!({
+            "kind": "curves",
+            "format": format,
+            "seconds": curves.times_s().last(),
+            "rows": curves.times_s().len(),
+            "channels": curves.channels(),
+        }),
+        Content::Preset(preset, _) => json!({
+            "kind": "preset",
+            "format": format,
+            "engine_compatible": preset.engine_compatible,
+            "intensity": preset.envelope.intensity,
+            "sync_offset_ms": preset.envelope.sync_offset_ms,
+            "look_ahead_ms": preset.envelope.look_ahead_ms(),
+            "channels": preset.poses.channels(),
+        }),
+        Content::Transcript(text) if super::open::is_named_as_text(path) => {
+            json!({ "kind": "transcript", "format": format, "words": text.split_whitespace().count() })
+        }
+        Content::Transcript(_) => return Err(super::open::plain_text_error(path)),
+    };
+    facts["warnings"] = warnings.into();
+    Ok(facts)
+}
+
+fn viseme_counts(track: &Track) -> Map<String, Value> {
+    let count = |viseme| track.events().iter().filter(|event| event.viseme == viseme).count();
+    let counts =
+        Viseme::ALL.into_iter().map(|viseme| (viseme, count(viseme))).filter(|&(_, count)| count > 0);
+    counts.map(|(viseme, count)| (viseme.to_string(), count.into())).collect()
+}

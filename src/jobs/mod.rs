@@ -1,0 +1,17 @@
+//! Long work, with progress and cancellation, for the window and the command line alike.
+
+pub mod analyse;
+pub mod batch;
+pub mod convert;
+pub mod inspect;
+pub mod open;
+mod task;
+
+pub use task::Task;
+
+use std::path::Path;
+
+/// Puts a file's name before each of its warnings.
+fn about(path: &Path, warnings: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+    warnings.into_iter().map(move |warning| format!("{}: {warning}", path.display()))
+}

@@ -1,0 +1,82 @@
+//! Every edit that can be made to a document.
+
+use std::sync::Arc;
+
+use super::{Document, Line, PresetOrigin};
+use crate::channel::{Channel, Pose};
+use crate::engine::preset::{Articulation, ClockSettings, EnvelopeSettings, Part};
+use crate::engine::{LayerInput, Preset, Profile};
+use crate::track::{LineTiming, Track, Viseme};
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    SetClock(ClockSettings),
+    SetEnvelope(EnvelopeSettings),
+    SetArticulation(Articulation),
+    SetEngineCompatible(bool),
+    SetPose(Viseme, Pose),
+    SetProfile(Option<Box<Profile>>),
+    /// Takes a part of another preset, keeping this one's name.
+    TakePart(Part, Box<Preset>),
+    LoadPreset(Box<Preset>, PresetOrigin),
+    SetEmotion(LayerInput),
+    SetCustom(LayerInput),
+    SetTiming(LineTiming),
+    SetTranscript(String),
+    /// A new track also ends the repair that was made to the old one.
+    SetTrack(Arc<Track>),
+    OpenLine(Box<Line>),
+}
+
+impl Command {
+    /// What the Edit menu calls it after "Undo".
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::SetClock(_) => "clock change",
+            Self::SetEnvelope(_) => "envelope change",
+            Self::SetArticulation(_) => "articulation change",
+            Self::SetEngineCompatible(_) => "engine compatibility",
+            Self::SetPose(..) => "pose edit",
+            Self::SetProfile(_) => "profile edit",
+            Self::TakePart(Part::Whole, _) => "revert",
+            Self::TakePart(part, _) => part.name(),
+            Self::LoadPreset(..) => "preset load",
+            Self::SetEmotion(_) => "emotion change",
+            Self::SetCustom(_) => "custom layer change",
+            Self::SetTiming(_) => "line timing",
+            Self::SetTranscript(_) => "transcript edit",
+            Self::SetTrack(_) => "new track",
+            Self::OpenLine(_) => "open",
+        }
+    }
+
+    pub(super) fn apply(self, document: &mut Document) {
+        let Document { line, preset, preset_origin } = document;
+        match self {
+            Self::SetClock(clock) => preset.clock = clock,
+            Self::SetEnvelope(envelope) => preset.envelope = envelope,
+            Self::SetArticulation(articulation) => preset.articulation = articulation,
+            Self::SetEngineCompatible(on) => preset.engine_compatible = on,
+            Self::SetPose(viseme, pose) => preset.poses[viseme] = pose,
+            Self::SetProfile(profile) => preset.composition = profile.map(|profile| *profile),
+            Self::TakePart(part, from) => *preset = preset.with_part(part, *from),
+            Self::LoadPreset(loaded, origin) => (*preset, *preset_origin) = (*loaded, origin),
+            Self::SetEmotion(input) => line.inputs.emotion = input,
+            Self::SetCustom(input) => line.inputs.custom = input,
+            Self::SetTiming(timing) => line.inputs.timing = timing,
+            Self::SetTranscript(text) => line.transcript = text,
+            Self::SetTrack(track) => (line.track, line.inputs.timing) = (track, LineTiming::default()),
+            Self::OpenLine(opened) => *line = *opened,
+        }
+    }
+}
+
+/// Sets a channel of a pose, or with `None` removes it. If `linked`, its twin follows.
+pub fn set_channel(pose: &mut Pose, channel: &Channel, value: Option<f32>, linked: bool) {
+    for channel in channel.twin().filter(|_| linked).into_iter().chain([channel.clone()]) {
+        match value {
+            Some(value) => pose.insert(channel, value),
+            None => pose.remove(&channel),
+        };
+    }
+}
