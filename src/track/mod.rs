@@ -1,5 +1,6 @@
 //! What the mouth does and when: weighted viseme events on a sample clock.
 
+pub mod frames;
 mod timing;
 mod viseme;
 
@@ -23,11 +24,15 @@ pub struct Event {
     pub weight: f32,
     /// What its source called it, such as the phone `L` or Rhubarb's `H`.
     pub label: Option<SmolStr>,
+    /// The name of a 2D drawing that the animator chose, which shows whatever the viseme.
+    pub pin: Option<SmolStr>,
+    /// Whether it was made or changed by hand, so that reanalysis keeps it.
+    pub edited: bool,
 }
 
 impl Event {
     pub fn new(sample: u64, viseme: Viseme, weight: f32) -> Self {
-        Self { sample, viseme, weight, label: None }
+        Self { sample, viseme, weight, label: None, pin: None, edited: false }
     }
 
     pub fn labelled(self, label: &str) -> Self {

@@ -1,0 +1,314 @@
+//! Stepped timing: which drawing each frame shows. Preview and every export use this one stepper.
+
+use std::ops::Range;
+
+use super::{Event, LineTiming, Track};
+
+/// How long a track's last shape stays if nothing says when it ends.
+const LAST_SHAPE_S: f64 = 0.25;
+
+/// What a drawing may displace when there are too few frames for all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Ordinary,
+    /// Gets a frame however short it is.
+    Closure,
+    /// Gets a frame before any closure, and the minimum hold neither drops nor stretches it.
+    Pinned,
+}
+
+impl Rank {
+    pub fn of(event: &Event) -> Self {
+        match event.pin {
+            Some(_) => Self::Pinned,
+            None if event.viseme.is_closure() && !event.is_rest() => Self::Closure,
+            None => Self::Ordinary,
+        }
+    }
+}
+
+/// Frame k shows from k / fps until the next frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stepper {
+    pub fps: f64,
+    /// The fewest frames that a drawing stays. It gives way only so that a closure, a pinned
+    /// drawing or the opening between two of them can show.
+    pub min_hold_frames: usize,
+}
+
+/// One drawing, and the frames that show it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hold<D> {
+    pub frames: Range<usize>,
+    pub drawing: D,
+}
+
+/// Gapless from frame 0, with at least one frame. Neighbours differ.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Holds<D>(Vec<Hold<D>>);
+
+impl<D> Holds<D> {
+    pub fn iter(&self) -> std::slice::Iter<'_, Hold<D>> {
+        self.0.iter()
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.0[self.0.len() - 1].frames.end
+    }
+
+    /// The last drawing stays past the end.
+    pub fn at(&self, frame: usize) -> &D {
+        &self.0[self.0.partition_point(|hold| hold.frames.end <= frame).min(self.0.len() - 1)].drawing
+    }
+}
+
+/// A drawing's time before stepping, in fractional frames.
+struct Span<D> {
+    start: f64,
+    end: f64,
+    drawing: D,
+    rank: Rank,
+}
+
+impl Stepper {
+    /// The frame that shows at a time in the audio.
+    pub fn frame_at(&self, audio_s: f64) -> usize {
+        (audio_s * self.fps + 1e-6) as usize
+    }
+
+    /// How many frames cover a length of audio.
+    pub fn frame_count(&self, duration_s: f64) -> usize {
+        ((duration_s * self.fps - 1e-6).ceil() as usize).max(1)
+    }
+
+    /// `draw` gives each event's drawing and rank, usually [`Rank::of`]. `rest` shows before the
+    /// first event, and after a last one that leaves the mouth open.
+    pub fn step<D: Clone + PartialEq>(
+        &self,
+        track: &Track,
+        timing: LineTiming,
+        duration_s: f64,
+        rest: D,
+        draw: impl FnMut(&Event) -> (D, Rank),
+    ) -> Holds<D> {
+        let spans = self.spans(track, timing, rest, draw);
+        let mut sheet = Sheet {
+            spans: &spans,
+            owners: vec![None; self.frame_count(duration_s)],
+            hold: self.min_hold_frames.max(1),
+        };
+        sheet.place(Rank::Pinned);
+        sheet.place(Rank::Closure);
+        sheet.hold_closures();
+        sheet.fill_gaps();
+        sheet.into_holds()
+    }
+
+    fn spans<D: Clone + PartialEq>(
+        &self,
+        track: &Track,
+        timing: LineTiming,
+        rest: D,
+        mut draw: impl FnMut(&Event) -> (D, Rank),
+    ) -> Vec<Span<D>> {
+        let frame_of = |track_s: f64| timing.audio_seconds(track_s) * self.fps;
+        let closing = track.events().last().filter(|last| !last.is_rest()).map(|last| {
+            let end = track.end_sample.filter(|&end| end > last.sample);
+            let end_s = end.map_or(track.seconds(last.sample) + LAST_SHAPE_S, |end| track.seconds(end));
+            (frame_of(end_s), (rest.clone(), Rank::Ordinary))
+        });
+        let mut spans = vec![Span { start: f64::MIN, end: f64::MAX, drawing: rest, rank: Rank::Ordinary }];
+        let cues = track.events().iter().map(|event| (frame_of(track.seconds(event.sample)), draw(event)));
+        for (start, (drawing, rank)) in cues.chain(closing) {
+            // Of two events at one instant, the later shows.
+            spans.pop_if(|last| last.start == start);
+            let last = spans.len() - 1;
+            let continues = spans[last].drawing == drawing && spans[last].rank == rank;
+            spans[last].end = if continues { f64::MAX } else { start };
+            if !continues {
+                spans.push(Span { start, end: f64::MAX, drawing, rank });
+            }
+        }
+        spans
+    }
+}
+
+/// An exposure sheet being filled in.
+struct Sheet<'a, D> {
+    spans: &'a [Span<D>],
+    /// For each frame, an index into `spans`.
+    owners: Vec<Option<u32>>,
+    hold: usize,
+}
+
+impl<D: Clone + PartialEq> Sheet<'_, D> {
+    fn span(&self, owner: u32) -> &Span<D> {
+        &self.spans[owner as usize]
+    }
+
+    /// Gives every span of a rank one frame, and only then the rest of its frames.
+    fn place(&mut self, rank: Rank) {
+        let count = self.owners.len() as f64;
+        let ranked = (0..).zip(self.spans).filter(|(_, s)| s.rank == rank && s.end > 0.0 && s.start < count);
+        for (owner, span) in ranked.clone() {
+            let middle = span.start.max(0.0).midpoint(span.end.min(count)) as usize;
+            let frame = match self.owners[middle] {
+                None => middle,
+                Some(other) if self.span(other).drawing == span.drawing => continue,
+                Some(other) if other < owner => middle + 1,
+                Some(_) => middle.saturating_sub(1),
+            };
+            if let Some(slot) = self.owners.get_mut(frame) {
+                slot.get_or_insert(owner);
+            }
+        }
+        for (owner, span) in ranked {
+            for slot in &mut self.owners[span.start.round() as usize..span.end.min(count).round() as usize] {
+                slot.get_or_insert(owner);
+            }
+        }
+    }
+
+    /// Stretches closures to the minimum hold where that leaves their neighbours theirs.
+    /// Earlier is tried first, since viewers forgive an early mouth.
+    fn hold_closures(&mut self) {
+        let mut start = 0;
+        while let Some(&owner) = self.owners.get(start) {
+            let mut end = self.run_end(start);
+            if owner.is_some_and(|owner| self.span(owner).rank == Rank::Closure) {
+                while end - start < self.hold {
+                    let has_room = |frames: Option<&[Option<u32>]>| {
+                        frames.is_some_and(|frames| frames.iter().all(Option::is_none))
+                    };
+                    if has_room(start.checked_sub(self.hold + 1).map(|from| &self.owners[from..start])) {
+                        start -= 1;
+                    } else if has_room(self.owners.get(end..=end + self.hold)) {
+                        end += 1;
+                    } else {
+                        break;
+                    }
+                    self.owners[start..end].fill(owner);
+                }
+            }
+            start = end;
+        }
+    }
+
+    fn run_end(&self, start: usize) -> usize {
+        start + self.owners[start..].iter().take_while(|&&owner| owner == self.owners[start]).count()
+    }
+
+    fn fill_gaps(&mut self) {
+        let mut start = 0;
+        while start < self.owners.len() {
+            let end = self.run_end(start);
+            if self.owners[start].is_none() {
+                self.fill(start..end);
+            }
+            start = end;
+        }
+    }
+
+    /// A change of drawing is judged on the whole of its hold.
+    fn fill(&mut self, gap: Range<usize>) {
+        let (mut frame, mut current) = (gap.start, None);
+        while frame < gap.end {
+            let hold = frame..(frame + self.hold).min(gap.end);
+            let same = |owner: u32| current.is_some_and(|c| self.span(c).drawing == self.span(owner).drawing);
+            let next = self.longest_in(hold.clone());
+            let too_late = current.is_some() && hold.len() < self.hold;
+            let end = if too_late || same(next) || same(self.longest_in(frame..frame + 1)) {
+                frame + 1
+            } else {
+                current = Some(next);
+                hold.end
+            };
+            self.owners[frame..end].fill(current);
+            frame = end;
+        }
+    }
+
+    /// The span with the most time in some frames. Those that are already placed come last.
+    fn longest_in(&self, frames: Range<usize>) -> u32 {
+        let (from, to) = (frames.start as f64, frames.end as f64);
+        let first = self.spans.partition_point(|span| span.end <= from);
+        let claims = (first as u32..).zip(&self.spans[first..]).take_while(|(_, span)| span.start < to).map(
+            |(owner, span)| (span.rank == Rank::Ordinary, span.end.min(to) - span.start.max(from), owner),
+        );
+        claims.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map_or(0, |(.., owner)| owner)
+    }
+
+    fn into_holds(self) -> Holds<D> {
+        let mut holds: Vec<Hold<D>> = Vec::new();
+        for (frame, &owner) in self.owners.iter().flatten().enumerate() {
+            let drawing = &self.span(owner).drawing;
+            match holds.last_mut() {
+                Some(hold) if hold.drawing == *drawing => hold.frames.end = frame + 1,
+                _ => holds.push(Hold { frames: frame..frame + 1, drawing: drawing.clone() }),
+            }
+        }
+        Holds(holds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::track::Viseme::{self, *};
+
+    fn track(events: &[(u64, Viseme)]) -> Track {
+        Track::new(1000, events.iter().map(|&(ms, viseme)| Event::new(ms, viseme, 1.0)).collect()).unwrap()
+    }
+
+    fn frames(track: &Track, fps: f64, min_hold_frames: usize, duration_s: f64) -> Vec<Viseme> {
+        let draw = |event: &Event| (event.viseme, Rank::of(event));
+        let holds =
+            Stepper { fps, min_hold_frames }.step(track, LineTiming::default(), duration_s, Sil, draw);
+        (0..holds.frame_count()).map(|frame| *holds.at(frame)).collect()
+    }
+
+    #[test]
+    fn a_frame_shows_what_fills_most_of_it() {
+        let line = track(&[(140, Aa), (360, Oh), (500, Sil)]);
+        assert_eq!(frames(&line, 10.0, 1, 0.6), [Sil, Aa, Aa, Aa, Oh, Sil]);
+    }
+
+    #[test]
+    fn closures_between_frames_get_one_each() {
+        let line = track(&[(0, Aa), (110, PP), (130, FF), (150, Aa), (400, Sil)]);
+        assert_eq!(frames(&line, 10.0, 1, 0.5), [Aa, PP, FF, Aa, Sil]);
+    }
+
+    #[test]
+    fn the_hold_drops_short_drawings_but_not_pinned_ones() {
+        let mut events = track(&[(0, Aa), (300, Oh), (400, E), (800, Sil)]).events().to_vec();
+        let stepped = |events: &[Event]| frames(&Track::new(1000, events.to_vec()).unwrap(), 10.0, 3, 0.8);
+        assert_eq!(stepped(&events), [Aa, Aa, Aa, E, E, E, E, E]);
+        events[1].pin = Some("O".into());
+        assert_eq!(stepped(&events), [Aa, Aa, Aa, Oh, E, E, E, E]);
+    }
+
+    #[test]
+    fn a_held_closure_leaves_the_mouth_room_to_open() {
+        let line = track(&[(0, Aa), (400, PP), (500, E), (600, PP), (700, Ih), (1000, Sil)]);
+        assert_eq!(frames(&line, 10.0, 2, 1.0), [Aa, Aa, Aa, PP, PP, E, PP, PP, Ih, Ih]);
+    }
+
+    #[test]
+    fn a_track_that_ends_open_comes_to_rest() {
+        assert_eq!(frames(&track(&[(0, Aa)]), 8.0, 1, 0.5), [Aa, Aa, Sil, Sil]);
+        assert_eq!(frames(&Track::default(), 8.0, 1, 0.0), [Sil]);
+    }
+
+    #[test]
+    fn without_closures_only_a_short_clip_breaks_the_hold() {
+        for seed in 0..200 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let events: Vec<_> = (0..40).map(|_| (rng.u64(..4000), Viseme::ALL[rng.usize(3..15)])).collect();
+            let (fps, hold) = (f64::from(rng.u8(8..=60)), rng.usize(1..5));
+            let stepped = frames(&track(&events), fps, hold, 4.0);
+            assert_eq!(stepped.len(), 4 * fps as usize);
+            assert!(stepped.chunk_by(PartialEq::eq).all(|run| run.len() >= hold), "seed {seed}");
+        }
+    }
+}
