@@ -21,3 +21,7 @@ pub mod jobs;
 pub mod link;
 #[cfg(feature = "cli")]
 pub mod project;
+#[cfg(feature = "studio")]
+pub mod studio;
+#[cfg(feature = "studio")]
+pub mod ui;

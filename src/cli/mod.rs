@@ -66,6 +66,13 @@ fn inspect(path: &std::path::Path, json: bool) -> Result<(), Failure> {
     Ok(report::facts(&jobs::inspect::inspect(path)?, json)?)
 }
 
+#[cfg(feature = "studio")]
+fn open_studio(files: Vec<PathBuf>) -> Result<(), Failure> {
+    crate::ui::run(files)
+        .map_err(|error| Failure::Other(format!("the studio's window cannot be opened: {error}")))
+}
+
+#[cfg(not(feature = "studio"))]
 fn open_studio(_: Vec<PathBuf>) -> Result<(), Failure> {
     Err(Failure::Usage("this build has no studio; see --help for its subcommands".into()))
 }

@@ -165,6 +165,14 @@ impl Evaluator {
         self.channels.iter().enumerate().filter(|&(index, _)| self.driven[index])
     }
 
+    pub fn is_driven(&self, index: usize) -> bool {
+        self.driven[index]
+    }
+
+    pub fn index_of(&self, channel: &Channel) -> Option<usize> {
+        self.channels.iter().position(|known| known == channel)
+    }
+
     pub fn look_ahead_ms(&self) -> f64 {
         self.look_ahead_s * 1000.0
     }

@@ -123,18 +123,22 @@ impl From<LayerSource> for LayerInput {
 }
 
 impl LayerSource {
+    /// Its pose, if it does not change over time.
+    pub fn held_pose(&self) -> Option<Pose> {
+        match self {
+            Self::Off => Some(Pose::new()),
+            Self::Expression(expression) => Some(expression.pose()),
+            Self::Sliders(pose) => Some(pose.clone()),
+            Self::Curves { .. } => None,
+        }
+    }
+
     /// Every source as curves: a pose is one row.
     pub fn to_curves(&self) -> Arc<Curves> {
-        let held = |pose: &Pose| Curves {
-            channels: pose.keys().cloned().collect(),
-            times_s: vec![0.0],
-            values: pose.values().copied().collect(),
-        };
-        match self {
-            Self::Off => Arc::default(),
-            Self::Expression(expression) => held(&expression.pose()).into(),
-            Self::Sliders(pose) => held(pose).into(),
-            Self::Curves { curves, .. } => Arc::clone(curves),
+        if let Self::Curves { curves, .. } = self {
+            return Arc::clone(curves);
         }
+        let (channels, values) = self.held_pose().into_iter().flatten().unzip();
+        Curves { channels, times_s: vec![0.0], values }.into()
     }
 }

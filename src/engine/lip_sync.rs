@@ -131,9 +131,8 @@ impl LipSync {
         if let Some(position_s) = self.position_s {
             self.evaluator.at(position_s);
         }
-        let index_of = |shape: &Channel| {
-            self.evaluator.driven().find(|&(_, channel)| channel == shape).map(|(index, _)| index)
-        };
+        let index_of =
+            |shape| self.evaluator.index_of(shape).filter(|&index| self.evaluator.is_driven(index));
         self.bindings =
             self.shapes.iter().enumerate().filter_map(|(at, shape)| Some((at, index_of(shape)?))).collect();
     }

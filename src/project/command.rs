@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Document, Line, PresetOrigin};
 use crate::channel::{Channel, Pose};
 use crate::engine::preset::{Articulation, ClockSettings, EnvelopeSettings, Part};
-use crate::engine::{LayerInput, Preset, Profile};
+use crate::engine::{Layer, LayerInput, Preset, Profile};
 use crate::track::{LineTiming, Track, Viseme};
 
 #[derive(Clone, Debug)]
@@ -19,8 +19,8 @@ pub enum Command {
     /// Takes a part of another preset, keeping this one's name.
     TakePart(Part, Box<Preset>),
     LoadPreset(Box<Preset>, PresetOrigin),
-    SetEmotion(LayerInput),
-    SetCustom(LayerInput),
+    /// The lip-sync layer has no input of this kind, and is left as it is.
+    SetLayer(Layer, LayerInput),
     SetTiming(LineTiming),
     SetTranscript(String),
     /// A new track also ends the repair that was made to the old one.
@@ -41,8 +41,8 @@ impl Command {
             Self::TakePart(Part::Whole, _) => "revert",
             Self::TakePart(part, _) => part.name(),
             Self::LoadPreset(..) => "preset load",
-            Self::SetEmotion(_) => "emotion change",
-            Self::SetCustom(_) => "custom layer change",
+            Self::SetLayer(Layer::Emotion, _) => "emotion change",
+            Self::SetLayer(..) => "custom layer change",
             Self::SetTiming(_) => "line timing",
             Self::SetTranscript(_) => "transcript edit",
             Self::SetTrack(_) => "new track",
@@ -61,8 +61,9 @@ impl Command {
             Self::SetProfile(profile) => preset.composition = profile.map(|profile| *profile),
             Self::TakePart(part, from) => *preset = preset.with_part(part, *from),
             Self::LoadPreset(loaded, origin) => (*preset, *preset_origin) = (*loaded, origin),
-            Self::SetEmotion(input) => line.inputs.emotion = input,
-            Self::SetCustom(input) => line.inputs.custom = input,
+            Self::SetLayer(Layer::LipSync, _) => {}
+            Self::SetLayer(Layer::Emotion, input) => line.inputs.emotion = input,
+            Self::SetLayer(Layer::Custom, input) => line.inputs.custom = input,
             Self::SetTiming(timing) => line.inputs.timing = timing,
             Self::SetTranscript(text) => line.transcript = text,
             Self::SetTrack(track) => (line.track, line.inputs.timing) = (track, LineTiming::default()),

@@ -1,5 +1,6 @@
 //! All that an edit can change. It is cheap to copy: tracks are shared, and audio is only named.
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -57,6 +58,37 @@ impl PartialEq for Line {
 }
 
 impl Line {
+    /// When a sample of the track is heard, after the line's own timing.
+    pub fn audio_seconds(&self, sample: u64) -> f64 {
+        self.inputs.timing.audio_seconds(self.track.seconds(sample))
+    }
+
+    pub fn audio_span(&self, samples: &Range<u64>) -> Range<f64> {
+        self.audio_seconds(samples.start)..self.audio_seconds(samples.end)
+    }
+
+    /// The index of the event in force at a time in the audio.
+    pub fn event_at(&self, audio_s: f64) -> Option<usize> {
+        self.track.index_at(self.inputs.timing.track_seconds(audio_s))
+    }
+
+    /// An event's time in the audio. The last one runs to `end_s`.
+    pub fn event_span(&self, index: usize, end_s: f64) -> Range<f64> {
+        let start_of =
+            |index: usize| self.track.events().get(index).map(|event| self.audio_seconds(event.sample));
+        let start_s = start_of(index).unwrap_or(end_s);
+        start_s..start_of(index + 1).unwrap_or(end_s.max(start_s))
+    }
+
+    /// A file named after the line, beside its audio if that is a file.
+    pub fn suggested_output(&self, extension: &str) -> PathBuf {
+        let base = match &self.audio {
+            Some(AudioRef::File(path)) => path.clone(),
+            _ => std::env::current_dir().unwrap_or_default().join(&self.name),
+        };
+        base.with_extension(extension)
+    }
+
     pub fn demo() -> Self {
         let Ok(Content::Track(track)) = formats::read_bytes(DEMO_TRACK).map(|import| import.content) else {
             unreachable!("a test reads the demo track")

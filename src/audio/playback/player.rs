@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::renderer::{Connection, Order};
@@ -22,6 +23,8 @@ pub struct Position {
     pub elapsed_s: f64,
     /// The same for what has been handed to the device, which runs ahead in steps.
     pub buffered_s: f64,
+    /// The size of those steps.
+    pub buffer_s: f64,
     /// Changes whenever `elapsed_s` starts again.
     pub run_number: u64,
 }
@@ -75,6 +78,12 @@ impl Player {
         self.connection = connection;
         self.reported_latency = Duration::ZERO;
         self.seek(self.position.audible_s, now);
+    }
+
+    /// Stops, and hands the device to another player.
+    pub fn take_connection(&mut self, now: Instant) -> Option<Connection> {
+        self.pause(now);
+        self.connection.take()
     }
 
     /// Stops, and returns to the start of a new clip. With no clip, the clock runs in silence.
@@ -203,6 +212,7 @@ impl Player {
             audible_s: playing.run.position_s(elapsed_s).max(0.0),
             elapsed_s,
             buffered_s: if written_s.is_finite() { written_s } else { elapsed_s },
+            buffer_s: if written_s.is_finite() { written_s - playing.known_s } else { 0.0 },
             run_number: playing.number,
         };
         if playing.run.is_over(elapsed_s) {
@@ -239,7 +249,8 @@ impl Player {
     }
 
     fn start(&mut self, from_s: f64, now: Instant) {
-        self.begin(self.run_from(from_s), now);
+        let run = self.run_from(from_s);
+        self.begin(run, now);
     }
 
     fn begin(&mut self, run: Run, now: Instant) {
@@ -259,7 +270,8 @@ impl Player {
 
     /// Applies a new loop or speed without a break in the sound.
     fn carry_on(&mut self, now: Instant) {
-        let run = self.run_from(self.update(now).audible_s);
+        self.update(now);
+        let run = self.run_from(self.position.audible_s);
         let has_sounded =
             self.playing.map(|playing| playing.shown_s[1].is_finite() && playing.shown_s[1] > 0.0);
         match has_sounded {
@@ -270,7 +282,9 @@ impl Player {
     }
 
     fn send(&mut self, run: Option<Run>, seamless: bool) {
-        self.order.number += 1;
+        // Players can share a renderer in turn, so no two orders may ever have one number.
+        static ORDERS_SENT: AtomicU64 = AtomicU64::new(0);
+        self.order.number = ORDERS_SENT.fetch_add(1, Ordering::Relaxed) + 1;
         (self.order.run, self.order.seamless) = (run, seamless);
         self.publish();
     }

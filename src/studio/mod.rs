@@ -1,0 +1,174 @@
+//! The running studio without its window: a project, its sound, its clock and its background work.
+
+mod clock;
+mod notices;
+mod opening;
+mod presets;
+mod preview;
+mod sound;
+mod tasks;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use clock::{ClockSource, DriftSample, FaceClock};
+pub use notices::{Level, Notice, Notices};
+pub use presets::Discarding;
+pub use preview::{Comparison, Preview, Switches};
+pub use sound::{DeviceState, Sound};
+pub use tasks::Tasks;
+
+use crate::channel::Channel;
+use crate::engine::Readouts;
+use crate::jobs::open::LoadedAudio;
+use crate::project::{AppSettings, Command, Document, Line, Project, UserFolders};
+
+/// Asks the window for a new frame, from any thread.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+pub struct Studio {
+    pub project: Project,
+    pub sound: Sound,
+    pub clock: FaceClock,
+    pub preview: Preview,
+    pub notices: Notices,
+    pub tasks: Tasks,
+    pub folders: UserFolders,
+    pub settings: AppSettings,
+    /// What is waiting for an answer about unsaved changes.
+    pub discarding: Option<Discarding>,
+    /// Set once nothing stands in the way of closing the window.
+    pub quitting: bool,
+    /// The decoded audio of the document's line, once it is loaded.
+    audio: Option<LoadedAudio>,
+    /// The audio that was last asked for, whether or not it could be read.
+    wanted_audio: Option<crate::project::AudioRef>,
+    stored_settings: AppSettings,
+    now: Instant,
+}
+
+impl Studio {
+    /// A studio on a line, with a silent clock until [`Sound::use_devices`].
+    pub fn new(line: Line, folders: UserFolders, wake: Wake) -> Self {
+        let mut notices = Notices::default();
+        let settings = notices.report(AppSettings::load(&folders)).unwrap_or_default();
+        let project = Project::new(Document::new(line));
+        Self {
+            preview: Preview::new(&project),
+            project,
+            sound: Sound::default(),
+            clock: FaceClock::default(),
+            notices,
+            tasks: Tasks::new(wake),
+            folders,
+            stored_settings: settings.clone(),
+            settings,
+            discarding: None,
+            quitting: false,
+            audio: None,
+            wanted_audio: None,
+            now: Instant::now(),
+        }
+    }
+
+    pub fn document(&self) -> &Document {
+        self.project.document()
+    }
+
+    pub fn line(&self) -> &Line {
+        &self.document().line
+    }
+
+    pub fn audio(&self) -> Option<&LoadedAudio> {
+        self.audio.as_ref()
+    }
+
+    /// The time of the last [`Self::update`].
+    pub fn now(&self) -> Instant {
+        self.now
+    }
+
+    /// An edit that may be part of a longer gesture.
+    pub fn edit(&mut self, command: Command) {
+        self.project.apply(command);
+    }
+
+    /// An edit that is an undo step of its own.
+    pub fn edit_once(&mut self, command: Command) {
+        self.project.end_gesture();
+        self.project.apply(command);
+        self.project.end_gesture();
+    }
+
+    /// Call it when no pointer button is down and no text is being typed.
+    pub fn end_gesture(&mut self) {
+        self.project.end_gesture();
+        if self.settings != self.stored_settings {
+            self.stored_settings = self.settings.clone();
+            self.notices.report(self.settings.save(&self.folders));
+        }
+    }
+
+    /// Takes in finished work and device news. Call it at the start of each frame.
+    pub fn update(&mut self, now: Instant) {
+        self.now = now;
+        while let Some(finish) = self.tasks.next_finished() {
+            finish(self);
+        }
+        self.follow_line_audio();
+        self.sound.update(&self.settings, now);
+    }
+
+    /// Evaluates the face for `now`. Call it after the frame's edits, so that they show in the same frame.
+    pub fn evaluate(&mut self, now: Instant) {
+        self.now = now;
+        self.sound.player.set_duration_s(self.duration_s(), now);
+        self.sound.player.update(now);
+        let face_s = self.clock.face_seconds(&self.sound.player, &self.project.document().preset.clock, now);
+        self.preview.evaluate(&self.project, face_s);
+    }
+
+    /// The audio's length, or without audio the track's.
+    pub fn duration_s(&self) -> f64 {
+        let Line { track, inputs, .. } = self.line();
+        self.audio.as_ref().map_or_else(
+            || inputs.timing.audio_seconds(track.settled_seconds()).max(1.0),
+            |audio| audio.clip.seconds(),
+        )
+    }
+
+    /// Whether the picture changes without any input.
+    pub fn is_animating(&self) -> bool {
+        self.sound.player.is_playing() || self.sound.calibration.is_some()
+    }
+
+    pub fn toggle_play(&mut self) {
+        if self.sound.player.is_playing() {
+            self.sound.player.pause(self.now);
+        } else {
+            self.preview.switches.held = None;
+            self.sound.player.play(self.now);
+        }
+    }
+
+    /// Moves the playhead; while paused, the sound there is played briefly.
+    pub fn go_to(&mut self, seconds: f64) {
+        self.preview.switches.held = None;
+        if self.sound.player.is_playing() {
+            self.sound.player.seek(seconds, self.now);
+        } else {
+            self.sound.player.scrub(seconds, self.now);
+        }
+    }
+
+    pub fn readouts(&self) -> Readouts {
+        let latency_ms = match self.clock.source {
+            ClockSource::Device => self.sound.player.latency_ms(),
+            ClockSource::Simulated => {
+                self.document().preset.clock.latency_subtracted_ms(self.clock.simulated.latency_ms)
+            }
+        };
+        let face_has = |channel: &Channel| matches!(channel, Channel::Arkit(_));
+        Readouts::new(self.preview.evaluator(), face_has, self.preview.switches.apply_to_face, latency_ms)
+    }
+}

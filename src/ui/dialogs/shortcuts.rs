@@ -1,0 +1,37 @@
+//! The list of keys and gestures.
+
+use eframe::egui::{Grid, RichText, ScrollArea, Ui};
+
+use crate::ui::Action;
+
+const GESTURES: &[(&str, &str)] = &[
+    ("Ctrl+1, 2, …", "Switch workspace"),
+    ("Tab, then arrows", "Move to a control, and adjust it"),
+    ("Drag the waveform", "Scrub, with sound"),
+    ("Drag the ruler", "Mark a range to loop; double-click clears it"),
+    ("Wheel on the timeline", "Zoom about the pointer"),
+    ("Shift+wheel, middle drag", "Pan the timeline"),
+];
+
+pub(super) fn ui(ui: &mut Ui) {
+    ui.set_width(560.0);
+    ui.heading("Keyboard shortcuts");
+    let keys = Action::ALL
+        .iter()
+        .filter_map(|action| Some((ui.ctx().format_shortcut(&action.shortcut()?), action.help())));
+    let rows: Vec<_> =
+        keys.chain(GESTURES.iter().map(|&(gesture, help)| (gesture.to_owned(), help))).collect();
+    ScrollArea::vertical()
+        .max_height(ui.ctx().content_rect().height() - 180.0)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            Grid::new("shortcuts").spacing([24.0, 0.0]).show(ui, |ui| {
+                for (keys, help) in rows {
+                    ui.label(RichText::new(keys).monospace());
+                    ui.label(RichText::new(help).weak());
+                    ui.end_row();
+                }
+            });
+        });
+    super::close_ui(ui);
+}

@@ -1,0 +1,87 @@
+//! The stage: the face, or two of them when presets are compared.
+
+use eframe::egui::{Align, Align2, FontId, Layout, Rect, Shape, Ui, UiBuilder, vec2};
+
+use super::{View, theme, toolbar, widgets};
+use crate::engine::Evaluator;
+use crate::face::builtin::{self, Framing};
+use crate::studio::Studio;
+
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, _: &mut View) {
+    let stage = ui.max_rect();
+    ui.painter().add(Shape::mesh(widgets::vertical_gradient(stage, theme::colors(ui).stage)));
+    let applied = studio.preview.switches.apply_to_face;
+    let below_captions = stage.with_min_y(stage.top() + 30.0);
+    if let Some((comparison, compared)) = studio.preview.comparison() {
+        let (a, b) = below_captions.split_left_right_at_fraction(0.5);
+        paint_face(ui, a, studio.preview.evaluator(), applied);
+        paint_face(ui, b, compared, applied);
+        let name = comparison.name.clone();
+        comparison_captions_ui(ui, stage, &name, studio);
+    } else {
+        paint_face(ui, below_captions.with_min_y(stage.top() + 14.0), studio.preview.evaluator(), applied);
+        captions_ui(ui, stage, studio);
+    }
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        let colors = theme::colors(ui);
+        ui.painter().rect_filled(stage, 0, colors.panel.gamma_multiply(0.8));
+        ui.painter().text(
+            stage.center(),
+            Align2::CENTER_CENTER,
+            "Drop to open",
+            FontId::proportional(22.0),
+            colors.accent,
+        );
+    }
+}
+
+fn paint_face(ui: &Ui, rect: Rect, evaluator: &Evaluator, applied: bool) {
+    let weights = if applied { evaluator.frame().arkit() } else { &[0.0; 52] };
+    let mesh = builtin::mesh(weights, rect.shrink2(vec2(6.0, 0.0)), Framing::Portrait, ui.pixels_per_point());
+    ui.painter_at(rect).add(Shape::mesh(mesh));
+}
+
+fn captions_ui(ui: &Ui, stage: Rect, studio: &Studio) {
+    let (colors, painter, corners) = (theme::colors(ui), ui.painter_at(stage), stage.shrink(12.0));
+    let name = painter.layout(
+        studio.line().name.clone(),
+        FontId::proportional(13.0),
+        colors.weak,
+        0.3 * stage.width(),
+    );
+    painter.galley(corners.left_top(), name, colors.weak);
+
+    let (switches, viseme) = (&studio.preview.switches, studio.preview.frame().viseme);
+    let badge = Align2::RIGHT_TOP.align_size_within_rect(vec2(40.0, 24.0), corners);
+    painter.rect_filled(badge, 5, colors.viseme(viseme));
+    painter.text(
+        badge.center(),
+        Align2::CENTER_CENTER,
+        viseme,
+        FontId::proportional(15.0),
+        colors.on_viseme(viseme),
+    );
+    let states = [
+        (switches.held.is_some(), "pose held"),
+        (!switches.apply_to_face, "not applied"),
+        (switches.silenced().0.contains(&true), "layers muted"),
+    ];
+    for (row, (_, state)) in states.iter().filter(|(on, _)| *on).enumerate() {
+        let place = badge.right_bottom() + vec2(0.0, 5.0 + 15.0 * row as f32);
+        painter.text(place, Align2::RIGHT_TOP, state, theme::small_font(), colors.warning);
+    }
+}
+
+fn comparison_captions_ui(ui: &mut Ui, stage: Rect, compared_name: &str, studio: &mut Studio) {
+    let row = Rect::from_min_size(stage.min + vec2(12.0, 8.0), vec2(stage.width() - 12.0, 24.0));
+    let (a, b) = row.split_left_right_at_fraction(0.5);
+    let mut caption =
+        |rect| ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
+    let edited = if studio.project.preset_is_modified() { ", edited" } else { "" };
+    caption(a).label(format!("A   {}{edited}", studio.document().preset_origin.name()));
+    let ui = &mut caption(b);
+    ui.label("B");
+    if let Some(origin) = toolbar::preset_menu_ui(ui, "Preset B", compared_name, None, studio) {
+        studio.compare_with(&origin);
+    }
+}

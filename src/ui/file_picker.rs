@@ -1,0 +1,190 @@
+//! Choosing files: the system's dialog, or a typed path where there is none.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Id, Key, Modal, TextEdit, Ui};
+
+use super::widgets;
+use crate::engine::Layer;
+use crate::engine::preset::Part;
+use crate::formats::{self, Exporter};
+use crate::jobs::Task;
+use crate::studio::Studio;
+
+/// With no dialog service, rfd answers as if cancelled, but faster than anyone can click.
+const FASTEST_CANCEL: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    Open,
+    OpenLayer(Layer),
+    Save(Part),
+    Export(&'static Exporter, Option<f64>),
+}
+
+impl Purpose {
+    fn title(self) -> String {
+        match self {
+            Self::Open => "Open files".into(),
+            Self::OpenLayer(layer) => format!("Open curves for the {} layer", layer.name().to_lowercase()),
+            Self::Save(part) => format!("Save the {}", part.name()),
+            Self::Export(exporter, _) => format!("Export {}", exporter.title),
+        }
+    }
+
+    /// Where it would write; `None` if it reads.
+    fn suggested_output(self, studio: &mut Studio) -> Option<PathBuf> {
+        match self {
+            Self::Open | Self::OpenLayer(_) => None,
+            Self::Save(part) => Some(studio.suggested_preset_path(part)),
+            Self::Export(exporter, _) => Some(studio.line().suggested_output(exporter.extension)),
+        }
+    }
+
+    fn finish(self, mut paths: Vec<PathBuf>, studio: &mut Studio) {
+        match self {
+            Self::Open => studio.open(paths),
+            Self::OpenLayer(layer) => studio.open_layer(layer, paths.remove(0)),
+            Self::Save(part) => studio.save_preset(&paths[0], part),
+            Self::Export(exporter, fps) => studio.export(exporter, paths.remove(0), fps),
+        }
+    }
+}
+
+struct Prompt {
+    purpose: Purpose,
+    text: String,
+    suggested_output: Option<PathBuf>,
+    focused: bool,
+}
+
+#[derive(Default)]
+pub struct FilePicker {
+    /// Skips the system's dialog, as when there is none.
+    pub typed_only: bool,
+    /// Gives `None` if the dialog never appeared.
+    dialog: Option<(Purpose, Task<Option<Vec<PathBuf>>>)>,
+    prompt: Option<Prompt>,
+}
+
+impl FilePicker {
+    pub(super) fn is_open(&self) -> bool {
+        self.dialog.is_some() || self.prompt.is_some()
+    }
+
+    pub(super) fn ask_for_path(&mut self, purpose: Purpose, studio: &mut Studio) {
+        let suggested_output = purpose.suggested_output(studio);
+        let text = suggested_output.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+        self.prompt = Some(Prompt { purpose, text, suggested_output, focused: false });
+    }
+
+    pub(super) fn browse(&mut self, purpose: Purpose, studio: &mut Studio) {
+        if self.typed_only {
+            return self.ask_for_path(purpose, studio);
+        }
+        let (output, wake) = (purpose.suggested_output(studio), studio.tasks.wake());
+        let show = move |_: &_| {
+            let (dialog, started) = (rfd::FileDialog::new().set_title(purpose.title()), Instant::now());
+            let paths = match output {
+                Some(path) => {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    dialog
+                        .set_directory(path.parent().unwrap_or(&path))
+                        .set_file_name(name)
+                        .save_file()
+                        .map(|path| vec![path])
+                }
+                None => {
+                    let known = [crate::audio::EXTENSIONS, formats::TEXT_EXTENSIONS].concat();
+                    dialog
+                        .add_filter("Files that Mouthpiece reads", &known)
+                        .add_filter("All files", &["*"])
+                        .pick_files()
+                }
+            };
+            paths.or_else(|| (started.elapsed() > FASTEST_CANCEL).then(Vec::new))
+        };
+        self.dialog = Some((purpose, Task::spawn(purpose.title(), move || wake(), show)));
+    }
+}
+
+impl Prompt {
+    /// Paths are often pasted in quotes or typed with `~`. An output that is only a name goes where the suggested one would.
+    fn path(&self) -> Option<PathBuf> {
+        let typed =
+            PathBuf::from(Some(self.text.trim().trim_matches(['"', '\''])).filter(|text| !text.is_empty())?);
+        let mut path = typed
+            .strip_prefix("~")
+            .ok()
+            .zip(std::env::home_dir())
+            .map_or(typed.clone(), |(rest, home)| home.join(rest));
+        if let Some(suggested) = &self.suggested_output {
+            path = suggested.with_file_name("").join(path);
+            if path.extension().is_none() {
+                path.set_extension(suggested.extension().unwrap_or_default());
+            }
+        }
+        Some(path)
+    }
+
+    /// Returns whether the path was confirmed.
+    fn ui(&mut self, ui: &mut Ui) -> bool {
+        ui.set_width(520.0);
+        ui.heading(self.purpose.title());
+        let field = ui.add(
+            TextEdit::singleline(&mut self.text)
+                .hint_text("Type or paste a path")
+                .desired_width(f32::INFINITY),
+        );
+        widgets::name_for_readers(&field, || "Path".into());
+        if !std::mem::replace(&mut self.focused, true) {
+            field.request_focus();
+        }
+        let path = self.path();
+        let replaces = self.suggested_output.is_some() && path.as_ref().is_some_and(|path| path.exists());
+        let verb = match (&self.suggested_output, replaces) {
+            (None, _) => "Open",
+            (Some(_), false) => "Save",
+            (Some(_), true) => "Replace",
+        };
+        if replaces {
+            widgets::warning(ui, "That file exists. Click Replace to write over it.");
+        } else if self.suggested_output.is_none() {
+            widgets::hint(ui, "You can also drop files on the window.");
+        }
+        let entered = field.lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter))
+            && path.is_some()
+            && !replaces;
+        super::dialogs::confirm_or_cancel_ui(ui, verb, path.is_none().then_some("Type a path first"))
+            || entered
+    }
+}
+
+pub(super) fn ui(ui: &Ui, studio: &mut Studio, picker: &mut FilePicker) {
+    if let Some((purpose, Ok(answer))) =
+        picker.dialog.as_ref().map(|(purpose, task)| (*purpose, task.try_take()))
+    {
+        picker.dialog = None;
+        match answer {
+            Some(paths) if paths.is_empty() => {}
+            Some(paths) => purpose.finish(paths, studio),
+            None => {
+                picker.typed_only = true;
+                picker.ask_for_path(purpose, studio);
+            }
+        }
+        ui.ctx().request_repaint();
+    }
+    let Some(prompt) = &mut picker.prompt else { return };
+    let modal = Modal::new(Id::unique("path prompt"))
+        .frame(super::dialogs::frame(ui))
+        .show(ui.ctx(), |ui| prompt.ui(ui));
+    if modal.inner {
+        prompt.purpose.finish(Vec::from_iter(prompt.path()), studio);
+    }
+    if modal.inner || modal.should_close() {
+        picker.prompt = None;
+    }
+}

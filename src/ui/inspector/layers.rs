@@ -1,0 +1,101 @@
+//! What feeds each layer, with solo and mute.
+
+use eframe::egui::{Align, Button, ComboBox, Layout, RichText, Ui};
+
+use super::pose_editor;
+use crate::channel::Pose;
+use crate::engine::{Expression, Layer, LayerInput, LayerSource};
+use crate::project::Command;
+use crate::studio::{Studio, Switches};
+use crate::ui::file_picker::Purpose;
+use crate::ui::widgets::{self, NumberRow};
+use crate::ui::{View, theme};
+
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
+    for layer in Layer::ALL {
+        let inputs = &studio.line().inputs;
+        let before = [None, Some(&inputs.emotion), Some(&inputs.custom)][layer as usize].cloned();
+        let mut input = before.clone();
+        ui.push_id(layer, |ui| {
+            ui.horizontal(|ui| {
+                let name = ui.label(RichText::new(layer.name()).color(theme::colors(ui).layer(layer)));
+                ui.add_space(62.0 - name.rect.width());
+                match &mut input {
+                    Some(input) => source_menu_ui(ui, layer, input, studio, view),
+                    None => drop(ui.weak("the track")),
+                }
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    solo_and_mute_ui(ui, layer, &mut studio.preview.switches)
+                });
+            });
+            input.iter_mut().for_each(|input| input_ui(ui, layer, input, view));
+        });
+        if let Some(input) = input.filter(|input| Some(input) != before.as_ref()) {
+            studio.edit(Command::SetLayer(layer, input));
+        }
+    }
+}
+
+fn solo_and_mute_ui(ui: &mut Ui, layer: Layer, switches: &mut Switches) {
+    let mut toggle = |verb: &str, on: bool, help: &str| {
+        let response = ui.add(Button::new(verb).selected(on)).on_hover_text(help);
+        widgets::name_for_readers(&response, || format!("{verb} {}", layer.name()));
+        response.clicked()
+    };
+    switches.muted[layer] ^= toggle("Mute", switches.muted[layer], "Leave this layer out of the preview");
+    if toggle("Solo", switches.solo == Some(layer), "Preview this layer alone") {
+        switches.solo = Some(layer).filter(|_| switches.solo != Some(layer));
+    }
+}
+
+fn source_menu_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, studio: &mut Studio, view: &mut View) {
+    let source = &mut input.source;
+    let name = match source {
+        LayerSource::Off => "nothing".into(),
+        LayerSource::Expression(expression) => expression.name().into(),
+        LayerSource::Sliders(_) => "sliders".into(),
+        LayerSource::Curves { name, .. } => name.chars().take(18).collect::<String>(),
+    };
+    let menu =
+        ComboBox::from_id_salt("source").width(140.0).height(400.0).selected_text(name).show_ui(ui, |ui| {
+            ui.selectable_value(source, LayerSource::Off, "nothing");
+            for expression in
+                Expression::ALL.into_iter().filter(|&expression| expression != Expression::Neutral)
+            {
+                ui.selectable_value(source, LayerSource::Expression(expression), expression.name());
+            }
+            ui.separator();
+            let sliders = ui.selectable_label(matches!(source, LayerSource::Sliders(_)), "sliders");
+            if sliders.on_hover_text("Set channels by hand, starting from the expression").clicked() {
+                *source = LayerSource::Sliders(source.held_pose().unwrap_or_default());
+            }
+            if ui.selectable_label(matches!(source, LayerSource::Curves { .. }), "a curve file…").clicked()
+            {
+                view.picker.browse(Purpose::OpenLayer(layer), studio);
+            }
+        });
+    widgets::name_for_readers(&menu.response.on_hover_text("What this layer shows"), || {
+        format!("{} source", layer.name())
+    });
+}
+
+fn input_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, view: &mut View) {
+    if input.source == LayerSource::Off {
+        return;
+    }
+    let (label, mut strength) = (format!("{} strength", layer.name()), input.strength.into());
+    NumberRow {
+        label: &label,
+        help: "Scales everything on this layer",
+        scale: &widgets::share_scale(),
+        reset_to: 1.0,
+    }
+    .ui(ui, &mut strength);
+    input.strength = strength as f32;
+    if let LayerSource::Sliders(pose) = &mut input.source
+        && let Some(edited) = pose_editor::ui(ui, pose, &Pose::new(), &mut view.link_sides)
+    {
+        *pose = edited;
+    }
+    ui.add_space(4.0);
+}

@@ -1,0 +1,76 @@
+//! The Line workspace: one take's transcript, track and timing.
+
+use clap::ValueEnum;
+use eframe::egui::{Button, ScrollArea, TextEdit, Ui};
+
+use crate::engine::preset::Scale;
+use crate::jobs::analyse::Method;
+use crate::project::Command;
+use crate::studio::Studio;
+use crate::ui::widgets::{self, NumberRow, section};
+
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio) {
+    section(ui, "Track", true, |ui| track_ui(ui, studio));
+    section(ui, "Timing of this take", true, |ui| timing_ui(ui, studio));
+}
+
+fn track_ui(ui: &mut Ui, studio: &mut Studio) {
+    let audio = studio.audio().map_or("no audio".into(), |audio| {
+        let info = &audio.info;
+        format!(
+            "{}, {} Hz, {} ch, {}",
+            widgets::clock_text(info.seconds(), 2),
+            info.sample_rate,
+            info.channels,
+            info.format
+        )
+    });
+    widgets::hint(ui, format!("{} events; {audio}", studio.line().track.events().len()));
+    let mut transcript = studio.line().transcript.clone();
+    ScrollArea::vertical().max_height(110.0).show(ui, |ui| {
+        let field = TextEdit::multiline(&mut transcript)
+            .hint_text("What is said (optional)")
+            .desired_rows(3)
+            .desired_width(f32::INFINITY);
+        let response =
+            ui.add(field).on_hover_text("With the words, analysis is more exact and shows a word lane");
+        widgets::name_for_readers(&response, || "Transcript".into());
+    });
+    if transcript != studio.line().transcript {
+        studio.edit(Command::SetTranscript(transcript));
+    }
+    let why_disabled = studio.audio().is_none().then_some("This line has no audio");
+    ui.horizontal(|ui| {
+        for &method in Method::value_variants() {
+            let Some(value) = method.to_possible_value() else { continue };
+            let label = if method == Method::default() {
+                "Analyse".into()
+            } else {
+                format!("Analyse by {}", value.get_name())
+            };
+            if widgets::button(
+                ui,
+                Button::new(label),
+                value.get_help().map(ToString::to_string).unwrap_or_default(),
+                why_disabled,
+            ) {
+                studio.analyse(method);
+            }
+        }
+    });
+}
+
+fn timing_ui(ui: &mut Ui, studio: &mut Studio) {
+    let mut timing = studio.line().inputs.timing;
+    let scale = Scale { unit: "ms", usual: -500.0..=500.0, allowed: -60_000.0..=60_000.0 };
+    let help = "Repairs a track that is early or late against this audio. Positive moves the face earlier.";
+    let mut changed =
+        NumberRow { label: "Line offset", help, scale: &scale, reset_to: 0.0 }.ui(ui, &mut timing.offset_ms);
+    widgets::hint(ui, widgets::earlier_or_later(timing.offset_ms));
+    let scale = Scale { unit: "×", usual: 0.9..=1.1, allowed: 0.1..=10.0 };
+    let help = "Repairs a track that drifts: its length over the audio's";
+    changed |= NumberRow { label: "Line rate", help, scale: &scale, reset_to: 1.0 }.ui(ui, &mut timing.rate);
+    if changed {
+        studio.edit(Command::SetTiming(timing));
+    }
+}

@@ -1,0 +1,32 @@
+//! The right-hand panel: the controls of the chosen workspace.
+
+mod compose;
+mod layers;
+mod line;
+mod pose_editor;
+mod poses;
+mod tune;
+
+use eframe::egui::{ScrollArea, Ui};
+
+pub(super) use poses::Gallery;
+
+use super::{View, Workspace, widgets};
+use crate::studio::Studio;
+
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
+    if view.workspace != Workspace::Poses {
+        studio.preview.switches.held = None;
+    }
+    ScrollArea::vertical().id_salt(view.workspace as usize).auto_shrink(false).show(ui, |ui| {
+        match view.workspace {
+            Workspace::Tune => tune::ui(ui, studio),
+            Workspace::Line => line::ui(ui, studio),
+            Workspace::Poses => poses::ui(ui, studio, view),
+            Workspace::Compose => compose::ui(ui, studio, view),
+            Workspace::Face => {
+                widgets::hint(ui, "The line plays on the built-in face, which has all 52 ARKit channels.")
+            }
+        }
+    });
+}

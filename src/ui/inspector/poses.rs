@@ -1,0 +1,146 @@
+//! The Poses workspace: a gallery of the 15 visemes, and the chosen one's channels.
+
+use eframe::egui::{
+    Align2, Button, Color32, FontId, Pos2, Rect, Sense, StrokeKind, TextureHandle, TextureOptions,
+};
+use eframe::egui::{Role, Ui, Vec2, WidgetInfo, pos2, vec2};
+
+use super::pose_editor;
+use crate::engine::{Evaluator, Inputs, Preset};
+use crate::face::builtin::{self, Framing};
+use crate::face::raster;
+use crate::project::Command;
+use crate::studio::Studio;
+use crate::track::{Track, Viseme};
+use crate::ui::{View, theme, widgets};
+
+const COLUMNS: usize = 5;
+const GAP: f32 = 4.0;
+const CAPTION_HEIGHT: f32 = 16.0;
+
+/// The small faces, drawn again only when their pose or size changes.
+#[derive(Default)]
+pub(in crate::ui) struct Gallery {
+    preset: Option<Preset>,
+    faces: Vec<[f32; 52]>,
+    thumbnails: [Option<Thumbnail>; Viseme::COUNT],
+}
+
+struct Thumbnail {
+    face: [f32; 52],
+    size_px: [usize; 2],
+    texture: TextureHandle,
+}
+
+impl Gallery {
+    fn follow(&mut self, preset: &Preset) {
+        if self.preset.as_ref() != Some(preset) {
+            let mut evaluator = Evaluator::new(&Track::default(), preset, &Inputs::default());
+            self.faces = Viseme::ALL.iter().map(|&viseme| *evaluator.holding(viseme, 0.0).arkit()).collect();
+            self.preset = Some(preset.clone());
+        }
+    }
+
+    fn texture(&mut self, ui: &Ui, viseme: Viseme, size: Vec2) -> &TextureHandle {
+        let (face, size) = (self.faces[viseme as usize], (size * ui.pixels_per_point()).round());
+        let size_px = [size.x as usize, size.y as usize];
+        let slot = &mut self.thumbnails[viseme as usize];
+        slot.take_if(|drawn| (drawn.face, drawn.size_px) != (face, size_px));
+        let draw = || {
+            let mesh = builtin::mesh(&face, Rect::from_min_size(Pos2::ZERO, size), Framing::Mouth, 1.0);
+            Thumbnail {
+                face,
+                size_px,
+                texture: ui.ctx().load_texture(
+                    viseme.name(),
+                    raster::rasterise(&mesh, size_px),
+                    TextureOptions::LINEAR,
+                ),
+            }
+        };
+        &slot.get_or_insert_with(draw).texture
+    }
+}
+
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
+    view.gallery.follow(&studio.document().preset);
+    let width = ((ui.available_width() + GAP) / COLUMNS as f32 - GAP).floor();
+    for row in Viseme::ALL.chunks(COLUMNS) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            row.iter().for_each(|&viseme| tile_ui(ui, viseme, width, studio, view));
+        });
+    }
+    ui.add_space(6.0);
+    let viseme = view.viseme;
+    let stored = studio.project.stored_preset().poses[viseme].clone();
+    ui.horizontal(|ui| {
+        ui.heading(viseme.name());
+        ui.weak(viseme.sounds());
+        ui.with_layout(eframe::egui::Layout::right_to_left(eframe::egui::Align::Center), |ui| {
+            let why_disabled =
+                (studio.document().preset.poses[viseme] == stored).then_some("This pose is as it was saved");
+            if widgets::button(
+                ui,
+                Button::new("Reset pose"),
+                "Go back to this pose as it was saved",
+                why_disabled,
+            ) {
+                studio.edit(Command::SetPose(viseme, stored.clone()));
+            }
+            let held = &mut studio.preview.switches.held;
+            if widgets::button(
+                ui,
+                Button::new("Hold").selected(held.is_some()),
+                "Show this pose on the face instead of the line",
+                None,
+            ) {
+                *held = held.xor(Some(viseme));
+            }
+        });
+    });
+    if let Some(edited) =
+        pose_editor::ui(ui, &studio.document().preset.poses[viseme], &stored, &mut view.link_sides)
+    {
+        studio.edit(Command::SetPose(viseme, edited));
+    }
+    let intensity = studio.document().preset.envelope.intensity;
+    widgets::hint(ui, format!("The faces show these values at the preset's intensity, {intensity:.2} ×."));
+}
+
+fn tile_ui(ui: &mut Ui, viseme: Viseme, width: f32, studio: &mut Studio, view: &mut View) {
+    let colors = theme::colors(ui);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(width, (0.78 * width).round() + CAPTION_HEIGHT), Sense::click());
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, view.viseme == viseme, format!("Pose {viseme}"))
+    });
+    let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
+    let painter = ui.painter();
+    painter.rect_filled(rect, 3, colors.viseme(viseme));
+    painter.image(
+        view.gallery.texture(ui, viseme, picture.size()).id(),
+        picture,
+        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+        Color32::WHITE,
+    );
+    let edited = studio.document().preset.poses[viseme] != studio.project.stored_preset().poses[viseme];
+    let name = format!("{viseme}{}", if edited { " •" } else { "" });
+    painter.text(
+        caption.center(),
+        Align2::CENTER_CENTER,
+        name,
+        FontId::proportional(12.5),
+        colors.on_viseme(viseme),
+    );
+    if view.viseme == viseme || response.hovered() || response.has_focus() {
+        let color = if view.viseme == viseme { colors.text } else { colors.weak };
+        painter.rect_stroke(rect, 3, (2.0, color), StrokeKind::Inside);
+    }
+    if response
+        .on_hover_text(format!("{viseme}: {}. Click to hold it on the face and edit it.", viseme.sounds()))
+        .clicked()
+    {
+        (view.viseme, studio.preview.switches.held) = (viseme, Some(viseme));
+    }
+}

@@ -1,0 +1,116 @@
+//! The Tune workspace: envelope, articulation, clock and readouts.
+
+use eframe::egui::{Button, Grid, RichText, Ui};
+
+use crate::link::simulated_audio::SimulatedAudio;
+use crate::project::Command;
+use crate::studio::{ClockSource, Studio};
+use crate::ui::widgets::{self, fields_ui, fields_where_ui, section};
+
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio) {
+    section(ui, "Sync and size", true, |ui| {
+        envelope_ui(ui, studio, |key| key == "sync_offset_ms");
+        widgets::hint(ui, widgets::earlier_or_later(studio.document().preset.envelope.sync_offset_ms));
+        envelope_ui(ui, studio, |key| key == "intensity");
+        articulation_ui(ui, studio, |key| key.ends_with("_strength"));
+    });
+    section(ui, "Motion", true, |ui| {
+        envelope_ui(ui, studio, |key| !["sync_offset_ms", "intensity"].contains(&key))
+    });
+    section(ui, "Closures", true, |ui| closures_ui(ui, studio));
+    section(ui, "Game clock", true, |ui| clock_ui(ui, studio));
+    section(ui, "Readouts", true, |ui| readouts_ui(ui, studio));
+}
+
+fn envelope_ui(ui: &mut Ui, studio: &mut Studio, shown: fn(&str) -> bool) {
+    if let Some(edited) = fields_where_ui(
+        ui,
+        &studio.document().preset.envelope,
+        &studio.project.stored_preset().envelope,
+        shown,
+    ) {
+        studio.edit(Command::SetEnvelope(edited));
+    }
+}
+
+fn articulation_ui(ui: &mut Ui, studio: &mut Studio, shown: fn(&str) -> bool) {
+    let stored = &studio.project.stored_preset().articulation;
+    if let Some(edited) = fields_where_ui(ui, &studio.document().preset.articulation, stored, shown) {
+        studio.edit(Command::SetArticulation(edited));
+    }
+}
+
+fn closures_ui(ui: &mut Ui, studio: &mut Studio) {
+    let mut compatible = studio.document().preset.engine_compatible;
+    let help = "Previews and exports only what the documented game engines can do. \
+                The strengths and the mouthClose limit are folded into the pose table.";
+    if ui.checkbox(&mut compatible, "Engine-compatible").on_hover_text(help).changed() {
+        studio.edit(Command::SetEngineCompatible(compatible));
+    }
+    if compatible {
+        widgets::warning(ui, "The game engines cannot seal or retime closures, so those are off.");
+    }
+    ui.add_enabled_ui(!compatible, |ui| {
+        articulation_ui(ui, studio, |key| key.starts_with("seal_") || key == "align_closures")
+    });
+    articulation_ui(ui, studio, |key| key == "limit_mouth_close");
+}
+
+fn clock_ui(ui: &mut Ui, studio: &mut Studio) {
+    if let Some(edited) =
+        fields_ui(ui, &studio.document().preset.clock, &studio.project.stored_preset().clock)
+    {
+        studio.edit(Command::SetClock(edited));
+    }
+    let clock = &mut studio.clock;
+    if clock.source == ClockSource::Device {
+        widgets::hint(ui, "These correct a game's clock. The studio's own player does not need them.");
+        if widgets::button(
+            ui,
+            Button::new("Try them on a simulated engine"),
+            "Drive the face from a position like a game's",
+            None,
+        ) {
+            clock.source = ClockSource::Simulated;
+        }
+    } else {
+        ui.add_space(4.0);
+        ui.label(widgets::title(ui, "The simulated engine"));
+        if let Some(edited) = fields_ui(ui, &clock.simulated, &SimulatedAudio::default()) {
+            clock.simulated = edited;
+        }
+    }
+}
+
+fn readouts_ui(ui: &mut Ui, studio: &mut Studio) {
+    ui.checkbox(&mut studio.preview.switches.apply_to_face, "Apply to face")
+        .on_hover_text("When off, the pose is still evaluated, but the face is left alone");
+    let readouts = studio.readouts();
+    let rows = [
+        ("Active viseme", readouts.active_viseme.to_string(), "The shape that the face is moving to"),
+        (
+            "Applied jawOpen",
+            format!("{:.2}", readouts.applied_jaw_open),
+            "After intensity and smoothing; the raw pose value when not applied",
+        ),
+        ("Look-ahead", format!("{:.1} ms", readouts.smoothing_lag_ms), "1000 / smoothing + cross-fade / 2"),
+        (
+            "Output latency",
+            format!("{:.0} ms", readouts.output_latency_ms),
+            "The delay before sound is heard, which the clock allows for",
+        ),
+        (
+            "Face bound",
+            if readouts.face_bound() { "yes" } else { "no" }.into(),
+            "Whether any shape of the face is driven",
+        ),
+        ("Mapped shapes", readouts.mapped_shapes.to_string(), "The face's shapes that some layer drives"),
+    ];
+    Grid::new("readouts").min_col_width(118.0).min_row_height(16.0).show(ui, |ui| {
+        for (name, value, help) in rows {
+            ui.label(RichText::new(name).weak()).on_hover_text(help);
+            ui.monospace(value);
+            ui.end_row();
+        }
+    });
+}

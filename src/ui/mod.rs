@@ -1,0 +1,67 @@
+//! The window. Panels draw the [`Studio`] and send it commands; they hold no logic of their own.
+
+mod actions;
+mod app;
+mod dialogs;
+mod drift_plot;
+mod explanation;
+mod face_view;
+mod file_picker;
+mod inspector;
+mod notices;
+mod status_bar;
+mod theme;
+mod timeline;
+mod toolbar;
+mod view;
+mod weights;
+mod widgets;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eframe::egui;
+
+pub use actions::Action;
+pub use app::App;
+pub use view::{View, Workspace};
+
+use crate::face::{builtin, raster};
+use crate::project::{Line, UserFolders};
+use crate::studio::Studio;
+
+/// Opens the studio on some files, or on the demo line, and returns when it is closed.
+pub fn run(files: Vec<PathBuf>) -> eframe::Result {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("mouthpiece")
+        .with_inner_size([1440.0, 880.0])
+        .with_min_inner_size([960.0, 540.0])
+        .with_icon(icon());
+    let create = |context: &eframe::CreationContext| {
+        let mut app = App::new(context, Line::demo(), UserFolders::default());
+        let Studio { sound, settings, tasks, .. } = &mut app.studio;
+        sound.use_devices(settings, tasks.wake());
+        app.studio.open(files);
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    eframe::run_native(
+        "Mouthpiece",
+        eframe::NativeOptions { viewport, ..Default::default() },
+        Box::new(create),
+    )
+}
+
+fn icon() -> Arc<egui::IconData> {
+    const SIZE_PX: usize = 128;
+    let mut smile = [0.0; 52];
+    for (channel, value) in crate::engine::Expression::Laughing.pose() {
+        if let crate::channel::Channel::Arkit(arkit) = channel {
+            smile[arkit as usize] = 0.6 * value;
+        }
+    }
+    let rect = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::Vec2::splat(SIZE_PX as f32));
+    let image =
+        raster::rasterise(&builtin::mesh(&smile, rect, builtin::Framing::Portrait, 1.0), [SIZE_PX; 2]);
+    let rgba = image.pixels().iter().flat_map(egui::Color32::to_srgba_unmultiplied).collect();
+    Arc::new(egui::IconData { rgba, width: SIZE_PX as u32, height: SIZE_PX as u32 })
+}

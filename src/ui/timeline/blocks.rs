@@ -1,0 +1,144 @@
+//! The word and viseme lanes.
+
+use std::ops::Range;
+
+use eframe::egui::{Align2, FontId, Mesh, Rect, Shape, Ui, pos2, vec2};
+
+use super::Axis;
+use crate::project::Line;
+use crate::studio::Studio;
+use crate::track::Viseme;
+use crate::ui::theme;
+
+/// With less room than this for each event, they are drawn as a strip of colour.
+const MIN_BLOCK_WIDTH: f32 = 3.0;
+
+pub(super) fn ui(ui: &Ui, words: Rect, blocks: Rect, axis: &Axis, studio: &Studio) {
+    let line = studio.line();
+    if line.track.events().is_empty() {
+        let text = if studio.tasks.is_idle() {
+            "No track. Analyse the audio under Line, or drop a track here."
+        } else {
+            "Listening…"
+        };
+        ui.painter().text(
+            blocks.center(),
+            Align2::CENTER_CENTER,
+            text,
+            theme::small_font(),
+            theme::colors(ui).weak,
+        );
+    }
+    paint_words(ui, words, axis, line);
+    paint_events(ui, blocks, axis, line, studio.duration_s());
+    paint_doubts(ui, blocks, axis, line);
+}
+
+/// The items of a sorted list that may be in view.
+fn in_view<'a, T>(items: &'a [T], samples: impl Fn(&T) -> &Range<u64>, axis: &Axis, line: &Line) -> &'a [T] {
+    let first = items.partition_point(|item| line.audio_seconds(samples(item).end) < axis.shown_s.start);
+    &items[first
+        ..items
+            .partition_point(|item| line.audio_seconds(samples(item).start) <= axis.shown_s.end)
+            .max(first)]
+}
+
+fn paint_words(ui: &Ui, lane: Rect, axis: &Axis, line: &Line) {
+    let (colors, words) = (theme::colors(ui), in_view(&line.track.words, |word| &word.samples, axis, line));
+    if words.len() as f32 * 2.0 * MIN_BLOCK_WIDTH > lane.width() {
+        ui.painter().text(
+            lane.center(),
+            Align2::CENTER_CENTER,
+            "Zoom in to read the words",
+            theme::small_font(),
+            colors.weak,
+        );
+        return;
+    }
+    for word in words {
+        let rect = Rect::from_x_y_ranges(axis.x_range(line.audio_span(&word.samples)), lane.y_range())
+            .shrink2(vec2(0.5, 1.0));
+        ui.painter().rect_filled(rect, 2, colors.control);
+        if rect.width() > 10.0 {
+            ui.painter_at(rect).text(
+                rect.left_center() + vec2(3.0, 0.0),
+                Align2::LEFT_CENTER,
+                &word.text,
+                theme::small_font(),
+                colors.text,
+            );
+        }
+    }
+}
+
+/// A block's height shows its weight.
+fn paint_events(ui: &Ui, lane: Rect, axis: &Axis, line: &Line, duration_s: f64) {
+    let (colors, painter, events) = (theme::colors(ui), ui.painter_at(lane), line.track.events());
+    let block = |across, weight: f32| {
+        Rect::from_x_y_ranges(across, lane.bottom() - (0.5 + 0.5 * weight) * lane.height()..=lane.bottom())
+    };
+    let shown = line.event_at(axis.shown_s.start).unwrap_or(0)
+        ..line.event_at(axis.shown_s.end).map_or(0, |last| last + 1);
+    let (mut mesh, mut labels) = (Mesh::default(), Vec::new());
+    if shown.len() as f32 * MIN_BLOCK_WIDTH > lane.width() {
+        for column_s in axis.columns(2.0) {
+            if let Some(event) =
+                line.event_at(column_s.start).map(|index| &events[index]).filter(|event| !event.is_rest())
+            {
+                mesh.add_colored_rect(
+                    block(axis.x_range(column_s), event.weight),
+                    colors.viseme(event.viseme),
+                );
+            }
+        }
+    } else {
+        for (index, event) in shown.clone().zip(&events[shown]) {
+            let rect = block(axis.x_range(line.event_span(index, duration_s)), event.weight);
+            mesh.add_colored_rect(
+                rect.with_max_x((rect.right() - 1.0).max(rect.left() + 0.5)),
+                colors.viseme(event.viseme),
+            );
+            let is_unknown = event.viseme == Viseme::Sil
+                && event.label.as_deref().is_some_and(|label| !is_name_of_rest(label));
+            let text = event.label.as_deref().filter(|_| is_unknown).unwrap_or(event.viseme.name());
+            if rect.width() > 6.2 * text.len() as f32 + 1.0 && (event.viseme != Viseme::Sil || is_unknown) {
+                labels.push((
+                    rect.center().x - 0.5,
+                    text,
+                    if is_unknown { colors.warning } else { colors.on_viseme(event.viseme) },
+                ));
+            }
+        }
+    }
+    painter.add(Shape::mesh(mesh));
+    for (x, text, color) in labels {
+        painter.text(
+            pos2(x, lane.bottom() - 8.0),
+            Align2::CENTER_CENTER,
+            text,
+            FontId::proportional(11.0),
+            color,
+        );
+    }
+}
+
+fn paint_doubts(ui: &Ui, lane: Rect, axis: &Axis, line: &Line) {
+    let mut mesh = Mesh::default();
+    let mut painted_to = f32::NEG_INFINITY;
+    for doubt in in_view(&line.track.doubts, |doubt| doubt, axis, line) {
+        let across = axis.x_range(line.audio_span(doubt));
+        if across.max > painted_to {
+            painted_to = across.max.max(across.min + 1.0);
+            mesh.add_colored_rect(
+                Rect::from_x_y_ranges(across.min..=painted_to, lane.top() - 2.0..=lane.top() + 1.0),
+                theme::colors(ui).warning,
+            );
+        }
+    }
+    ui.painter().add(Shape::mesh(mesh));
+}
+
+/// Any other label on a rest is one that its reader did not know.
+fn is_name_of_rest(label: &str) -> bool {
+    ["X", "A", "0", "sil", "sp", "rest", "closed"].iter().any(|name| name.eq_ignore_ascii_case(label))
+}

@@ -1,0 +1,152 @@
+//! The lanes of channel curves and region weights, sampled from the one evaluator.
+
+use eframe::egui::{Align2, Color32, Mesh, Pos2, Rect, Shape, Ui, pos2};
+
+use super::Axis;
+use crate::channel::{Arkit, Channel};
+use crate::engine::Layer;
+use crate::studio::Studio;
+use crate::ui::{View, theme};
+
+const USUAL_CHANNELS: [Arkit; 4] =
+    [Arkit::JawOpen, Arkit::MouthPressLeft, Arkit::MouthPucker, Arkit::MouthStretchLeft];
+const MAX_SAMPLES: f32 = 900.0;
+/// Samples further apart than this skip whole shapes. They are also dearer, so fewer are taken.
+const COARSE_STEP_S: f64 = 0.06;
+const MAX_COARSE_SAMPLES: f32 = 200.0;
+
+/// Kept until the view or the evaluator changes.
+#[derive(Default)]
+pub(super) struct Samples {
+    taken_for: Option<(u64, Axis, Vec<Channel>)>,
+    is_coarse: bool,
+    xs: Vec<f32>,
+    speech_factors: Vec<f32>,
+    /// For each channel.
+    values: Vec<Vec<f32>>,
+}
+
+impl Samples {
+    fn refresh(&mut self, studio: &mut Studio, axis: &Axis, width: f32, channels: &[Channel]) {
+        let wanted = Some((studio.preview.generation(), axis.clone(), channels.to_vec()));
+        if self.taken_for == wanted {
+            return;
+        }
+        let is_coarse = axis.seconds_per_point() * f64::from(width / MAX_SAMPLES) > COARSE_STEP_S;
+        let step = (width / if is_coarse { MAX_COARSE_SAMPLES } else { MAX_SAMPLES }).max(1.0);
+        *self = Self {
+            taken_for: wanted,
+            is_coarse,
+            values: vec![Vec::new(); channels.len()],
+            ..Self::default()
+        };
+        studio.preview.sample(|evaluator| {
+            let indices: Vec<_> = channels.iter().map(|channel| evaluator.index_of(channel)).collect();
+            for column_s in axis.columns(step) {
+                let frame = evaluator.at(column_s.start);
+                self.xs.push(axis.x(column_s.start));
+                self.speech_factors.push(frame.speech_factor);
+                self.values
+                    .iter_mut()
+                    .zip(&indices)
+                    .for_each(|(curve, index)| curve.push(index.map_or(0.0, |index| frame.values[index])));
+            }
+        });
+    }
+
+    /// Points on the screen, without those in the middle of a flat stretch.
+    fn points(&self, lane: Rect, values: &[f32]) -> Vec<Pos2> {
+        let y = |index: usize| lane.bottom() - 2.0 - values[index].min(1.0) * (lane.height() - 4.0);
+        let is_flat = |index: usize| {
+            index > 0
+                && index + 1 < values.len()
+                && values[index - 1] == values[index]
+                && values[index] == values[index + 1]
+        };
+        (0..values.len())
+            .filter(|&index| !is_flat(index))
+            .map(|index| pos2(self.xs[index], y(index)))
+            .collect()
+    }
+}
+
+pub(super) fn ui(
+    ui: &Ui,
+    [curves, weights]: [Rect; 2],
+    legend_x: f32,
+    axis: &Axis,
+    studio: &mut Studio,
+    view: &mut View,
+) {
+    let colors = theme::colors(ui);
+    let mut channels: Vec<Channel> = USUAL_CHANNELS.map(Channel::from).into();
+    channels.extend(view.channel.clone().filter(|chosen| !channels.contains(chosen)));
+    let samples = &mut view.timeline.samples;
+    samples.refresh(studio, axis, curves.width(), &channels);
+
+    let gutter =
+        ui.painter_at(Rect::from_x_y_ranges(legend_x..=curves.left() - 2.0, curves.top()..=weights.bottom()));
+    let row_height = (curves.height() / channels.len() as f32).min(15.0);
+    for (index, (channel, values)) in channels.iter().zip(&samples.values).enumerate().rev() {
+        let (color, points) = (colors.series[index], samples.points(curves, values));
+        if index == 0 {
+            ui.painter_at(curves).add(area_under(&points, curves, color.gamma_multiply(0.1)));
+        }
+        ui.painter_at(curves).add(Shape::line(
+            points,
+            (if view.channel.as_ref() == Some(channel) { 2.0 } else { 1.0 }, color),
+        ));
+        let place = pos2(legend_x, curves.top() + row_height * (index as f32 + 0.5));
+        gutter.text(
+            place,
+            Align2::LEFT_CENTER,
+            channel.to_string().replace("Left", " L").replace("Right", " R"),
+            theme::small_font(),
+            color,
+        );
+    }
+    if samples.is_coarse {
+        ui.painter().text(
+            curves.shrink(3.0).right_top(),
+            Align2::RIGHT_TOP,
+            "spot samples; zoom in for the curves",
+            theme::small_font(),
+            colors.weak,
+        );
+    }
+
+    let painter = ui.painter_at(weights);
+    painter.add(area_under(
+        &samples.points(weights, &samples.speech_factors),
+        weights,
+        colors.weak.gamma_multiply(0.15),
+    ));
+    let config = &studio.preview.evaluator().profile().regions[view.region];
+    for layer in Layer::ALL.into_iter().rev() {
+        let values: Vec<_> =
+            samples.speech_factors.iter().map(|&factor| config.weights(factor)[layer]).collect();
+        // Equal weights would hide one another, so each layer keeps a little apart.
+        let lane = weights.with_min_y(weights.top() + 2.0 * layer as usize as f32);
+        painter.add(Shape::line(samples.points(lane, &values), (1.3, colors.layer(layer))));
+    }
+    gutter.text(
+        pos2(legend_x, weights.center().y),
+        Align2::LEFT_CENTER,
+        format!("{} weights", view.region.name()),
+        theme::small_font(),
+        colors.weak,
+    );
+}
+
+fn area_under(points: &[Pos2], lane: Rect, color: Color32) -> Shape {
+    let mut mesh = Mesh::default();
+    for (index, &point) in (0..).zip(points) {
+        mesh.colored_vertex(point, color);
+        mesh.colored_vertex(pos2(point.x, lane.bottom()), color);
+        if index > 0 {
+            mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            mesh.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    Shape::mesh(mesh)
+}

@@ -1,0 +1,87 @@
+//! The time ruler, where the loop is marked.
+
+use eframe::egui::{Align2, PointerButton, Rect, Sense, Ui, pos2};
+
+use super::Axis;
+use crate::studio::Studio;
+use crate::ui::{theme, widgets};
+
+const STEPS_S: [f64; 18] = [
+    0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0,
+    3600.0,
+];
+const MIN_LABEL_GAP: f64 = 76.0;
+/// A drag that starts this near an end of the loop moves that end.
+const GRAB_DISTANCE: f32 = 6.0;
+
+pub(super) fn ui(ui: &Ui, ruler: Rect, body: Rect, axis: &Axis, studio: &mut Studio) {
+    mark_loop(ui, ruler, axis, studio);
+    let (colors, painter) = (theme::colors(ui), ui.painter_at(body));
+    if let Some(loop_s) = studio.sound.player.loop_s() {
+        let across = axis.x_range(loop_s);
+        painter.rect_filled(
+            Rect::from_x_y_ranges(across, ruler.y_range()),
+            3,
+            colors.accent.gamma_multiply(0.35),
+        );
+        painter.rect_filled(
+            Rect::from_x_y_ranges(across, body.y_range()),
+            0,
+            colors.accent.gamma_multiply(0.07),
+        );
+    }
+    let step_s = STEPS_S
+        .into_iter()
+        .find(|step_s| step_s / axis.seconds_per_point() >= MIN_LABEL_GAP)
+        .unwrap_or(7200.0);
+    let decimals = (-step_s.log10()).ceil().max(0.0) as usize;
+    for number in (axis.shown_s.start / step_s) as u64..=(axis.shown_s.end / step_s) as u64 {
+        let seconds = number as f64 * step_s;
+        let x = axis.x(seconds);
+        painter.vline(x, ruler.top() + 4.0..=body.bottom(), (1.0, colors.line));
+        painter.text(
+            pos2(x + 5.0, ruler.center().y),
+            Align2::LEFT_CENTER,
+            widgets::clock_text(seconds, decimals),
+            theme::small_font(),
+            colors.weak,
+        );
+    }
+}
+
+fn mark_loop(ui: &Ui, ruler: Rect, axis: &Axis, studio: &mut Studio) {
+    let response = ui.interact(ruler, ui.scope_id().with("ruler"), Sense::DRAG | Sense::CLICK);
+    let response = response.on_hover_text("Drag to mark a range to loop; double-click to clear it");
+    widgets::name_for_readers(&response, || "Ruler".into());
+    let Some(seconds) = response.interact_pointer_pos().map(|pointer| axis.seconds(pointer.x)) else {
+        return;
+    };
+    let now = studio.now();
+    let player = &mut studio.sound.player;
+    if let Some(pressed) = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started())
+    {
+        let ends =
+            player.loop_s().into_iter().flat_map(|span| [(span.start, span.end), (span.end, span.start)]);
+        let other_end =
+            ends.into_iter().find(|&(end_s, _)| (axis.x(end_s) - pressed.x).abs() < GRAB_DISTANCE);
+        ui.data_mut(|data| {
+            data.insert_temp(response.id, other_end.map_or(axis.seconds(pressed.x), |(_, other_s)| other_s))
+        });
+    }
+    if let Some(fixed_s) = ui
+        .data(|data| data.get_temp::<f64>(response.id))
+        .filter(|_| response.dragged_by(PointerButton::Primary))
+    {
+        let marked = Some(fixed_s.min(seconds)..fixed_s.max(seconds));
+        if marked != player.loop_s() {
+            player.set_loop(marked, now);
+        }
+    } else if response.drag_stopped() {
+        let outside = player.loop_s().filter(|span| !span.contains(&player.position().audible_s));
+        outside.into_iter().for_each(|span| player.seek(span.start, now));
+    } else if response.double_clicked() {
+        player.set_loop(None, now);
+    } else if response.clicked() {
+        studio.go_to(seconds);
+    }
+}

@@ -1,0 +1,145 @@
+//! The top bar: menus, transport, the preset, and the workspaces.
+
+use eframe::egui::{Align, Button, ComboBox, Layout, MenuBar, RichText, Ui};
+
+use super::widgets::{self, Icon, icon_button};
+use super::{Action, View, Workspace, theme};
+use crate::project::PresetOrigin;
+use crate::studio::Studio;
+
+const SPEEDS: [f64; 5] = [1.0, 0.75, 0.5, 0.25, 0.1];
+
+/// Each menu's groups of items.
+const MENUS: &[(&str, &[&[Action]])] = {
+    use Action::*;
+    &[
+        (
+            "File",
+            &[
+                &[Open, OpenTyped, OpenDemo],
+                &[SavePreset, SavePresetAs, RevertPreset, SavePoses, SaveProfile],
+                &[Export],
+                &[Quit],
+            ],
+        ),
+        ("Edit", &[&[Undo, Redo]]),
+        (
+            "Play",
+            &[&[PlayPause, ToStart, ToEnd, StepBack, StepForward], &[Loop, LoopIn, LoopOut], &[SoundDevice]],
+        ),
+        ("View", &[&[ZoomIn, ZoomOut, ZoomToFit], &[Compare, SwitchTheme]]),
+        ("Help", &[&[Shortcuts]]),
+    ]
+};
+
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
+    let style = ui.style().clone();
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 6.0;
+        for (name, groups) in MENUS {
+            ui.menu_button(*name, |ui| menu_ui(ui, groups, studio, view));
+        }
+        ui.set_style(style);
+        ui.add_space(4.0);
+        ui.separator();
+        transport_ui(ui, studio, view);
+        ui.separator();
+        preset_ui(ui, studio, view);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| workspaces_ui(ui, view));
+    });
+}
+
+fn menu_ui(ui: &mut Ui, groups: &[&[Action]], studio: &mut Studio, view: &mut View) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|action| action.menu_item_ui(ui, studio, view));
+    }
+}
+
+fn transport_ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
+    let player = &studio.sound.player;
+    let (play_icon, play_name) =
+        if player.is_playing() { (Icon::Pause, "Pause line") } else { (Icon::Play, "Play line") };
+    let buttons = [
+        (Action::ToStart, Icon::ToStart, Action::ToStart.label(), false),
+        (Action::PlayPause, play_icon, play_name, player.is_playing()),
+        (Action::Loop, Icon::Loop, Action::Loop.label(), player.loop_s().is_some()),
+    ];
+    for (action, icon, name, selected) in buttons {
+        if icon_button(ui, icon, name, selected).on_hover_text(action.tooltip(ui)).clicked() {
+            action.run(studio, view);
+        }
+    }
+    let now = studio.now();
+    let player = &mut studio.sound.player;
+    let time = RichText::new(widgets::clock_text(player.position().audible_s, 3)).monospace().size(14.0);
+    ui.label(time)
+        .on_hover_text(format!("The playhead, in a line of {}", widgets::clock_text(player.duration_s(), 3)));
+    let speeds = ComboBox::from_id_salt("speed")
+        .width(58.0)
+        .selected_text(format!("{}×", player.speed()))
+        .show_ui(ui, |ui| {
+            for speed in SPEEDS {
+                if ui.selectable_label(player.speed() == speed, format!("{speed}×")).clicked() {
+                    player.set_speed(speed, now);
+                }
+            }
+        });
+    widgets::name_for_readers(
+        &speeds.response.on_hover_text("Playback speed. The pitch stays as it is."),
+        || "Speed".into(),
+    );
+}
+
+fn preset_ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
+    let current = studio.document().preset_origin.clone();
+    if let Some(origin) = preset_menu_ui(ui, "Preset", &current.name(), Some(&current), studio) {
+        studio.choose_preset(origin);
+    }
+    if studio.project.preset_is_modified() {
+        let unsaved = Button::new(RichText::new("• unsaved").color(theme::colors(ui).warning))
+            .frame_when_inactive(false);
+        Action::SavePreset.button_ui(ui, unsaved, studio, view);
+    }
+    Action::Compare.button_ui(
+        ui,
+        Button::new("A|B").selected(studio.preview.comparison().is_some()),
+        studio,
+        view,
+    );
+}
+
+/// A menu of the shipped and the user's presets. Returns the one that was picked.
+pub(super) fn preset_menu_ui(
+    ui: &mut Ui,
+    name: &str,
+    text: &str,
+    current: Option<&PresetOrigin>,
+    studio: &Studio,
+) -> Option<PresetOrigin> {
+    let menu = ComboBox::from_id_salt(name).width(124.0).height(400.0).truncate().selected_text(text);
+    let shown = ui.allocate_ui([124.0, ui.spacing().interact_size.y].into(), |ui| {
+        menu.show_ui(ui, |ui| {
+            let picked = |origin: &PresetOrigin| {
+                ui.selectable_label(Some(origin) == current, origin.name())
+                    .on_hover_text(origin.summary())
+                    .clicked()
+            };
+            PresetOrigin::all(&studio.folders).into_iter().filter(picked).last()
+        })
+    });
+    let help = "A preset holds the clock, envelope, pose table and composition profile";
+    widgets::name_for_readers(&shown.inner.response.on_hover_text(help), || name.into());
+    shown.inner.inner.flatten()
+}
+
+fn workspaces_ui(ui: &mut Ui, view: &mut View) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for workspace in Workspace::ALL.into_iter().rev() {
+        let (name, help) = workspace.describe();
+        ui.selectable_value(&mut view.workspace, workspace, name).on_hover_text(help);
+    }
+}

@@ -1,0 +1,64 @@
+//! What the window remembers that is no part of the document: selections, zoom and open dialogs.
+
+use super::dialogs::Dialog;
+use super::file_picker::FilePicker;
+use super::inspector::Gallery;
+use super::timeline::Timeline;
+use crate::channel::Channel;
+use crate::engine::Region;
+use crate::track::Viseme;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Workspace {
+    Tune,
+    Line,
+    Poses,
+    Compose,
+    Face,
+}
+
+impl Workspace {
+    pub const ALL: [Self; 5] = [Self::Tune, Self::Line, Self::Poses, Self::Compose, Self::Face];
+
+    /// Its name, and what it is for.
+    pub fn describe(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Tune => ("Tune", "Sync, intensity, smoothing and the clock"),
+            Self::Line => ("Line", "This take: its transcript, its track and its own timing"),
+            Self::Poses => ("Poses", "What each of the 15 visemes does to the face"),
+            Self::Compose => ("Compose", "Emotion, and how the layers share each region"),
+            Self::Face => ("Face", "The character that the line plays on"),
+        }
+    }
+}
+
+pub struct View {
+    pub workspace: Workspace,
+    /// The region whose channels and weights are shown.
+    pub region: Region,
+    /// The channel that is being explained.
+    pub channel: Option<Channel>,
+    /// The pose that is being edited.
+    pub viseme: Viseme,
+    pub link_sides: bool,
+    pub timeline: Timeline,
+    pub picker: FilePicker,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) gallery: Gallery,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            workspace: Workspace::Tune,
+            region: Region::Mouth,
+            channel: None,
+            viseme: Viseme::Aa,
+            link_sides: true,
+            timeline: Timeline::default(),
+            picker: FilePicker::default(),
+            dialog: None,
+            gallery: Gallery::default(),
+        }
+    }
+}
