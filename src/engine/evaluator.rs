@@ -85,6 +85,8 @@ pub struct Evaluator {
     poses: [Vec<(usize, f32)>; Viseme::COUNT],
     raw_jaw_open: [f32; Viseme::COUNT],
     bound_layers: Vec<BoundLayer>,
+    /// Layer values given by [`Self::feed_layer`], for each channel.
+    fed_layers: Vec<PerLayer<f32>>,
     profile: Profile,
     envelope: Envelope,
     speech: SpeechFactor,
@@ -134,6 +136,7 @@ impl Evaluator {
         let steps = envelope::steps(track, inputs.timing, preset.envelope.max_hold_ms);
         Self {
             regions: regions.collect(),
+            fed_layers: vec![PerLayer::default(); channels.len()],
             frame: Frame {
                 values: vec![0.0; channels.len()],
                 layers: vec![PerLayer::default(); channels.len()],
@@ -187,6 +190,14 @@ impl Evaluator {
         &self.frame
     }
 
+    /// Sets the ARKit values of a layer that is animated elsewhere, until the next call. It does not allocate.
+    pub fn feed_layer(&mut self, layer: Layer, arkit: &[f32; Arkit::COUNT]) {
+        for (index, &value) in arkit.iter().enumerate() {
+            self.fed_layers[index][layer] = value;
+            self.driven[index] |= value != 0.0;
+        }
+    }
+
     /// The speech factor alone, at a time in the audio.
     pub fn speech_factor(&self, audio_s: f64) -> f32 {
         self.speech.at(audio_s + self.sync_offset_s + self.look_ahead_s)
@@ -218,7 +229,7 @@ impl Evaluator {
         let blends = Region::ALL.map(|region| self.blend(region));
         let Frame { values, layers, weights, seal, .. } = &mut self.frame;
         *weights = blends.map(|blend| blend.weights);
-        layers.fill(PerLayer::default());
+        layers.copy_from_slice(&self.fed_layers);
         for (pose, &level) in self.poses.iter().zip(levels).filter(|&(_, &level)| level > 0.0) {
             pose.iter().for_each(|&(index, value)| layers[index][Layer::LipSync] += value * level);
         }

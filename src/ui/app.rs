@@ -64,18 +64,19 @@ impl App {
             .size_range(350.0..=(0.45 * width).max(350.0))
             .show(ui, |ui| inspector::ui(ui, studio, view));
 
-        studio.evaluate(Instant::now());
+        studio.evaluate(studio.now());
         timeline::ui(&mut ui.new_child(egui::UiBuilder::new().max_rect(timeline_rect)), studio, view);
         let meters = Panel::right("meters").frame(panel(12, 8)).default_size((0.27 * width).min(420.0));
         meters.size_range(280.0..=(0.4 * width).max(280.0)).show(ui, |ui| {
+            explanation::ui(ui, studio.preview.evaluator(), view);
             drift_plot::ui(ui, studio);
             ui.add_space(6.0);
-            weights::ui(ui, studio, view);
+            weights::ui(ui, studio.preview.evaluator(), studio.preview.switches.silenced(), view);
         });
         CentralPanel::no_frame().show(ui, |ui| {
             let stage = ui.max_rect();
             face_view::ui(ui, studio, view);
-            explanation::ui(ui, stage, studio, view);
+
             notices::ui(ui, stage, &mut studio.notices);
         });
     }
@@ -84,7 +85,12 @@ impl App {
 impl eframe::App for App {
     /// Runs even while the window is minimised.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        self.studio.update(Instant::now());
+        let now = Instant::now();
+        self.studio.update(now);
+        self.studio.evaluate(now);
+        if self.studio.is_animating() {
+            context.request_repaint();
+        }
         if context.input(|input| input.viewport().close_requested()) && !self.studio.quitting {
             self.studio.ask_before(Discarding::Quit);
             if !self.studio.quitting {

@@ -1,20 +1,20 @@
 //! The card that says why a channel has its value.
 
-use eframe::egui::{Align, Align2, Area, Grid, Id, Layout, Order, Rect, RichText, Ui, vec2};
+use eframe::egui::{Align, Area, Grid, Id, Layout, Order, RichText, Ui};
 
 use super::widgets::{self, Icon, icon_button};
 use super::{View, theme};
-use crate::engine::{Explanation, Layer};
-use crate::studio::Studio;
+use crate::engine::{Evaluator, Explanation, Layer};
 
-pub(super) fn ui(ui: &Ui, stage: Rect, studio: &Studio, view: &mut View) {
-    let evaluator = studio.preview.evaluator();
+/// It floats over the top of `ui`, which keeps the face clear.
+pub(super) fn ui(ui: &Ui, evaluator: &Evaluator, view: &mut View) {
+    let room = ui.max_rect();
     let Some(index) = view.channel.as_ref().and_then(|channel| evaluator.index_of(channel)) else { return };
     let why = evaluator.explain(index);
-    let area = Area::new(Id::unique("explanation")).order(Order::Middle).pivot(Align2::LEFT_BOTTOM);
-    area.fixed_pos(stage.left_bottom() + vec2(10.0, -10.0)).show(ui.ctx(), |ui| {
+    let area = Area::new(Id::unique("explanation")).order(Order::Middle);
+    area.fixed_pos(room.left_top()).show(ui.ctx(), |ui| {
         widgets::card(ui).show(ui, |ui| {
-            ui.set_width(226.0);
+            ui.set_width(room.width() - 22.0);
             ui.horizontal(|ui| {
                 ui.label(format!("{} = {:.2}", evaluator.channels()[index], why.value));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

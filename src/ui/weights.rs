@@ -3,18 +3,16 @@
 use eframe::egui::{Align2, Rect, Response, Role, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 
 use super::{View, theme, widgets};
-use crate::engine::{Evaluator, Layer, Region};
-use crate::studio::Studio;
+use crate::engine::{Evaluator, Layer, PerLayer, Region};
 
 const ROW_HEIGHT: f32 = 18.0;
 const NAME_WIDTH: f32 = 54.0;
 
-pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
-    let evaluator = studio.preview.evaluator();
+pub(super) fn ui(ui: &mut Ui, evaluator: &Evaluator, silenced: PerLayer<bool>, view: &mut View) {
     ui.spacing_mut().item_spacing.y = 1.0;
     speech_ui(ui, evaluator.frame().speech_factor);
     let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
-    let silenced = studio.preview.switches.silenced();
+
     for (layer, cell) in layer_cells(header) {
         let text = if silenced[layer] { format!("{} (off)", layer.name()) } else { layer.name().into() };
         ui.painter().text(

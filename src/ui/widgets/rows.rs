@@ -39,7 +39,7 @@ impl NumberRow<'_> {
     fn controls_ui(&self, ui: &mut Ui, value: &mut f64) {
         let Self { label, help, scale: Scale { unit, usual, allowed }, reset_to } = *self;
         let span = usual.end() - usual.start();
-        let decimals = (2.3 - span.log10()).floor().max(0.0) as usize;
+        let decimals = (2.4 - span.log10()).floor().max(0.0) as usize;
         let height = ui.spacing().interact_size.y;
 
         ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, height), Layout::left_to_right(Align::Center), |ui| {
@@ -61,8 +61,8 @@ impl NumberRow<'_> {
         let number =
             DragValue::new(value).range(allowed.clone()).clamp_existing_to_range(false).speed(span / 300.0);
         let number = number
-            .min_decimals(decimals)
-            .max_decimals(decimals + 1)
+            .custom_formatter(move |value, _| decimal_text(value, decimals))
+            .max_decimals(decimals + 2)
             .custom_parser(formats::number)
             .suffix(format!(" {unit}"));
         ui.spacing_mut().button_padding.x = 2.0;
@@ -111,4 +111,10 @@ pub fn fields_where_ui<G: Settings>(
 
 pub fn fields_ui<G: Settings>(ui: &mut Ui, group: &G, reset_to: &G) -> Option<G> {
     fields_where_ui(ui, group, reset_to, |_| true)
+}
+
+/// With the usual decimals, and up to two more for a value that was typed more exactly.
+fn decimal_text(value: f64, decimals: usize) -> String {
+    let exact = format!("{value:.0$}", decimals + 2);
+    exact[..exact.trim_end_matches('0').len().max(exact.len() - 2)].trim_end_matches('.').to_owned()
 }
