@@ -149,6 +149,7 @@ impl Output {
             preset,
             inputs,
             fps: self.fps,
+            options: Default::default(),
         })
     }
 

@@ -18,7 +18,50 @@ pub struct Export<'a> {
     pub audio_s: Option<f64>,
     /// `None` takes the format's usual rate.
     pub fps: Option<f64>,
+    pub options: &'a ExportOptions,
     pub progress: &'a Progress,
+}
+
+/// Choices that only some formats have.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExportOptions {
+    /// The line's name, for formats that name their clip.
+    pub name: String,
+    /// The audio's path, as Rhubarb's formats record it.
+    pub sound_file: String,
+    /// The number of the first frame in a `.dat` file.
+    pub start_frame: u32,
+    /// How far thinned keys may stray from the baked frames, where 1 is a shape's full weight.
+    pub tolerance: f64,
+    /// In Unity, the path from the animated object to the face's renderer, if no face gives it.
+    pub mesh_path: String,
+    /// A shape's full weight in Unity: 100 on FBX meshes, 1 on glTFast's.
+    pub full_weight: f64,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self {
+            name: "line".into(),
+            sound_file: String::new(),
+            start_frame: 1,
+            tolerance: 0.005,
+            mesh_path: String::new(),
+            full_weight: 100.0,
+        }
+    }
+}
+
+impl ExportOptions {
+    /// The defaults, named after a file. Only the audio's name is kept, so that no output holds an absolute path.
+    pub fn for_line(file: &Path, audio: Option<&Path>) -> Self {
+        let text = |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
+        Self {
+            name: text(file.file_stem()),
+            sound_file: text(audio.and_then(Path::file_name)),
+            ..Self::default()
+        }
+    }
 }
 
 impl Export<'_> {

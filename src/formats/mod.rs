@@ -4,6 +4,7 @@ mod cues;
 mod curves_csv;
 mod error;
 mod export;
+pub mod keys;
 mod rhubarb;
 mod table;
 mod text;
@@ -13,7 +14,7 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 
 pub use error::{FileError, FormatError, InFile};
-pub use export::{EXPORTERS, Export, Exporter};
+pub use export::{EXPORTERS, Export, ExportOptions, Exporter};
 
 use crate::audio;
 use crate::engine::preset::Part;

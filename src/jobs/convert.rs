@@ -7,7 +7,7 @@ use super::about;
 use super::analyse::{self, Options};
 use crate::audio::Decoder;
 use crate::engine::{Expression, Inputs, LayerSource, Preset};
-use crate::formats::{self, Content, Export, Exporter, FileError, FormatError, InFile};
+use crate::formats::{self, Content, Export, ExportOptions, Exporter, FileError, FormatError, InFile};
 use crate::progress::Progress;
 use crate::track::Track;
 
@@ -23,6 +23,7 @@ pub struct Conversion {
     pub preset: Preset,
     pub inputs: Inputs,
     pub fps: Option<f64>,
+    pub options: ExportOptions,
 }
 
 /// A track, read or analysed.
@@ -67,9 +68,17 @@ impl Conversion {
         out: &mut dyn Write,
         progress: &Progress,
     ) -> Result<(), FormatError> {
-        let Self { preset, inputs, fps, .. } = self;
+        let Self { preset, inputs, fps, options, .. } = self;
         (self.exporter.write)(
-            &Export { track: &source.track, preset, inputs, audio_s: source.audio_s, fps: *fps, progress },
+            &Export {
+                track: &source.track,
+                preset,
+                inputs,
+                audio_s: source.audio_s,
+                fps: *fps,
+                options,
+                progress,
+            },
             out,
         )
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Discarding, Level, Studio};
 use crate::engine::preset::Part;
 use crate::engine::{Inputs, Layer, LayerInput};
-use crate::formats::{self, Export, Exporter, InFile};
+use crate::formats::{self, Export, ExportOptions, Exporter, InFile};
 use crate::jobs::analyse::{self, Method};
 use crate::jobs::convert;
 use crate::jobs::open::{self, LoadedAudio, Opened};
@@ -148,7 +148,8 @@ impl Studio {
         let work = move |progress: &_| {
             let Line { track, inputs, audio, .. } = &document.line;
             convert::refuse_to_replace(&path, audio.iter().map(AudioRef::path))?;
-            let export = Export { track, preset: &document.preset, inputs, audio_s, fps, progress };
+            let options = &ExportOptions::for_line(&path, audio.as_ref().map(AudioRef::path));
+            let export = Export { track, preset: &document.preset, inputs, audio_s, fps, options, progress };
             formats::save(&path, |out| (exporter.write)(&export, out)).map(|()| path)
         };
         self.tasks.spawn(exporter.name, title, work, |studio, path| {

@@ -1,0 +1,130 @@
+//! Thinning baked frames to the few keys that straight lines need to pass near them all.
+
+use super::{Export, FormatError};
+
+/// Rows of values over time, to be joined by straight lines.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Keys {
+    pub times_s: Vec<f64>,
+    /// One row for each time.
+    pub values: Vec<f32>,
+}
+
+impl Keys {
+    /// Whether any value is not 0.
+    pub fn moves(&self) -> bool {
+        self.values.iter().any(|&value| value != 0.0)
+    }
+}
+
+/// Keeps the first and last rows, and enough between them that no dropped value is further than
+/// the tolerance from the line between two kept ones. It holds no dropped row in memory.
+#[derive(Clone, Debug)]
+pub struct Thinner {
+    tolerance: f64,
+    keys: Keys,
+    /// For each column, the slopes from the last fixed key that pass near every row since.
+    slopes: Vec<(f64, f64)>,
+}
+
+impl Thinner {
+    const ANY_SLOPE: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
+
+    /// All `columns` share their key times, as the targets of a glTF mesh must.
+    pub fn new(columns: usize, tolerance: f64) -> Self {
+        Self { tolerance, keys: Keys::default(), slopes: vec![Self::ANY_SLOPE; columns] }
+    }
+
+    /// Times must rise, and each row has one value for each column.
+    pub fn push(&mut self, time_s: f64, row: &[f32]) {
+        // The newest key is provisional: this row replaces it if a line from the key before can.
+        let count = self.keys.times_s.len();
+        if count >= 2 && self.reaches(count - 2, time_s, row) {
+            self.keys.times_s.pop();
+            self.keys.values.truncate((count - 1) * row.len());
+        } else {
+            self.slopes.fill(Self::ANY_SLOPE);
+        }
+        if let Some(&from_s) = self.keys.times_s.last() {
+            let from = &self.keys.values[self.keys.values.len() - row.len()..];
+            for ((lowest, highest), (&from, &value)) in self.slopes.iter_mut().zip(from.iter().zip(row)) {
+                let rise = f64::from(value - from);
+                *lowest = lowest.max((rise - self.tolerance) / (time_s - from_s));
+                *highest = highest.min((rise + self.tolerance) / (time_s - from_s));
+            }
+        }
+        self.keys.times_s.push(time_s);
+        self.keys.values.extend_from_slice(row);
+    }
+
+    fn reaches(&self, key: usize, time_s: f64, row: &[f32]) -> bool {
+        let from = &self.keys.values[key * row.len()..];
+        self.slopes.iter().zip(from.iter().zip(row)).all(|(&(lowest, highest), (&from, &value))| {
+            (lowest..=highest).contains(&(f64::from(value - from) / (time_s - self.keys.times_s[key])))
+        })
+    }
+
+    pub fn finish(self) -> Keys {
+        self.keys
+    }
+}
+
+/// Bakes `count` curves, each thinned alone. `values` fills them in from a frame's channels.
+pub fn bake(
+    export: &Export,
+    evaluator: crate::engine::Evaluator,
+    count: usize,
+    mut values: impl FnMut(&[f32], &mut [f32]),
+) -> Result<Vec<Keys>, FormatError> {
+    let mut thinners = vec![Thinner::new(1, export.options.tolerance); count];
+    let mut row = vec![0.0; count];
+    export.bake(evaluator, |time_s, frame| {
+        values(&frame.values, &mut row);
+        for (thinner, value) in thinners.iter_mut().zip(&row) {
+            thinner.push(time_s, &[value.clamp(0.0, 1.0)]);
+        }
+        Ok(())
+    })?;
+    Ok(thinners.into_iter().map(Thinner::finish).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ramp_and_a_hold_keep_only_their_corners() {
+        let mut thinner = Thinner::new(1, 0.001);
+        (0..=20).for_each(|frame| thinner.push(frame.into(), &[frame.min(10) as f32 / 10.0]));
+        assert_eq!(thinner.finish(), Keys { times_s: vec![0.0, 10.0, 20.0], values: vec![0.0, 1.0, 1.0] });
+    }
+
+    #[test]
+    fn every_dropped_value_is_within_the_tolerance() {
+        for seed in 0..50 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let (columns, tolerance) = (rng.usize(1..4), rng.f64() * 0.05);
+            let mut row = vec![0.5; columns];
+            let mut thinner = Thinner::new(columns, tolerance);
+            let rows: Vec<Vec<f32>> = (0..300)
+                .map(|frame| {
+                    row.iter_mut().for_each(|value| *value += (rng.f32() - 0.5) * 0.03);
+                    thinner.push(frame.into(), &row);
+                    row.clone()
+                })
+                .collect();
+            let Keys { times_s, values } = thinner.finish();
+            assert_eq!((times_s[0], times_s[times_s.len() - 1]), (0.0, 299.0));
+            for (key, span) in times_s.windows(2).enumerate() {
+                for (frame, row) in rows.iter().enumerate().take(span[1] as usize + 1).skip(span[0] as usize)
+                {
+                    let share = ((frame as f64 - span[0]) / (span[1] - span[0])) as f32;
+                    for (column, value) in row.iter().enumerate() {
+                        let [from, to] = [key, key + 1].map(|key| values[key * columns + column]);
+                        assert!(f64::from((from + (to - from) * share - value).abs()) <= tolerance + 1e-6);
+                    }
+                }
+            }
+        }
+    }
+}
