@@ -103,7 +103,7 @@ fn openings(levels_db: &[f32]) -> Vec<f32> {
     let mut lowest_gate_db = floor_db + ABOVE_FLOOR_DB;
     if loud_db == SILENT_DB {
         // One steady level: room tone if it fills the clip, a sound if true silence surrounds it.
-        if sounding().count() * 10 >= levels_db.len() * 9 {
+        if floor_db == SILENT_DB || sounding().count() * 10 >= levels_db.len() * 9 {
             return vec![-1.0; levels_db.len()];
         }
         (loud_db, lowest_gate_db) = (floor_db, SILENT_DB);

@@ -3,6 +3,7 @@
 mod codec;
 mod mp4;
 mod ogg;
+mod opus;
 mod wav;
 
 use std::fs::File;

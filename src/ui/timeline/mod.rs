@@ -8,7 +8,9 @@ mod waveform;
 
 use std::ops::Range;
 
-use eframe::egui::{Align2, CursorIcon, PointerButton, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+use eframe::egui::{
+    Align2, CursorIcon, PointerButton, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
 
 use super::{View, theme};
 use crate::studio::Studio;
@@ -176,7 +178,7 @@ fn scrub_ui(ui: &Ui, lanes: Rect, axis: &Axis, studio: &mut Studio) {
     let response = ui
         .interact(lanes, ui.scope_id().with("scrub"), Sense::DRAG | Sense::CLICK)
         .on_hover_cursor(CursorIcon::Text);
-    super::widgets::name_for_readers(&response, || "Timeline".into());
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Timeline"));
     let Some(seconds) =
         response.interact_pointer_pos().map(|pointer| axis.seconds(lanes.x_range().clamp(pointer.x)))
     else {

@@ -1,6 +1,6 @@
 //! The time ruler, where the loop is marked.
 
-use eframe::egui::{Align2, PointerButton, Rect, Sense, Ui, pos2};
+use eframe::egui::{Align2, PointerButton, Rect, Role, Sense, Ui, WidgetInfo, pos2};
 
 use super::Axis;
 use crate::studio::Studio;
@@ -52,7 +52,7 @@ pub(super) fn ui(ui: &Ui, ruler: Rect, body: Rect, axis: &Axis, studio: &mut Stu
 fn mark_loop(ui: &Ui, ruler: Rect, axis: &Axis, studio: &mut Studio) {
     let response = ui.interact(ruler, ui.scope_id().with("ruler"), Sense::DRAG | Sense::CLICK);
     let response = response.on_hover_text("Drag to mark a range to loop; double-click to clear it");
-    widgets::name_for_readers(&response, || "Ruler".into());
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Ruler"));
     let Some(seconds) = response.interact_pointer_pos().map(|pointer| axis.seconds(pointer.x)) else {
         return;
     };

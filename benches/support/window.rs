@@ -1,0 +1,57 @@
+//! The window without a screen: input goes in, and triangles come out.
+
+use std::time::Instant;
+
+use eframe::App as _;
+use eframe::egui;
+use mouthpiece::project::{Line, UserFolders};
+use mouthpiece::ui::App;
+
+pub struct Window {
+    pub app: App,
+    pub context: egui::Context,
+    pub folder: tempfile::TempDir,
+    start: Instant,
+}
+
+impl Window {
+    pub fn new() -> Self {
+        let (context, folder) = (egui::Context::default(), tempfile::tempdir().unwrap());
+        let app = App::new(
+            &eframe::CreationContext::_new_kittest(context.clone()),
+            Line::demo(),
+            UserFolders(folder.path().into()),
+        );
+        Self { app, context, folder, start: Instant::now() }
+    }
+
+    /// Milliseconds for one frame's update and tessellation, at 1920 × 1080.
+    pub fn frame(&mut self) -> f64 {
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0)));
+        let input = egui::RawInput {
+            screen_rect,
+            time: Some(self.start.elapsed().as_secs_f64()),
+            ..Default::default()
+        };
+        let (started, mut frame) = (Instant::now(), eframe::Frame::_new_kittest());
+        let mut output = self.context.run_ui(input, |ui| {
+            self.app.logic(ui.ctx(), &mut frame);
+            self.app.ui(ui, &mut frame);
+        });
+        std::hint::black_box(
+            self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point),
+        );
+        let ms = started.elapsed().as_secs_f64() * 1000.0;
+        output.textures_delta.clear();
+        ms
+    }
+
+    /// Draws frames until background work is done.
+    pub fn settle(&mut self) {
+        self.frame();
+        while !self.app.studio.tasks.is_idle() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            self.frame();
+        }
+    }
+}

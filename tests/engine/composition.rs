@@ -1,0 +1,138 @@
+use mouthpiece::channel::Arkit::{self, *};
+use mouthpiece::channel::Channel;
+use mouthpiece::engine::{
+    BlendMode, Curves, Evaluator, Inputs, Layer, LayerInput, LayerSource, Preset, Profile, Region,
+};
+use mouthpiece::track::Viseme::{Aa, Sil};
+
+use crate::{assert_near, track};
+
+fn sliders(values: &[(Arkit, f32)]) -> LayerInput {
+    LayerSource::Sliders(values.iter().map(|&(arkit, value)| (arkit.into(), value)).collect()).into()
+}
+
+/// `aa` at 1.5 (jawOpen 1.08) from 1 s to 3 s, with jawOpen 0.5 on the emotion layer and 0.25 on the custom one.
+fn speaking(edit: impl FnOnce(&mut Option<Profile>)) -> Evaluator {
+    let mut preset = Preset::default();
+    (preset.envelope.intensity, preset.envelope.smoothing_per_s, preset.envelope.attack_decay_ms) =
+        (1.5, 0.0, 0.0);
+    edit(&mut preset.composition);
+    let emotion = sliders(
+        &[JawOpen, JawLeft, BrowInnerUp, EyeWideLeft, CheekPuff, MouthSmileLeft].map(|arkit| (arkit, 0.5)),
+    );
+    let inputs =
+        Inputs { emotion, custom: sliders(&[(JawOpen, 0.25), (MouthLeft, 0.25)]), ..Inputs::default() };
+    Evaluator::new(&track(&[(1000, Aa), (3000, Sil), (3500, Aa), (4000, Sil)]), &preset, &inputs)
+}
+
+fn with_mouth(mode: BlendMode, region_normalised: bool, all_normalised: bool) -> Evaluator {
+    speaking(|profile| {
+        let profile = profile.as_mut().unwrap();
+        let mouth = &mut profile.regions[Region::Mouth];
+        (mouth.mode, mouth.normalize, mouth.speaking_custom) = (mode, region_normalised, 1.0);
+        profile.global_normalization = all_normalised;
+    })
+}
+
+#[test]
+fn names_fall_into_the_documented_regions() {
+    let patterns = Profile::default().patterns;
+    for (name, expected) in [
+        ("jawOpen", (Region::Mouth, Some("Jaw_Open"))),
+        ("JAW-open", (Region::Mouth, Some("Jaw_Open"))),
+        ("tongueOut", (Region::Mouth, Some("Tongue"))),
+        ("jawLeft", (Region::Jaw, Some("Jaw_L"))),
+        ("browInnerUp", (Region::Brow, Some("Brow"))),
+        ("eyeLookUpLeft", (Region::Eye, Some("Eye_Look"))),
+        ("noseSneerLeft", (Region::Cheek, Some("Nose"))),
+        ("Cheek_Lip_Pull", (Region::Mouth, Some("Lip"))),
+        ("viseme_aa", (Region::Other, None)),
+    ] {
+        assert_eq!(patterns.classifier()(name), expected, "{name}");
+    }
+}
+
+#[test]
+fn the_documented_weights_apply_when_idle_and_speaking() {
+    let mut evaluator = speaking(|_| ());
+    for (channel, idle, talking) in [
+        (MouthSmileLeft, 1.0, 0.2),
+        (BrowInnerUp, 1.0, 0.85),
+        (EyeWideLeft, 0.8, 0.7),
+        (CheekPuff, 1.0, 0.7),
+        (JawLeft, 0.5, 0.1),
+    ] {
+        assert_near(evaluator.at(0.0).value(channel), 0.5 * idle);
+        assert_near(evaluator.at(2.0).value(channel), 0.5 * talking);
+    }
+    assert_eq!(evaluator.at(2.0).value(MouthLeft), 0.0, "custom weights are 0");
+    let shape = evaluator.index_of(&Channel::Viseme(Aa)).unwrap();
+    assert_near(evaluator.at(2.0).values[shape], 1.5 * 0.3);
+}
+
+#[test]
+fn speech_ramps_up_bridges_a_short_rest_and_ramps_down_after_the_pause() {
+    let mut evaluator = speaking(|_| ());
+    for (seconds, factor) in
+        [(0.99, 0.0), (1.075, 0.5), (1.15, 1.0), (3.45, 1.0), (4.6, 1.0), (4.8, 0.5), (5.0, 0.0)]
+    {
+        assert_near(evaluator.at(seconds).speech_factor, factor);
+    }
+}
+
+#[test]
+fn each_mode_and_normalisation_clamps_as_documented() {
+    use BlendMode::*;
+    for (mode, region, all, jaw) in [
+        (WeightedAdditive, false, false, 1.0),
+        (Max, false, false, 1.08),
+        (Max, true, false, 1.0),
+        (Override, false, false, 1.08),
+        (Override, false, true, 1.0),
+    ] {
+        assert_near(with_mouth(mode, region, all).at(2.0).value(JawOpen), jaw);
+    }
+    // In the rest, lip sync is zero: emotion gives 0.1 and custom 0.25.
+    for (mode, jaw) in [(WeightedAdditive, 0.35), (Max, 0.25), (Override, 0.1)] {
+        assert_near(with_mouth(mode, false, false).at(3.2).value(JawOpen), jaw);
+    }
+}
+
+#[test]
+fn the_explanation_shows_the_clamp_and_normalised_shares() {
+    let mut evaluator = with_mouth(BlendMode::WeightedAdditive, true, false);
+    evaluator.at(2.0);
+    let why = evaluator.explain(JawOpen as usize);
+    assert_near(why.mix.unclamped, 1.43);
+    assert_near(why.mix.shares[Layer::LipSync], 1.08 / 1.43);
+    assert_near(why.mix.shares[Layer::Emotion], 0.1 / 1.43);
+    assert_eq!((why.value, why.pattern.as_deref()), (1.0, Some("Jaw_Open")));
+}
+
+#[test]
+fn a_cleared_profile_takes_the_largest_unweighted_layer() {
+    let mut evaluator = speaking(|profile| *profile = None);
+    assert_near(evaluator.at(2.0).value(JawOpen), 1.08);
+    assert_near(evaluator.at(2.0).value(MouthSmileLeft), 0.5);
+    assert_near(evaluator.at(0.0).value(MouthLeft), 0.25);
+}
+
+#[test]
+fn curves_are_joined_by_lines_and_their_ends_hold() {
+    let mut curves = Curves::new(vec![BrowInnerUp.into(), Channel::from_name("Ear_Wiggle")]);
+    assert!(
+        curves.push_row(1.0, &[0.2, 1.0])
+            && curves.push_row(2.0, &[0.6, 0.0])
+            && !curves.push_row(1.5, &[0.0, 0.0])
+    );
+    let emotion = LayerInput {
+        source: LayerSource::Curves { name: String::new(), curves: curves.into() },
+        strength: 0.5,
+    };
+    let mut evaluator =
+        Evaluator::new(&track(&[]), &Preset::default(), &Inputs { emotion, ..Inputs::default() });
+    for (seconds, brow) in [(0.0, 0.1), (1.5, 0.2), (9.0, 0.3)] {
+        assert_near(evaluator.at(seconds).value(BrowInnerUp), brow);
+    }
+    assert_near(*evaluator.at(1.5).values.last().unwrap(), 0.25);
+}

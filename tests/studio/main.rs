@@ -1,0 +1,7 @@
+//! The window, driven with clicks, drags and keys.
+
+mod opening;
+mod pictures;
+mod presets;
+mod tuning;
+mod window;

@@ -1,0 +1,80 @@
+//! The pictures in the README and the manual. `UPDATE_SNAPSHOTS=1` takes them again.
+
+use egui_kittest::{Harness, SnapshotOptions};
+use mouthpiece::audio::playback::OutputDevice;
+use mouthpiece::engine::{Expression, Layer, LayerInput, LayerSource};
+use mouthpiece::project::{Command, Theme};
+use mouthpiece::studio::DeviceState;
+use mouthpiece::track::Viseme;
+
+use crate::window::Window;
+
+pub fn window() -> Window {
+    let mut window =
+        Window::build(Harness::builder().with_size([1360.0, 820.0]).wgpu(), tempfile::tempdir().unwrap());
+    window.studio_mut().sound.device =
+        DeviceState::Connected(OutputDevice { id: "speakers".into(), name: "Speakers".into() });
+    window
+}
+
+pub fn take(window: &mut Window, name: &str) {
+    window.remove_cursor();
+    window.run_steps(12);
+    // Graphics drivers differ a little along edges.
+    window.snapshot_options(
+        name,
+        &SnapshotOptions::new().output_path("docs/images").threshold(2.0).max_failed_pixels(4000),
+    );
+}
+
+/// Smiling, in the middle of the demo's first `viseme` after two seconds.
+fn speaking(viseme: Viseme) -> Window {
+    let mut window = window();
+    let happy = LayerInput { source: LayerSource::Expression(Expression::Happy), strength: 0.8 };
+    window.studio_mut().edit_once(Command::SetLayer(Layer::Emotion, happy));
+    let line = window.studio().line();
+    let index = line
+        .track
+        .events()
+        .iter()
+        .position(|event| event.viseme == viseme && line.audio_seconds(event.sample) > 2.0);
+    let span_s = line.event_span(index.unwrap(), 0.0);
+    window.go_to(span_s.start.midpoint(span_s.end));
+    window
+}
+
+#[test]
+fn the_studio() {
+    let mut window = speaking(Viseme::Aa);
+    window.click("Poses");
+    // Eight seconds on the simulated engine, by a stepped clock, so that the plot is the same every time.
+    let studio = window.studio_mut();
+    let (start, playhead_s) = (studio.now(), studio.sound.player.position().audible_s);
+    (studio.clock.source, studio.clock.simulated.jitter_ms) =
+        (mouthpiece::studio::ClockSource::Simulated, 8.0);
+    studio.sound.player.seek(0.0, start);
+    studio.toggle_play();
+    (0..500).for_each(|frame| studio.evaluate(start + std::time::Duration::from_micros(16_667 * frame)));
+    studio.toggle_play();
+    window.go_to(playhead_s);
+    take(&mut window, "studio");
+}
+
+#[test]
+fn comparing_presets() {
+    let mut window = speaking(Viseme::Oh);
+    window.click("A|B");
+    take(&mut window, "tune");
+}
+
+#[test]
+fn explaining_a_closure_in_the_light_theme() {
+    let mut window = speaking(Viseme::PP);
+    window.studio_mut().settings.theme = Theme::Light;
+    window
+        .studio_mut()
+        .edit_once(Command::SetLayer(Layer::Emotion, LayerSource::Expression(Expression::Laughing).into()));
+    window.click("Compose");
+    window.click("Explain jawOpen");
+    take(&mut window, "compose");
+}
