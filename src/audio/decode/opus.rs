@@ -34,7 +34,7 @@ impl Opus {
                 ([low, high], 1, channels - 1, &[0, 1][..channels.into()])
             }
             [
-                channels @ 1..,
+                channels @ 1..=255,
                 _,
                 _,
                 _,
@@ -44,7 +44,7 @@ impl Opus {
                 low,
                 high,
                 1 | 2 | 255,
-                streams @ 1..,
+                streams @ 1..=255,
                 coupled,
                 ref table @ ..,
             ] if table.len() >= channels.into() => ([low, high], streams, coupled, &table[..channels.into()]),
