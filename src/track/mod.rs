@@ -1,11 +1,13 @@
 //! What the mouth does and when: weighted viseme events on a sample clock.
 
 pub mod frames;
+mod phone;
 mod timing;
 mod viseme;
 
 use std::ops::Range;
 
+pub use phone::Phone;
 pub use smol_str::SmolStr;
 pub use timing::LineTiming;
 pub use viseme::Viseme;
