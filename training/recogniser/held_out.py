@@ -1,0 +1,53 @@
+"""Writes the held-out voices as scoring sets, on which models and decoder settings are chosen."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from . import store, voice
+from .examples import is_held_out
+from .phones import LOOKS, PHONES
+from .room import Room, rms
+from .store import Floats, Labels
+
+CLIPS = 150
+LONGEST_FRAMES = 900
+NOISE_GAIN = 10 ** (-10 / 20)
+
+
+def write(stem: Path, wave: Floats, labels: Labels, text: str) -> None:
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(stem.with_suffix(".flac"), store.to_samples(wave), store.RATE)
+    rows = (
+        f"{start / 100:.2f}\t{(start + length) / 100:.2f}\t{','.join(LOOKS[PHONES[labels[start]]])}\n"
+        for start, length in zip(*voice.segments(labels), strict=True)
+    )
+    stem.with_suffix(".ref").write_text("".join(rows), encoding="utf-8")
+    stem.with_suffix(".txt").write_text(text, encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("packs", type=Path)
+    parser.add_argument("labels", help="the name of a relabelling")
+    parser.add_argument("sets", type=Path)
+    args = parser.parse_args()
+    rng = np.random.default_rng(0)
+    room = Room(rng, LONGEST_FRAMES * store.FRAME, store.load(args.packs, "noise"), store.load(args.packs, "music"))
+    for pack in ("librispeech", "languages"):
+        clips = store.load(args.packs, pack, args.labels)
+        clips = [clip for clip in clips if is_held_out(clip) and len(clip.labels) <= LONGEST_FRAMES]
+        for number in rng.permutation(len(clips))[:CLIPS]:
+            clip, name = clips[number], f"{number:04}"
+            wave = clip.wave()
+            write(args.sets / pack / name, wave, clip.labels, clip.text)
+            if pack == "librispeech":
+                noisy = wave + room.background()[: len(wave)] * np.float32(rms(wave) * NOISE_GAIN)
+                write(args.sets / "noisy" / name, noisy, clip.labels, clip.text)
+                write(args.sets / "sung" / name, *voice.sung(rng, clip, 400), "")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""Turns read speech into other voices and deliveries: higher, faster, shouted, whispered, sung."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from . import dsp
+from .phones import IS_VOWEL, SILENCE
+from .store import FRAME, Clip, Floats, Labels
+
+_marks: dict[str, tuple[dsp.Marks, NDArray[np.bool_]]] = {}
+
+
+def segments(labels: Labels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The start and length of each run of one phone."""
+    starts = np.flatnonzero(np.diff(labels, prepend=-1))
+    return starts, np.diff(starts, append=len(labels))
+
+
+def _start(rng: Generator, labels: Labels, frames: int) -> int:
+    """Where to cut `frames` out, so that they are mostly speech and its edges are not under-used."""
+    spoken = np.flatnonzero(labels != SILENCE)
+    first, last = (spoken[0], spoken[-1]) if len(spoken) else (0, len(labels))
+    low = max(0, first - int(rng.integers(0, 45)))
+    high = max(low, min(len(labels), last + 35) - frames)
+    return int(np.clip(rng.integers(low - frames // 3, high + frames // 3 + 1), low, high))
+
+
+def _play(wave: Floats, labels: Labels, speed: float, frames: int) -> tuple[Floats, Labels]:
+    frames = min(frames, int(len(labels) / speed))
+    return dsp.play_at(wave, speed, frames * FRAME), labels[((np.arange(frames) + 0.5) * speed).astype(int)]
+
+
+def _retime(clip: Clip, source: Floats, pitch: Floats, relative: bool) -> tuple[Floats, Labels]:
+    wave = clip.wave()
+    if clip.name not in _marks:
+        _marks[clip.name] = dsp.pitch_marks(wave)
+    middles = np.minimum(source + np.gradient(source) / 2, len(clip.labels) - 1).astype(int)
+    out = dsp.overlap_add(wave, *_marks[clip.name], source, pitch.astype(np.float32), relative)
+    return out, clip.labels[middles]
+
+
+def _source_frames(stretch: NDArray[np.floating], start: int, frames: int) -> Floats:
+    """For each output frame, where it lies in a clip whose frame i lasts `stretch[i]` frames."""
+    ends = np.concatenate(([0], np.cumsum(stretch[start:])))
+    times = np.arange(max(2, min(frames, int(ends[-1]))))
+    return np.interp(times, ends, start + np.arange(len(ends))).astype(np.float32)
+
+
+def wander(rng: Generator, frames: int, every: int) -> NDArray[np.float64]:
+    """A smooth random curve of about unit size."""
+    knots = rng.standard_normal(frames // every + 2)
+    return np.interp(np.arange(frames) / every, np.arange(len(knots)), knots)
+
+
+def spoken(rng: Generator, clip: Clip, frames: int) -> tuple[Floats, Labels]:
+    speed = float(np.exp(rng.uniform(-0.13, 0.15)))
+    needed = int(frames * speed) + 2
+    start = _start(rng, clip.labels, needed)
+    wave = clip.samples[start * FRAME : (start + needed) * FRAME].astype(np.float32) / np.float32(32768)
+    return _play(wave, clip.labels[start : start + needed], speed, frames)
+
+
+def acted(rng: Generator, clip: Clip, frames: int) -> tuple[Floats, Labels]:
+    """Another pitch and melody, uneven tempo, and loudness that swings."""
+    speed = float(np.exp(rng.uniform(-0.12, 0.16)))
+    needed = int(frames * speed) + 2
+    stretch = np.exp(rng.uniform(-0.35, 0.2) + 0.15 * wander(rng, len(clip.labels), 12))
+    source = _source_frames(stretch, _start(rng, clip.labels, int(needed / stretch.mean())), needed)
+    pitch = np.exp(rng.uniform(-0.3, 0.7) + rng.uniform(0, 0.2) * wander(rng, len(source), 22))
+    is_whispered = rng.random() < 0.04
+    wave, labels = _play(*_retime(clip, source, pitch * (not is_whispered), relative=True), speed, frames)
+    if is_whispered:
+        wave = dsp.peak(wave, 150, -rng.uniform(10, 25), 0.4)
+    elif pitch.mean() > 1.3 and rng.random() < 0.5:
+        # A raised voice is also pressed: little fundamental, strong upper formants.
+        wave = dsp.peak(dsp.peak(wave, 220, -rng.uniform(3, 14), 0.6), 2200, rng.uniform(0, 9), 0.5)
+    swing = np.exp(rng.uniform(0, 0.5) * wander(rng, len(labels), 25)).astype(np.float32)
+    return wave * swing.repeat(FRAME), labels
+
+
+def sung(rng: Generator, clip: Clip, frames: int) -> tuple[Floats, Labels]:
+    """Each vowel held on a note, with glides and vibrato."""
+    speed = float(np.exp(rng.uniform(-0.06, 0.18)))
+    needed = int(frames * speed) + 2
+    stretch = np.full(len(clip.labels), rng.uniform(1.0, 1.5))
+    beat_frames = rng.uniform(18, 55)
+    for first, length in zip(*segments(clip.labels), strict=True):
+        if IS_VOWEL[clip.labels[first]] and length >= 5:
+            held = np.exp(-(((np.arange(length) + 0.5) / length - 0.45) ** 2) / 0.04)
+            extra = max(0.0, beat_frames * rng.choice([0.5, 1, 1, 1, 2, 3]) - length)
+            stretch[first : first + length] = 1 + extra * held / held.sum()
+    source = _source_frames(stretch, _start(rng, clip.labels, int(needed / stretch.mean())), needed)
+    vowel = IS_VOWEL[clip.labels[np.minimum(source.astype(int), len(clip.labels) - 1)]]
+    note = np.cumsum((np.diff(vowel.astype(int), prepend=1) > 0) | (rng.random(len(source)) < 0.008))
+    melody = np.clip(np.cumsum(rng.integers(-4, 5, note[-1] + 1)), -8, 8)[note]
+    semitones = np.convolve(np.pad(melody, 3, "edge"), np.ones(7) / 7, "valid")
+    semitones += rng.uniform(0, 0.8) * np.sin(np.arange(len(source)) * rng.uniform(0.3, 0.42))
+    semitones += 0.12 * wander(rng, len(source), 4)
+    hz = rng.uniform(120, 480) / speed * 2 ** (semitones / 12)
+    return _play(*_retime(clip, source, hz, relative=False), speed, frames)
