@@ -1,3 +1,5 @@
 //! Finding a track in audio.
 
 pub mod loudness;
+pub mod speech;
+pub mod sync;

@@ -29,6 +29,14 @@ enum Command {
     Analyze(convert::Analyze),
     /// Write tracks in another format, or bake them into channel curves
     Export(convert::Export),
+    /// Measure how early or late a track is against its audio, and whether it drifts
+    Sync {
+        audio: PathBuf,
+        track: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Say what a file is and what it holds
     Inspect {
         #[arg(value_name = "FILE")]
@@ -55,11 +63,16 @@ pub fn main() -> ExitCode {
         None => open_studio(arguments.files),
         Some(Command::Analyze(analyze)) => analyze.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Sync { audio, track, json }) => sync(&audio, &track, json),
         Some(Command::Inspect { path, json }) => inspect(&path, json),
     };
     let Err(failure) = result else { return ExitCode::SUCCESS };
     report::message("error", &failure);
     ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+}
+
+fn sync(audio: &std::path::Path, track: &std::path::Path, json: bool) -> Result<(), Failure> {
+    Ok(report::facts(&jobs::sync::sync(audio, track, &Default::default())?, json)?)
 }
 
 fn inspect(path: &std::path::Path, json: bool) -> Result<(), Failure> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::loudness;
+use crate::analysis::{loudness, speech};
 use crate::audio::{AudioError, MonoSource};
 use crate::formats::{self, Content, FileError};
 use crate::progress::Progress;
@@ -10,8 +10,10 @@ use crate::track::Track;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Method {
-    /// Five shapes from loudness alone; suits any sound
+    /// The built-in speech recogniser, which also aligns a transcript
     #[default]
+    Neural,
+    /// Five shapes from loudness alone; suits any sound
     Loudness,
 }
 
@@ -37,6 +39,12 @@ pub fn analyse(
     progress: &Progress,
 ) -> Result<Analysis, AudioError> {
     match options.method {
+        Method::Neural => {
+            let options =
+                speech::Options { transcript: options.transcript.as_deref(), threads: options.threads };
+            let speech::Recognition { track, notes } = speech::recognise(source, options, progress)?;
+            Ok(Analysis { track, notes })
+        }
         Method::Loudness => Ok(Analysis { track: loudness::analyse(source, progress)?, notes: Vec::new() }),
     }
 }

@@ -5,6 +5,7 @@ pub mod batch;
 pub mod convert;
 pub mod inspect;
 pub mod open;
+pub mod sync;
 mod task;
 
 pub use task::Task;

@@ -1,0 +1,285 @@
+//! The cheapest path through a transcript's sounds, which may pause, skip words or leave the script.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::ScriptWord;
+use super::anchors::Anchors;
+use super::pronounce::{Leeway, Sound};
+use crate::analysis::speech::listen::{COST_STEPS, Frame};
+use crate::progress::Cancelled;
+use crate::track::Phone;
+
+// Costs are in nepers, against the likeliest phone of each frame.
+/// The most that one frame can cost, as the network is sometimes surely wrong.
+const WORST_FRAME: i32 = 8 * COST_STEPS;
+const LEEWAY: i32 = COST_STEPS * 3 / 4;
+const PAUSE: i32 = 4 * COST_STEPS;
+/// Each change between script and free speech. It keeps chance words from being found in other speech.
+const SWITCH: i32 = 20 * COST_STEPS;
+/// On top of that, so that a clip of one short word is still aligned.
+const LEAVING_SCRIPT: i32 = 5 * COST_STEPS;
+/// Between what a frame costs under the right words and under wrong ones.
+const UNSCRIPTED_FRAME: i32 = COST_STEPS * 3 / 2;
+const SKIPPED_WORD: i32 = COST_STEPS;
+/// Keeps a short aside from being found in a breath or in its neighbour.
+const SPOKEN_ASIDE: i32 = 8 * COST_STEPS;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Pause,
+    Unscripted,
+    Sound { word: u32, sound: Sound },
+}
+
+/// The steps that cover `frames`, in order.
+pub fn best_path(
+    words: &[ScriptWord],
+    frames: &[Frame],
+    report: impl Fn(f32) -> Result<(), Cancelled>,
+) -> Result<Vec<(Range<usize>, Step)>, Cancelled> {
+    let anchors = Anchors::find(words, frames);
+    let mut search = Search { words, first_word: 0, slots: VecDeque::new(), history: History::default() };
+    let mut end = Path::NONE;
+    for frame in 0..=frames.len() {
+        if frame % 1024 == 0 {
+            report(frame as f32 / frames.len().max(1) as f32)?;
+            search.forget_dead_paths();
+        }
+        search.cover(anchors.words_near(frame));
+        // The pass after the last frame only gathers the paths that have ended.
+        end = search.advance(frame, &frames.get(frame).map_or_else(Costs::default, Costs::of));
+    }
+    Ok(search.history.steps(end, frames.len()))
+}
+
+struct Costs {
+    phones: [i32; Phone::COUNT],
+    schwa: i32,
+    any_vowel: i32,
+}
+
+impl Default for Costs {
+    fn default() -> Self {
+        Self { phones: [0; Phone::COUNT], schwa: 0, any_vowel: 0 }
+    }
+}
+
+impl Costs {
+    fn of(frame: &Frame) -> Self {
+        let best = frame.costs.iter().min().map_or(0, |&cost| i32::from(cost));
+        let mut phones = frame.costs.map(|cost| (i32::from(cost) - best).min(WORST_FRAME));
+        // Stress is too fine a point to align by.
+        for (full, reduced) in
+            [(Phone::AH as usize, Phone::AX as usize), (Phone::IH as usize, Phone::IX as usize)]
+        {
+            let either = phones[full].min(phones[reduced]);
+            (phones[full], phones[reduced]) = (either, either);
+        }
+        let vowels = Phone::ALL.into_iter().filter(|phone| phone.is_vowel());
+        Self {
+            schwa: phones[Phone::AX as usize].min(phones[Phone::IX as usize]) + LEEWAY,
+            any_vowel: vowels.map(|phone| phones[phone as usize]).fold(WORST_FRAME, i32::min) + LEEWAY,
+            phones,
+        }
+    }
+
+    fn of_sound(&self, sound: Sound) -> i32 {
+        let plain = self.phones[sound.phone as usize];
+        match sound.leeway {
+            Leeway::None | Leeway::Dropped => plain,
+            Leeway::Reduced => plain.min(self.schwa),
+            Leeway::AnyVowel => plain.min(self.any_vowel),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Path {
+    cost: i32,
+    /// Its latest step, in the `History`.
+    link: u32,
+}
+
+impl Path {
+    const START: Self = Self { cost: 0, link: u32::MAX };
+    const NONE: Self = Self { cost: i32::MAX, link: u32::MAX };
+
+    fn plus(self, cost: i32) -> Self {
+        Self { cost: self.cost.saturating_add(cost), ..self }
+    }
+
+    fn or(self, other: Self) -> Self {
+        if other.cost < self.cost { other } else { self }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    step: Step,
+    first_frame: u32,
+    before: u32,
+}
+
+#[derive(Default)]
+struct History {
+    links: Vec<Link>,
+    /// How many links the last clean-up left.
+    kept: usize,
+}
+
+impl History {
+    fn extend(&mut self, path: Path, step: Step, frame: usize) -> Path {
+        self.links.push(Link { step, first_frame: frame as u32, before: path.link });
+        Path { link: self.links.len() as u32 - 1, ..path }
+    }
+
+    /// Stays on `held`, unless starting `step` after `arriving` is cheaper.
+    fn hold_or_start(&mut self, held: Path, arriving: Path, step: Step, frame: usize) -> Path {
+        if arriving.cost < held.cost { self.extend(arriving, step, frame) } else { held }
+    }
+
+    fn steps(&self, path: Path, mut end: usize) -> Vec<(Range<usize>, Step)> {
+        let link = |index: u32| self.links.get(index as usize);
+        let mut steps = Vec::new();
+        for link in std::iter::successors(link(path.link), |later| link(later.before)) {
+            steps.push((link.first_frame as usize..end, link.step));
+            end = link.first_frame as usize;
+        }
+        steps.reverse();
+        steps
+    }
+}
+
+/// The paths that are in one word, or in the gap before it.
+struct Slot {
+    pause: Path,
+    unscripted: Path,
+    /// For each sound of each pronunciation, the paths in its first frame and in a later one.
+    sounds: Vec<[Path; 2]>,
+}
+
+struct Search<'a> {
+    words: &'a [ScriptWord<'a>],
+    first_word: usize,
+    /// The last one is only a gap.
+    slots: VecDeque<Slot>,
+    history: History,
+}
+
+impl Search<'_> {
+    fn cover(&mut self, words: Range<usize>) {
+        while self.first_word + self.slots.len() <= words.end {
+            let word = self.words.get(self.first_word + self.slots.len());
+            let sounds = word.map_or(0, |word| word.pronunciations.iter().map(Vec::len).sum());
+            let sounds = vec![[Path::NONE; 2]; sounds];
+            self.slots.push_back(Slot { pause: Path::NONE, unscripted: Path::NONE, sounds });
+        }
+        while self.first_word < words.start {
+            // Its unscripted path goes on, so that there is always a way to the end.
+            let left = self.slots.pop_front().map_or(Path::NONE, |slot| slot.unscripted.plus(SKIPPED_WORD));
+            self.slots[0].unscripted = self.slots[0].unscripted.or(left);
+            self.first_word += 1;
+        }
+    }
+
+    /// Takes every path through one frame. Returns the best that had passed the last word before it.
+    fn advance(&mut self, frame: usize, costs: &Costs) -> Path {
+        let history = &mut self.history;
+        let silence = costs.phones[Phone::SIL as usize];
+        let mut word_ended = if frame == 0 { Path::START } else { Path::NONE };
+        let (mut skipping, mut finished) = (Path::NONE, Path::NONE);
+        for (index, slot) in (self.first_word..).zip(&mut self.slots) {
+            let on_script = word_ended.or(slot.pause);
+            let leaving = on_script.plus(LEAVING_SCRIPT + if frame == 0 { 0 } else { SWITCH });
+            let unscripted =
+                history.hold_or_start(slot.unscripted.or(skipping), leaving, Step::Unscripted, frame);
+            finished = on_script.or(unscripted);
+            slot.unscripted = unscripted.plus(silence.min(UNSCRIPTED_FRAME));
+            let pausing = word_ended.plus(if frame == 0 { 0 } else { PAUSE });
+            slot.pause = history.hold_or_start(slot.pause, pausing, Step::Pause, frame).plus(silence);
+
+            let Some(word) = self.words.get(index) else { break };
+            let entering =
+                on_script.or(unscripted.plus(SWITCH)).plus(if word.is_aside { SPOKEN_ASIDE } else { 0 });
+            word_ended = slot.advance_word(word, index, entering, frame, costs, history);
+            skipping = unscripted.plus(if word.is_aside { 0 } else { SKIPPED_WORD });
+            if word.is_aside {
+                word_ended = word_ended.or(on_script);
+            }
+        }
+        finished
+    }
+
+    /// Drops the links that no path leads back to, which keeps memory linear in the audio's length.
+    fn forget_dead_paths(&mut self) {
+        const DEAD: u32 = u32::MAX;
+        let links = &mut self.history.links;
+        if links.len() < 2 * self.history.kept {
+            return;
+        }
+        let slots = self.slots.iter_mut();
+        let paths = slots
+            .flat_map(|slot| slot.sounds.iter_mut().flatten().chain([&mut slot.pause, &mut slot.unscripted]));
+        let paths: Vec<&mut Path> = paths.collect();
+        let mut moved_to = vec![DEAD; links.len()];
+        for path in &paths {
+            let mut link = path.link as usize;
+            while moved_to.get(link) == Some(&DEAD) {
+                moved_to[link] = 0;
+                link = links[link].before as usize;
+            }
+        }
+        let new_index = |moved_to: &[u32], link: u32| moved_to.get(link as usize).copied().unwrap_or(DEAD);
+        let mut kept = 0;
+        for index in 0..links.len() {
+            if moved_to[index] != DEAD {
+                links[kept] = Link { before: new_index(&moved_to, links[index].before), ..links[index] };
+                moved_to[index] = kept as u32;
+                kept += 1;
+            }
+        }
+        links.truncate(kept);
+        self.history.kept = kept;
+        for path in paths {
+            path.link = new_index(&moved_to, path.link);
+        }
+    }
+}
+
+impl Slot {
+    /// Returns the best path that had finished the word before this frame.
+    fn advance_word(
+        &mut self,
+        word: &ScriptWord,
+        index: usize,
+        entering: Path,
+        frame: usize,
+        costs: &Costs,
+        history: &mut History,
+    ) -> Path {
+        let mut ended = Path::NONE;
+        let mut paths = self.sounds.iter_mut();
+        for sounds in word.pronunciations.iter() {
+            let mut arriving = entering;
+            for (&sound, [first, later]) in sounds.iter().zip(&mut paths) {
+                let (finished, cost) = (*later, costs.of_sound(sound));
+                *later = first.or(*later).plus(cost);
+                let starting = arriving.plus(cost);
+                // A path that is no cheaper than one further into the same sound can never overtake it.
+                *first = if starting.cost < later.cost {
+                    history.extend(starting, Step::Sound { word: index as u32, sound }, frame)
+                } else {
+                    Path::NONE
+                };
+                arriving = if sound.leeway == Leeway::Dropped {
+                    finished.or(arriving.plus(LEEWAY))
+                } else {
+                    finished
+                };
+            }
+            ended = ended.or(arriving);
+        }
+        ended
+    }
+}

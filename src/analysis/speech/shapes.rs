@@ -1,0 +1,155 @@
+//! Chooses the run of holdable shapes that is expected to be right for the most time.
+//!
+//! That beats the likeliest run of phones: doubt between t and d, or p and b, costs nothing here.
+
+use std::ops::Range;
+
+use super::listen::Frame;
+use crate::track::{Phone, Viseme};
+
+/// No shape is shorter than this.
+const HOLD_FRAMES: usize = 3;
+/// A change of shape must gain this many right frames.
+const CHANGE_COST: f64 = 0.6;
+/// What a sound's second shape is worth, against 1 for its first.
+const SECOND_SHAPE_WORTH: f32 = 0.7;
+/// A missed closure is the fault that viewers notice most.
+const CLOSURE_WORTH: f32 = 1.0;
+/// A mouth at rest during speech looks worse than one that lingers into a pause.
+const REST_WORTH: f32 = 0.7;
+/// The say that a transcript has against the sound. Below a half, so that a clear accent still shows.
+const SCRIPT_SHARE: f32 = 0.4;
+
+/// How well each viseme suits a frame, about 0–1.
+type Fit = [f32; Viseme::COUNT];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub frames: Range<usize>,
+    pub viseme: Viseme,
+    /// The likeliest of the sounds that have this shape.
+    pub phone: Phone,
+    /// The mean probability that the shape is right.
+    pub certainty: f32,
+}
+
+/// Shapes that cover `frames`. `script` has each frame's phone, where a transcript gives one.
+pub fn choose(frames: &[Frame], script: &[Option<Phone>]) -> Vec<Shape> {
+    let fits = fits(frames, script);
+    let shape = |(span, viseme): (Range<usize>, Viseme)| Shape {
+        phone: likeliest_phone(&frames[span.clone()], &script[span.clone()], viseme),
+        certainty: fits[span.clone()].iter().map(|fit| fit[viseme as usize]).sum::<f32>() / span.len() as f32,
+        frames: span,
+        viseme,
+    };
+    best_runs(&fits, script).into_iter().map(shape).collect()
+}
+
+fn probabilities(frame: &Frame, scripted: Option<Phone>) -> [f32; Phone::COUNT] {
+    let mut heard = frame.probabilities();
+    if let Some(phone) = scripted {
+        heard = heard.map(|probability| probability * (1.0 - SCRIPT_SHARE));
+        heard[phone as usize] += SCRIPT_SHARE;
+    }
+    heard
+}
+
+fn fits(frames: &[Frame], script: &[Option<Phone>]) -> Vec<Fit> {
+    let mut fits = vec![Fit::default(); frames.len()];
+    let mut next = Fit::default();
+    for ((fit, frame), &scripted) in fits.iter_mut().zip(frames).zip(script).rev() {
+        let heard = probabilities(frame, scripted);
+        // An h is breathed through the shape of what follows.
+        *fit = next.map(|later| later * heard[Phone::HH as usize]);
+        for (phone, probability) in Phone::ALL.into_iter().zip(heard).filter(|&(phone, _)| phone != Phone::HH)
+        {
+            fit[phone.viseme() as usize] += probability;
+            if let Some(second) = phone.second_viseme() {
+                fit[second as usize] += SECOND_SHAPE_WORTH * probability;
+            }
+        }
+        next = *fit;
+    }
+    fits
+}
+
+fn worth(fit: &Fit, scripted: Option<Phone>) -> [f64; Viseme::COUNT] {
+    let mut worth = *fit;
+    worth[Viseme::Sil as usize] *= REST_WORTH;
+    // The text has the last word on closures.
+    worth[Viseme::PP as usize] *= match scripted {
+        None => CLOSURE_WORTH,
+        Some(phone) if phone.viseme() == Viseme::PP => 4.0,
+        Some(_) => 0.3,
+    };
+    worth.map(f64::from)
+}
+
+/// Dynamic programming over runs: each either goes on, or has just reached `HOLD_FRAMES`.
+fn best_runs(fits: &[Fit], script: &[Option<Phone>]) -> Vec<(Range<usize>, Viseme)> {
+    let mut totals = [0.0; Viseme::COUNT];
+    let mut recent = [([0.0; Viseme::COUNT], f64::NEG_INFINITY); HOLD_FRAMES];
+    let mut best_total = f64::NEG_INFINITY;
+    // For each frame: the best viseme to end on, and a bit for each run that is new.
+    let mut trail: Vec<(u8, u16)> = Vec::with_capacity(fits.len());
+    for (frame, (fit, &scripted)) in fits.iter().zip(script).enumerate() {
+        let gains = worth(fit, scripted);
+        recent[frame % HOLD_FRAMES] =
+            (gains, if frame < HOLD_FRAMES { f64::NEG_INFINITY } else { best_total });
+        let total_before = recent[(frame + 1) % HOLD_FRAMES].1;
+        let (mut best, mut new_runs) = (0, 0);
+        for viseme in 0..Viseme::COUNT {
+            let kept = totals[viseme] + gains[viseme];
+            let new = total_before - CHANGE_COST + recent.iter().map(|(gains, _)| gains[viseme]).sum::<f64>();
+            new_runs |= u16::from(new > kept) << viseme;
+            totals[viseme] = if new > kept { new } else { kept };
+            if totals[viseme] > totals[best] {
+                best = viseme;
+            }
+        }
+        best_total = totals[best];
+        trail.push((best as u8, new_runs));
+    }
+    let (mut runs, mut end) = (Vec::new(), trail.len());
+    while end > 0 {
+        let viseme = trail[end - 1].0;
+        let held = trail[..end].iter().rposition(|(_, new_runs)| new_runs >> viseme & 1 == 1);
+        let start = held.map_or(0, |frame| frame + 1 - HOLD_FRAMES);
+        runs.push((start..end, Viseme::ALL[usize::from(viseme)]));
+        end = start;
+    }
+    runs.reverse();
+    runs
+}
+
+fn likeliest_phone(frames: &[Frame], script: &[Option<Phone>], viseme: Viseme) -> Phone {
+    let mut sums = [0.0; Phone::COUNT];
+    for (frame, &scripted) in frames.iter().zip(script) {
+        sums.iter_mut()
+            .zip(probabilities(frame, scripted))
+            .for_each(|(sum, probability)| *sum += probability);
+    }
+    let suits = |phone: &Phone| {
+        *phone != Phone::HH && [Some(phone.viseme()), phone.second_viseme()].contains(&Some(viseme))
+    };
+    let phones = Phone::ALL.into_iter().filter(suits);
+    phones.max_by(|&a, &b| sums[a as usize].total_cmp(&sums[b as usize])).unwrap_or(Phone::SIL)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_cover_any_input_and_are_long_enough_to_hold() {
+        for seed in 0..100 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let length = rng.usize(..60);
+            let fits: Vec<Fit> = (0..length).map(|_| std::array::from_fn(|_| rng.f32().powi(8))).collect();
+            let runs = best_runs(&fits, &vec![None; length]);
+            assert!(runs.iter().flat_map(|(span, _)| span.clone()).eq(0..length));
+            assert!(runs.iter().all(|(span, _)| span.len() >= HOLD_FRAMES.min(length)));
+            assert!(runs.windows(2).all(|pair| pair[0].1 != pair[1].1));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Measures how early or late a track is against its audio, and whether it drifts.
+
+mod causes;
+mod evidence;
+mod looks;
+mod search;
+
+use super::speech::listen::listen;
+use crate::audio::{AudioError, MonoSource};
+use crate::progress::Progress;
+use crate::track::{LineTiming, Track};
+use evidence::Evidence;
+
+/// The best fit of an unrelated track stays under this many standard deviations of chance.
+const CONFIDENT_DEVIATIONS: f64 = 4.6;
+/// Coarse shapes say less, whether they fit or not.
+const CONFIDENT_DEVIATIONS_IF_COARSE: f64 = 3.8;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measurement {
+    /// The best fit. Apply it only if `confident`.
+    pub timing: LineTiming,
+    pub confident: bool,
+    /// How far the fit stands above chance, in standard deviations.
+    pub deviations: f64,
+    /// What probably made the track drift, as a phrase; `None` if it does not.
+    pub cause: Option<String>,
+}
+
+impl Measurement {
+    /// The finding in a sentence or two.
+    pub fn summary(&self) -> String {
+        if !self.confident {
+            return "Not confident: the track does not seem to belong to this audio, is more than 2 s off, \
+                    or is too short to tell."
+                .into();
+        }
+        let LineTiming { offset_ms, rate } = self.timing;
+        let side = |late: bool| if late { "late" } else { "early" };
+        let offset = match offset_ms.abs() {
+            ..10.0 => "in sync".into(),
+            size => format!("{size:.0} ms {}", side(offset_ms > 0.0)),
+        };
+        let Some(cause) = &self.cause else { return format!("The track is {offset}, and does not drift.") };
+        let (drift_ms, drift) = ((rate - 1.0).abs() * 60_000.0, if rate > 1.0 { "later" } else { "earlier" });
+        format!(
+            "The track starts {offset}, and gets {drift_ms:.0} ms {drift} each minute. Likely cause: {cause}."
+        )
+    }
+}
+
+/// Fits track time = rate × audio time + offset, for offsets within ±2 s. With 0 `threads` it uses every core.
+pub fn measure(
+    source: &mut dyn MonoSource,
+    track: &Track,
+    threads: usize,
+    progress: &Progress,
+) -> Result<Measurement, AudioError> {
+    let heard = listen(source, threads, progress, 0.85)?;
+    let evidence = Evidence::new(track, &heard.frames);
+    let timing = search::best_timing(&evidence, |done| progress.report(0.85 + 0.15 * done))?;
+    let deviations = evidence.deviations(timing);
+    progress.report(1.0)?;
+    let confident = deviations
+        >= if evidence.is_coarse() { CONFIDENT_DEVIATIONS_IF_COARSE } else { CONFIDENT_DEVIATIONS };
+    Ok(Measurement {
+        timing,
+        confident,
+        deviations,
+        cause: causes::describe(timing.rate).filter(|_| confident),
+    })
+}

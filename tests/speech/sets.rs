@@ -1,0 +1,102 @@
+//! Accuracy against labels and tracks that other people made.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use mouthpiece::formats::{self, Content};
+use mouthpiece::track::{Event, LineTiming};
+
+use super::sync::{measured, retimed};
+use super::*;
+
+fn shared(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("MOUTHPIECE_SHARED").expect("MOUTHPIECE_SHARED is not set")).join(path)
+}
+
+/// Each clip of a set, with its labels as a track.
+fn labelled_clips(set: &str) -> Vec<(Vec<f32>, Track)> {
+    let entries =
+        std::fs::read_dir(shared("speech/sets").join(set)).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = entries.filter(|path| formats::has_ending(path, &["ref"])).collect();
+    paths.sort();
+    let event = |row: &str| {
+        let fields: Vec<_> = row.split(['\t', ',']).collect();
+        let sample = (fields[0].parse::<f64>().unwrap() * f64::from(RATE)) as u64;
+        Some(Event::new(sample, Viseme::from_name(fields[2])?, 1.0))
+    };
+    let track =
+        |path| Track::new(RATE, std::fs::read_to_string(path).unwrap().lines().filter_map(event).collect());
+    paths.iter().map(|path| (decode(&path.with_extension("flac")), track(path).unwrap())).collect()
+}
+
+#[test]
+#[ignore = "needs MOUTHPIECE_SHARED"]
+fn the_sets_are_recognised_within_the_required_error() {
+    for (set, flags, most_error, most_missed, most_false) in [
+        ("english", &[][..], 9.5, 5.0, 5.0),
+        ("noisy", &[], 15.0, 15.0, 12.0),
+        ("german", &[], 25.0, 12.0, 22.0),
+        ("english", &["--sidecar-text"], 7.5, 1.0, 1.5),
+    ] {
+        let (clips, tracks) = (shared("speech/sets").join(set), tempfile::tempdir().unwrap());
+        let mut analyze = Command::new(env!("CARGO_BIN_EXE_mouthpiece"));
+        analyze.args(["analyze", "--format", "tsv"]).args(flags).arg(&clips).arg("-o").arg(tracks.path());
+        assert!(analyze.output().unwrap().status.success());
+        let mut scorer = Command::new("python3");
+        scorer.arg(shared("speech/score.py")).arg(&clips).arg(tracks.path()).arg("--json");
+        let score: serde_json::Value = serde_json::from_slice(&scorer.output().unwrap().stdout).unwrap();
+        println!("{set} {flags:?}: {score}");
+        let most_chatter = if set == "german" { 100.0 } else { 2.0 };
+        for (figure, range) in [
+            ("error", 0.0..=most_error),
+            ("missed", 0.0..=most_missed),
+            ("false", 0.0..=most_false),
+            ("onset_ms", 0.0..=20.0),
+            ("chatter", 0.0..=most_chatter),
+            ("rate", 0.8..=1.2),
+        ] {
+            assert!(range.contains(&score[figure].as_f64().unwrap()), "{figure} of {set} {flags:?}: {score}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs MOUTHPIECE_SHARED"]
+fn phoneticians_tracks_are_synced_within_10_ms_and_other_lines_refused() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let clips: Vec<_> = ["english", "noisy", "german"].into_iter().flat_map(labelled_clips).collect();
+    let (mut synced, mut fooled) = (0, 0);
+    for (index, (samples, track)) in clips.iter().enumerate() {
+        let offset_ms = rng.f64() * 4000.0 - 2000.0;
+        // A lead-in makes room for an early track.
+        let padded = [&vec![0.0; 2 * RATE as usize][..], samples].concat();
+        let found =
+            measured(&padded, &retimed(track, LineTiming { offset_ms: 2000.0 + offset_ms, rate: 1.0 }));
+        synced += usize::from(found.confident && (found.timing.offset_ms - offset_ms).abs() <= 10.0);
+        fooled += usize::from(measured(samples, &clips[(index + 100) % clips.len()].1).confident);
+    }
+    println!("of {} clips, {synced} synced; {fooled} unrelated tracks trusted", clips.len());
+    assert!(synced * 100 >= clips.len() * 95 && fooled * 100 <= clips.len());
+}
+
+#[test]
+#[ignore = "needs MOUTHPIECE_SHARED"]
+fn a_six_minute_story_aligns_and_rhubarbs_track_of_it_syncs() {
+    let story = shared("samples/rhubarb/threelittlekittens.ogg");
+    let (samples, text) =
+        (decode(&story), std::fs::read_to_string(story.with_extension("transcript.txt")).unwrap());
+    let placed = hear(&samples, Some(&text)).track.words.len();
+    println!("{placed} of {} words placed", text.split_whitespace().count());
+    assert!(placed * 100 >= text.split_whitespace().count() * 97);
+
+    let Content::Track(track) = formats::read(&story.with_extension("json")).unwrap().content else {
+        panic!()
+    };
+    let as_made = measured(&samples, &track);
+    println!("{as_made:?}");
+    assert!(as_made.confident && as_made.cause.is_none() && as_made.timing.offset_ms.abs() < 60.0);
+    let moved = measured(&samples, &retimed(&track, LineTiming { offset_ms: -700.0, rate: 44.1 / 48.0 }));
+    assert!(moved.summary().contains("44.1 kHz"), "{moved:?}");
+    assert!((moved.timing.offset_ms + 700.0 - as_made.timing.offset_ms).abs() < 10.0, "{moved:?}");
+    assert!(!measured(&decode(&shared("samples/rhubarb/en_male_electricity.ogg")), &track).confident);
+}
