@@ -8,6 +8,8 @@ from . import dsp
 from .store import RATE, Clip, Floats
 
 ECHO_SAMPLES = 8192
+GATE_HOP = 256
+GATE_WINDOW = np.sin(np.pi * (np.arange(2 * GATE_HOP) + 0.5) / (2 * GATE_HOP)).astype(np.float32)
 
 
 def rms(wave: Floats) -> float:
@@ -64,6 +66,16 @@ class Room:
                 sound[1:] -= np.float32(rng.uniform(-0.9, 0.9)) * sound[:-1]
         return sound / np.float32(rms(sound))
 
+    def _denoise(self, wave: Floats) -> Floats:
+        """A spectral gate, as voice-over is often cleaned. It takes the faint f and th with the noise."""
+        padded = np.pad(wave, (GATE_HOP, GATE_HOP + -len(wave) % GATE_HOP))
+        spectra = fft.rfft(np.lib.stride_tricks.sliding_window_view(padded, 2 * GATE_HOP)[::GATE_HOP] * GATE_WINDOW)
+        power = spectra.real**2 + spectra.imag**2
+        threshold = power.mean(0) * np.float32(10 ** (-self.rng.uniform(8, 28) / 10)) + 1e-12
+        least = np.float32(10 ** (-self.rng.uniform(10, 30) / 20))
+        pieces = fft.irfft(spectra * np.maximum(power / (power + threshold), least)) * GATE_WINDOW
+        return (pieces[:-1, GATE_HOP:] + pieces[1:, :GATE_HOP]).ravel()[: len(wave)]
+
     def record(self, wave: Floats, background_share: float) -> Floats:
         rng = self.rng
         if rng.random() < 0.5:
@@ -77,6 +89,8 @@ class Room:
         wave = wave / np.float32(rms(wave))
         if rng.random() < background_share:
             wave += self.background() * np.float32(10 ** (-rng.triangular(0, 9, 28) / 20))
+        if rng.random() < 0.07:
+            wave = self._denoise(wave)
         if rng.random() < 0.05:
             wave = signal.sosfilt(self.bands[rng.integers(len(self.bands))], wave + 1e-9).astype(np.float32)
         if rng.random() < 0.08:

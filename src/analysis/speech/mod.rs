@@ -17,7 +17,7 @@ use shapes::Shape;
 
 /// Shapes are in doubt where this many in a row are, on average, less certain than `DOUBT_CERTAINTY`.
 const DOUBT_SHAPES: usize = 3;
-const DOUBT_CERTAINTY: f32 = 0.42;
+const DOUBT_CERTAINTY: f32 = 0.55;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {

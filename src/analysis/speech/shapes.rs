@@ -10,13 +10,16 @@ use crate::track::{Phone, Viseme};
 /// No shape is shorter than this.
 const HOLD_FRAMES: usize = 3;
 /// A change of shape must gain this many right frames.
-const CHANGE_COST: f64 = 0.6;
+const CHANGE_COST: f64 = 0.3;
+/// The eye forgives a shape that is this early or late, so it keeps most of its worth that far.
+const SLACK_FRAMES: usize = 2;
+const SLACK_WORTH: f32 = 0.7;
 /// What a sound's second shape is worth, against 1 for its first.
-const SECOND_SHAPE_WORTH: f32 = 0.7;
+const SECOND_SHAPE_WORTH: f32 = 0.9;
 /// A missed closure is the fault that viewers notice most.
-const CLOSURE_WORTH: f32 = 1.0;
+const CLOSURE_WORTH: f32 = 1.1;
 /// A mouth at rest during speech looks worse than one that lingers into a pause.
-const REST_WORTH: f32 = 0.7;
+const REST_WORTH: f32 = 0.6;
 /// The say that a transcript has against the sound. Below a half, so that a clear accent still shows.
 const SCRIPT_SHARE: f32 = 0.4;
 
@@ -73,8 +76,13 @@ fn fits(frames: &[Frame], script: &[Option<Phone>]) -> Vec<Fit> {
     fits
 }
 
-fn worth(fit: &Fit, scripted: Option<Phone>) -> [f64; Viseme::COUNT] {
-    let mut worth = *fit;
+fn worth(fits: &[Fit], frame: usize, scripted: Option<Phone>) -> [f64; Viseme::COUNT] {
+    let near = &fits[frame.saturating_sub(SLACK_FRAMES)..fits.len().min(frame + SLACK_FRAMES + 1)];
+    let mut worth: Fit = std::array::from_fn(|viseme| {
+        let here = fits[frame][viseme];
+        let best = near.iter().fold(here, |best, fit| if fit[viseme] > best { fit[viseme] } else { best });
+        here + SLACK_WORTH * (best - here)
+    });
     worth[Viseme::Sil as usize] *= REST_WORTH;
     // The text has the last word on closures.
     worth[Viseme::PP as usize] *= match scripted {
@@ -92,8 +100,8 @@ fn best_runs(fits: &[Fit], script: &[Option<Phone>]) -> Vec<(Range<usize>, Visem
     let mut best_total = f64::NEG_INFINITY;
     // For each frame: the best viseme to end on, and a bit for each run that is new.
     let mut trail: Vec<(u8, u16)> = Vec::with_capacity(fits.len());
-    for (frame, (fit, &scripted)) in fits.iter().zip(script).enumerate() {
-        let gains = worth(fit, scripted);
+    for (frame, &scripted) in script.iter().enumerate() {
+        let gains = worth(fits, frame, scripted);
         recent[frame % HOLD_FRAMES] =
             (gains, if frame < HOLD_FRAMES { f64::NEG_INFINITY } else { best_total });
         let total_before = recent[(frame + 1) % HOLD_FRAMES].1;
