@@ -1,6 +1,7 @@
 //! The command line. It parses arguments and prints; the work is in [`crate::jobs`].
 
 mod convert;
+mod monitor;
 mod report;
 
 use std::path::PathBuf;
@@ -37,6 +38,10 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Watch a running game's feed, and name what is wrong with its sync
+    Monitor(monitor::MonitorArguments),
+    /// Send the feed of a simulated game to a monitor on this computer
+    DemoGame(monitor::DemoGame),
     /// Say what a file is and what it holds
     Inspect {
         #[arg(value_name = "FILE")]
@@ -63,6 +68,8 @@ pub fn main() -> ExitCode {
         None => open_studio(arguments.files),
         Some(Command::Analyze(analyze)) => analyze.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Monitor(monitor)) => monitor.run(),
+        Some(Command::DemoGame(game)) => game.run(),
         Some(Command::Sync { audio, track, json }) => sync(&audio, &track, json),
         Some(Command::Inspect { path, json }) => inspect(&path, json),
     };
@@ -81,7 +88,12 @@ fn inspect(path: &std::path::Path, json: bool) -> Result<(), Failure> {
 
 #[cfg(feature = "studio")]
 fn open_studio(files: Vec<PathBuf>) -> Result<(), Failure> {
-    crate::ui::run(files)
+    open_window(|studio| studio.open(files))
+}
+
+#[cfg(feature = "studio")]
+fn open_window(start: impl FnOnce(&mut crate::studio::Studio)) -> Result<(), Failure> {
+    crate::ui::run(start)
         .map_err(|error| Failure::Other(format!("the studio's window cannot be opened: {error}")))
 }
 

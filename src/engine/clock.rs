@@ -26,6 +26,7 @@ pub struct ClockSmoother {
     readings: VecDeque<Reading>,
     /// When the position last moved, and to where.
     last_move: Option<(f64, f64)>,
+    has_moved: bool,
     /// The usual size of a move.
     step_s: Option<f64>,
     position_s: f64,
@@ -34,7 +35,7 @@ pub struct ClockSmoother {
 impl Default for ClockSmoother {
     fn default() -> Self {
         let readings = VecDeque::with_capacity(MAX_READINGS + 2);
-        Self { readings, last_move: None, step_s: None, position_s: f64::NEG_INFINITY }
+        Self { readings, last_move: None, has_moved: false, step_s: None, position_s: f64::NEG_INFINITY }
     }
 }
 
@@ -42,7 +43,7 @@ impl ClockSmoother {
     /// Forgets the past. Call it on a seek or a new turn.
     pub fn reset(&mut self) {
         self.readings.clear();
-        self.last_move = None;
+        (self.last_move, self.has_moved) = (None, false);
         self.position_s = f64::NEG_INFINITY;
     }
 
@@ -62,8 +63,8 @@ impl ClockSmoother {
     fn estimate(&mut self, window_s: f64, now_s: f64, reported_s: f64) -> f64 {
         let frozen_s = self.note_movement(now_s, reported_s);
         let step_s = self.step_s.unwrap_or(0.0);
-        if frozen_s > MIN_STALL_S.max(STALL_STEPS * step_s) {
-            // Readings from before a stall say nothing about the time after it.
+        if !self.has_moved || frozen_s > MIN_STALL_S.max(STALL_STEPS * step_s) {
+            // Readings from before the start or a stall say nothing about the time after it.
             self.readings.clear();
             return reported_s;
         }
@@ -71,7 +72,9 @@ impl ClockSmoother {
 
         let offset_s = reported_s - now_s;
         let (mean_s, spread_s) = self.offset_statistics();
-        if (offset_s - mean_s).abs() > MIN_JUMP_S + step_s + 3.0 * spread_s {
+        // A few readings say little about the jitter, so the benefit of the doubt shrinks as they come in.
+        let doubt_s = 1.0 / (self.readings.len() as f64 + 4.0).powf(1.2);
+        if (offset_s - mean_s).abs() > MIN_JUMP_S + step_s + 3.0 * spread_s + doubt_s {
             self.readings.clear();
         }
         if self.readings.back().is_none_or(|newest| now_s - newest.now_s >= window_s / MAX_READINGS as f64) {
@@ -91,7 +94,7 @@ impl ClockSmoother {
         let moved_s = (reported_s - position_s).abs().min(now_s - moved_at_s + MIN_JUMP_S).max(1e-4);
         self.step_s =
             Some(self.step_s.map_or(moved_s, |usual_s| 0.8 * usual_s + 0.2 * moved_s.min(3.0 * usual_s)));
-        self.last_move = Some((now_s, reported_s));
+        (self.last_move, self.has_moved) = (Some((now_s, reported_s)), true);
         0.0
     }
 

@@ -4,6 +4,7 @@ pub mod analyse;
 pub mod batch;
 pub mod convert;
 pub mod inspect;
+pub mod monitor;
 pub mod open;
 pub mod sync;
 mod task;

@@ -1,3 +1,10 @@
 //! Games and other programs outside the studio, real or simulated.
 
+pub mod capture;
+pub mod demo_game;
+pub mod diagnosis;
+pub mod feed;
+pub mod listener;
+pub mod monitor;
 pub mod simulated_audio;
+pub mod stream;

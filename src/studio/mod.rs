@@ -6,7 +6,9 @@ mod opening;
 mod presets;
 mod preview;
 mod sound;
+mod streaming;
 mod tasks;
+mod watch;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,7 +18,9 @@ pub use notices::{Level, Notice, Notices};
 pub use presets::Discarding;
 pub use preview::{Comparison, Preview, Switches};
 pub use sound::{DeviceState, Sound};
+pub use streaming::Streaming;
 pub use tasks::Tasks;
+pub use watch::{AgentView, Cursor, Replay, Snapshot, Watch};
 
 use crate::channel::Channel;
 use crate::engine::Readouts;
@@ -31,12 +35,16 @@ pub struct Studio {
     pub sound: Sound,
     pub clock: FaceClock,
     pub preview: Preview,
+    pub watch: Watch,
+    pub streaming: Streaming,
     pub notices: Notices,
     pub tasks: Tasks,
     pub folders: UserFolders,
     pub settings: AppSettings,
     /// What is waiting for an answer about unsaved changes.
     pub discarding: Option<Discarding>,
+    /// Set when something was opened that belongs in the monitor, or that does not.
+    pub wants_monitor: Option<bool>,
     /// Set once nothing stands in the way of closing the window.
     pub quitting: bool,
     /// The decoded audio of the document's line, once it is loaded.
@@ -58,6 +66,8 @@ impl Studio {
             project,
             sound: Sound::default(),
             clock: FaceClock::default(),
+            watch: Watch::default(),
+            streaming: Streaming::default(),
             notices,
             tasks: Tasks::new(wake),
             folders,
@@ -65,6 +75,7 @@ impl Studio {
             settings,
             discarding: None,
             quitting: false,
+            wants_monitor: None,
             audio: None,
             wanted_audio: None,
             now: Instant::now(),
@@ -116,6 +127,7 @@ impl Studio {
             finish(self);
         }
         self.follow_line_audio();
+        self.follow_recording();
         self.sound.update(&self.settings, now);
     }
 
@@ -126,6 +138,7 @@ impl Studio {
         self.sound.player.update(now);
         let face_s = self.clock.face_seconds(&self.sound.player, &self.project.document().preset.clock, now);
         self.preview.evaluate(&self.project, face_s);
+        self.stream_face();
     }
 
     /// The audio's length, or without audio the track's.

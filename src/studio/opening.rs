@@ -9,7 +9,9 @@ use crate::engine::{Inputs, Layer, LayerInput};
 use crate::formats::{self, Export, ExportOptions, Exporter, InFile};
 use crate::jobs::analyse::{self, Method};
 use crate::jobs::convert;
+use crate::jobs::monitor::Capture;
 use crate::jobs::open::{self, LoadedAudio, Opened};
+use crate::link::monitor::Turn;
 use crate::project::{AudioRef, Command, Line, PresetOrigin};
 
 const OPENING: &str = "open";
@@ -23,9 +25,27 @@ fn file_name(path: &Path) -> String {
 impl Studio {
     /// Opens any mix of files. If one of them cannot be read, nothing changes.
     pub fn open(&mut self, paths: Vec<PathBuf>) {
+        let (captures, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| Capture::is_in(path));
+        captures.into_iter().for_each(|path| self.replay(Capture::File(path), Vec::new()));
         let Some(first) = paths.first() else { return };
         let title = format!("Opening {}", file_name(first));
         self.tasks.spawn(OPENING, title, move |progress| open::open(&paths, progress), Self::take_opened);
+    }
+
+    /// Opens the monitored turn at the playhead as a line, with the audio that the game played.
+    pub fn open_turn(&mut self, audio: PathBuf) {
+        let Some(track) =
+            self.watch.snapshot.agent.as_ref().and_then(|agent| agent.turn.as_ref()).map(Turn::whole_track)
+        else {
+            return;
+        };
+        let title = format!("Opening {}", file_name(&audio));
+        let work = move |progress: &_| {
+            let loaded =
+                LoadedAudio::load(AudioRef::File(std::path::absolute(&audio).in_file(&audio)?), progress)?;
+            Ok(Opened { audio: Some(loaded), track: Some((audio, track)), ..Opened::default() })
+        };
+        self.tasks.spawn(OPENING, title, work, Self::take_opened);
     }
 
     pub fn open_demo(&mut self) {
@@ -57,6 +77,7 @@ impl Studio {
         };
         if let Some(path) = new_line_from {
             self.notices.0.clear();
+            self.wants_monitor = Some(false);
             let inputs = Inputs { timing: Default::default(), ..line.inputs };
             line = Line {
                 name: file_name(path),

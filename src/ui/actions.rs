@@ -68,6 +68,7 @@ actions! {
     ZoomToFit "Fit timeline" (NONE, Num0) "Show the whole line",
     SwitchTheme "Switch dark or light" "Change between the dark and the light theme",
     SoundDevice "Sound device and delay…" "Choose the output, and calibrate delay that it does not report",
+    Stream "Stream the face…" "Send the face to Unreal, Blender or a VTuber app as it plays",
     Shortcuts "Keyboard shortcuts" (NONE, F1) "List the keys and pointer gestures",
 }
 
@@ -103,6 +104,9 @@ impl Action {
             Self::Quit => studio.ask_before(Discarding::Quit),
             Self::Undo => studio.project.undo(),
             Self::Redo => studio.project.redo(),
+            Self::PlayPause if view.is_monitoring() && !player.is_playing() => {
+                studio.watch.toggle_freeze(now)
+            }
             Self::PlayPause => studio.toggle_play(),
             Self::ToStart => player.seek(loop_s.map_or(0.0, |span| span.start), now),
             Self::ToEnd => player.seek(duration_s, now),
@@ -139,6 +143,7 @@ impl Action {
                 studio.sound.list_devices();
                 view.dialog = Some(Dialog::SoundDevice);
             }
+            Self::Stream => view.dialog = Some(Dialog::Stream),
             Self::Shortcuts => view.dialog = Some(Dialog::Shortcuts),
         }
     }

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
 
 use super::{View, actions, dialogs, drift_plot, explanation, face_view, file_picker, inspector, notices};
-use super::{status_bar, theme, timeline, toolbar, weights};
+use super::{Workspace, monitor, status_bar, theme, timeline, toolbar, weights};
 use crate::project::{Line, UserFolders};
-use crate::studio::{Discarding, Studio};
+use crate::studio::{Cursor, Discarding, Studio};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(60);
 
@@ -46,6 +46,22 @@ impl App {
         }
     }
 
+    fn follow_monitor(&mut self, ui: &Ui) {
+        let Self { studio, view, .. } = self;
+        if studio.wants_monitor.take().is_some_and(|wanted| wanted != view.is_monitoring()) {
+            view.workspace = if view.is_monitoring() { Workspace::Tune } else { Workspace::Monitor };
+        }
+        if view.is_monitoring() {
+            let cursor = studio.watch.cursor;
+            studio.watch.look(studio.now(), |time_s, history_s| {
+                view.feed_timeline.follow_feed(cursor, time_s, history_s)
+            });
+            if matches!(cursor, Cursor::Playing(..)) && studio.watch.snapshot.agent.is_some() {
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+
     fn panels_ui(&mut self, ui: &mut Ui) {
         let Self { studio, view, .. } = self;
         let colors = theme::colors(ui);
@@ -65,18 +81,24 @@ impl App {
             .show(ui, |ui| inspector::ui(ui, studio, view));
 
         studio.evaluate(studio.now());
-        timeline::ui(&mut ui.new_child(egui::UiBuilder::new().max_rect(timeline_rect)), studio, view);
+        let timeline_ui = if view.is_monitoring() { timeline::feed_ui } else { timeline::ui };
+        timeline_ui(&mut ui.new_child(egui::UiBuilder::new().max_rect(timeline_rect)), studio, view);
         let meters = Panel::right("meters").frame(panel(12, 8)).default_size((0.27 * width).min(420.0));
         meters.size_range(280.0..=(0.4 * width).max(280.0)).show(ui, |ui| {
-            explanation::ui(ui, studio.preview.evaluator(), view);
-            drift_plot::ui(ui, studio);
-            ui.add_space(6.0);
-            weights::ui(ui, studio.preview.evaluator(), studio.preview.switches.silenced(), view);
+            if view.is_monitoring() {
+                return monitor::meters_ui(ui, studio, view);
+            }
+            let Studio { preview, clock, .. } = studio;
+            explanation::or_else_ui(ui, Some(preview.evaluator()), view, |ui| drift_plot::ui(ui, clock));
+            weights::ui(ui, preview.evaluator(), preview.switches.silenced(), view);
         });
         CentralPanel::no_frame().show(ui, |ui| {
             let stage = ui.max_rect();
-            face_view::ui(ui, studio, view);
-
+            if view.is_monitoring() {
+                monitor::stage_ui(ui, studio);
+            } else {
+                face_view::ui(ui, studio, view);
+            }
             notices::ui(ui, stage, &mut studio.notices);
         });
     }
@@ -103,6 +125,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         theme::follow(ui.ctx(), self.studio.settings.theme);
         self.take_input(ui);
+        self.follow_monitor(ui);
         self.panels_ui(ui);
         dialogs::ui(ui, &mut self.studio, &mut self.view);
         file_picker::ui(ui, &mut self.studio, &mut self.view.picker);

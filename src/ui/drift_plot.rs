@@ -4,7 +4,7 @@ use eframe::egui::{Align, Align2, Color32, Layout, RichText, Stroke, Ui};
 use egui_plot::{Axis, GridMark, HLine, Line, Plot, PlotBounds, Span};
 
 use super::{theme, widgets};
-use crate::studio::{ClockSource, DriftSample, FaceClock, Studio};
+use crate::studio::{ClockSource, DriftSample, FaceClock};
 
 /// Late and early limits, in ms.
 const EBU_R37: [f64; 2] = [-40.0, 60.0];
@@ -12,8 +12,7 @@ const ITU_DETECTABLE: [f64; 2] = [-45.0, 125.0];
 const BANDS_HELP: &str = "Above zero the face would be early, below it late.\nGreen: within EBU R37 (40 ms late to 60 ms early).\n\
                           Amber: not yet noticed, by ITU-R BT.1359 (45 ms late to 125 ms early).";
 
-pub(super) fn ui(ui: &mut Ui, studio: &mut Studio) {
-    let clock = &mut studio.clock;
+pub(super) fn ui(ui: &mut Ui, clock: &mut FaceClock) {
     ui.horizontal(|ui| {
         ui.label(widgets::title(ui, "Clock drift")).on_hover_text(BANDS_HELP);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -25,11 +24,11 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio) {
         });
     });
     let history: Vec<_> = clock.history().iter().copied().collect();
-    plot_ui(ui, &history, "Play to measure the clock");
+    plot_ui(ui, &history, history.last().map_or(0.0, |newest| newest.time_s), "Play to measure the clock");
 }
 
-/// The newest sample is at the right edge.
-pub(super) fn plot_ui(ui: &mut Ui, history: &[DriftSample], when_empty: &str) {
+/// It fills `ui`, with `now_s` at the right edge.
+pub(super) fn plot_ui(ui: &mut Ui, history: &[DriftSample], now_s: f64, when_empty: &str) {
     let colors = theme::colors(ui);
     let newest = history.last();
     let reach = |pick: fn(f64, f64) -> f64, least: f64| {
@@ -49,7 +48,7 @@ pub(super) fn plot_ui(ui: &mut Ui, history: &[DriftSample], when_empty: &str) {
             .collect()
     };
     let plot = Plot::new("drift")
-        .height((0.3 * ui.available_height()).clamp(80.0, 220.0))
+        .height(ui.available_height() - 24.0)
         .allow_zoom(false)
         .allow_drag(false)
         .allow_scroll(false)
@@ -83,10 +82,7 @@ pub(super) fn plot_ui(ui: &mut Ui, history: &[DriftSample], when_empty: &str) {
             plot.hline(HLine::new("", 0.0).color(colors.weak.gamma_multiply(0.6)).width(1.0));
             let every = history.len() / 400 + 1;
             let line = |value: fn(&DriftSample) -> f64| {
-                let points = history
-                    .iter()
-                    .step_by(every)
-                    .map(|s| [s.time_s - newest.map_or(0.0, |newest| newest.time_s), value(s)]);
+                let points = history.iter().step_by(every).map(|s| [s.time_s - now_s, value(s)]);
                 Line::new("", points.collect::<Vec<_>>())
             };
             plot.line(line(|sample| sample.raw_ms).color(colors.weak).width(1.0));
@@ -111,13 +107,16 @@ pub(super) fn plot_ui(ui: &mut Ui, history: &[DriftSample], when_empty: &str) {
         None => widgets::hint(ui, when_empty),
         Some(sample) => {
             ui.label(
-                RichText::new(format!("smoothed {:+4.0} ms", sample.smoothed_ms))
+                RichText::new(format!("smoothed {:+4} ms", sample.smoothed_ms.round() as i64))
                     .monospace()
                     .size(11.0)
                     .color(colors.accent),
             );
             ui.label(
-                RichText::new(format!(" raw buffer {:+4.0} ms", sample.raw_ms)).monospace().size(11.0).weak(),
+                RichText::new(format!(" raw buffer {:+4} ms", sample.raw_ms.round() as i64))
+                    .monospace()
+                    .size(11.0)
+                    .weak(),
             );
         }
     });

@@ -1,47 +1,48 @@
 //! The card that says why a channel has its value.
 
-use eframe::egui::{Align, Area, Grid, Id, Layout, Order, RichText, Ui};
+use eframe::egui::{Align, Grid, Layout, RichText, Ui, UiBuilder, vec2};
 
 use super::widgets::{self, Icon, icon_button};
 use super::{View, theme};
 use crate::engine::{Evaluator, Explanation, Layer};
 
-/// It floats over the top of `ui`, which keeps the face clear.
-pub(super) fn ui(ui: &Ui, evaluator: &Evaluator, view: &mut View) {
-    let room = ui.max_rect();
-    let Some(index) = view.channel.as_ref().and_then(|channel| evaluator.index_of(channel)) else { return };
+/// The card if a channel is chosen, or else what `otherwise` draws, in the same room.
+pub(super) fn or_else_ui(
+    ui: &mut Ui,
+    evaluator: Option<&Evaluator>,
+    view: &mut View,
+    otherwise: impl FnOnce(&mut Ui),
+) {
+    let (_, room) =
+        ui.allocate_space(vec2(ui.available_width(), (0.38 * ui.available_height()).clamp(146.0, 280.0)));
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(room.with_max_y(room.bottom() - 4.0)));
+    match evaluator.and_then(|evaluator| Some((evaluator, evaluator.index_of(view.channel.as_ref()?)?))) {
+        Some((evaluator, index)) => {
+            drop(widgets::card(ui).show(ui, |ui| card_ui(ui, evaluator, index, view)))
+        }
+        None => otherwise(ui),
+    }
+}
+
+fn card_ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, view: &mut View) {
     let why = evaluator.explain(index);
-    let area = Area::new(Id::unique("explanation")).order(Order::Middle);
-    area.fixed_pos(room.left_top()).show(ui.ctx(), |ui| {
-        widgets::card(ui).show(ui, |ui| {
-            ui.set_width(room.width() - 22.0);
-            ui.horizontal(|ui| {
-                ui.label(format!("{} = {:.2}", evaluator.channels()[index], why.value));
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if icon_button(ui, Icon::Close, "Close explanation", false)
-                        .on_hover_text("Close")
-                        .clicked()
-                    {
-                        view.channel = None;
-                    }
-                });
-            });
-            let caught = why
-                .pattern
-                .as_ref()
-                .map_or("no pattern matches".into(), |pattern| format!("pattern “{pattern}”"));
-            widgets::hint(
-                ui,
-                format!("{} ({caught}), {}", why.region.name(), why.mode.name().to_lowercase()),
-            );
-            if why.driven {
-                layers_ui(ui, &why);
-                outcome_ui(ui, &why, evaluator.frame().seal);
-            } else {
-                widgets::hint(ui, "No layer names this channel, so it is left alone for other animation.");
+    ui.horizontal(|ui| {
+        ui.label(format!("{} = {:.2}", evaluator.channels()[index], why.value));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if icon_button(ui, Icon::Close, "Close explanation", false).on_hover_text("Close").clicked() {
+                view.channel = None;
             }
         });
     });
+    let caught =
+        why.pattern.as_ref().map_or("no pattern matches".into(), |pattern| format!("pattern “{pattern}”"));
+    widgets::hint(ui, format!("{} ({caught}), {}", why.region.name(), why.mode.name().to_lowercase()));
+    if why.driven {
+        layers_ui(ui, &why);
+        outcome_ui(ui, &why, evaluator.frame().seal);
+    } else {
+        widgets::hint(ui, "No layer names this channel, so it is left alone for other animation.");
+    }
 }
 
 fn layers_ui(ui: &mut Ui, why: &Explanation) {

@@ -10,6 +10,7 @@ use crate::engine::Layer;
 use crate::engine::preset::Part;
 use crate::formats::{self, Exporter};
 use crate::jobs::Task;
+use crate::link::capture;
 use crate::studio::Studio;
 
 /// With no dialog service, rfd answers as if cancelled, but faster than anyone can click.
@@ -20,6 +21,9 @@ pub enum Purpose {
     Open,
     OpenLayer(Layer),
     Save(Part),
+    RecordFeed,
+    SaveCapture,
+    AudioForTurn,
     Export(&'static Exporter, Option<f64>),
 }
 
@@ -28,6 +32,9 @@ impl Purpose {
         match self {
             Self::Open => "Open files".into(),
             Self::OpenLayer(layer) => format!("Open curves for the {} layer", layer.name().to_lowercase()),
+            Self::RecordFeed => "Record the feed".into(),
+            Self::SaveCapture => "Save the capture".into(),
+            Self::AudioForTurn => "Open the turn's audio".into(),
             Self::Save(part) => format!("Save the {}", part.name()),
             Self::Export(exporter, _) => format!("Export {}", exporter.title),
         }
@@ -36,7 +43,10 @@ impl Purpose {
     /// Where it would write; `None` if it reads.
     fn suggested_output(self, studio: &mut Studio) -> Option<PathBuf> {
         match self {
-            Self::Open | Self::OpenLayer(_) => None,
+            Self::Open | Self::OpenLayer(_) | Self::AudioForTurn => None,
+            Self::RecordFeed | Self::SaveCapture => Some(
+                std::env::current_dir().unwrap_or_default().join("feed").with_extension(capture::EXTENSION),
+            ),
             Self::Save(part) => Some(studio.suggested_preset_path(part)),
             Self::Export(exporter, _) => Some(studio.line().suggested_output(exporter.extension)),
         }
@@ -45,6 +55,9 @@ impl Purpose {
     fn finish(self, mut paths: Vec<PathBuf>, studio: &mut Studio) {
         match self {
             Self::Open => studio.open(paths),
+            Self::RecordFeed => studio.record_feed(paths.remove(0)),
+            Self::SaveCapture => studio.save_capture(paths.remove(0)),
+            Self::AudioForTurn => studio.open_turn(paths.remove(0)),
             Self::OpenLayer(layer) => studio.open_layer(layer, paths.remove(0)),
             Self::Save(part) => studio.save_preset(&paths[0], part),
             Self::Export(exporter, fps) => studio.export(exporter, paths.remove(0), fps),
@@ -96,7 +109,8 @@ impl FilePicker {
                         .map(|path| vec![path])
                 }
                 None => {
-                    let known = [crate::audio::EXTENSIONS, formats::TEXT_EXTENSIONS].concat();
+                    let known =
+                        [crate::audio::EXTENSIONS, formats::TEXT_EXTENSIONS, &[capture::EXTENSION]].concat();
                     dialog
                         .add_filter("Files that Mouthpiece reads", &known)
                         .add_filter("All files", &["*"])

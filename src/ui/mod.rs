@@ -8,6 +8,7 @@ mod explanation;
 mod face_view;
 mod file_picker;
 mod inspector;
+mod monitor;
 mod notices;
 mod status_bar;
 mod theme;
@@ -17,7 +18,6 @@ mod view;
 mod weights;
 mod widgets;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui;
@@ -30,8 +30,8 @@ use crate::face::{builtin, raster};
 use crate::project::{Line, UserFolders};
 use crate::studio::Studio;
 
-/// Opens the studio on some files, or on the demo line, and returns when it is closed.
-pub fn run(files: Vec<PathBuf>) -> eframe::Result {
+/// Opens the studio on the demo line, lets `start` open anything else, and returns when it is closed.
+pub fn run(start: impl FnOnce(&mut Studio)) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("mouthpiece")
         .with_inner_size([1440.0, 880.0])
@@ -41,7 +41,7 @@ pub fn run(files: Vec<PathBuf>) -> eframe::Result {
         let mut app = App::new(context, Line::demo(), UserFolders::default());
         let Studio { sound, settings, tasks, .. } = &mut app.studio;
         sound.use_devices(settings, tasks.wake());
-        app.studio.open(files);
+        start(&mut app.studio);
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     eframe::run_native(

@@ -12,7 +12,18 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
         ui.separator();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             tasks_ui(ui, studio);
+            if let Some(text) =
+                studio.streaming.stream.as_ref().map(|stream| format!("Streaming to {}", stream.address))
+            {
+                let button = Button::new(RichText::new(text).small().color(theme::colors(ui).accent))
+                    .frame_when_inactive(false)
+                    .small();
+                Action::Stream.button_ui(ui, button, studio, view);
+            }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                if view.is_monitoring() {
+                    return super::monitor::status_ui(ui, studio);
+                }
                 let status = RichText::new(studio.readouts().to_string()).monospace().size(11.0).weak();
                 ui.add(Label::new(status).truncate()).on_hover_text(
                     "The active viseme, the jawOpen on the face, how far ahead the track is read, \

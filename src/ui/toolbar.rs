@@ -25,7 +25,11 @@ const MENUS: &[(&str, &[&[Action]])] = {
         ("Edit", &[&[Undo, Redo]]),
         (
             "Play",
-            &[&[PlayPause, ToStart, ToEnd, StepBack, StepForward], &[Loop, LoopIn, LoopOut], &[SoundDevice]],
+            &[
+                &[PlayPause, ToStart, ToEnd, StepBack, StepForward],
+                &[Loop, LoopIn, LoopOut],
+                &[SoundDevice, Stream],
+            ],
         ),
         ("View", &[&[ZoomIn, ZoomOut, ZoomToFit], &[Compare, SwitchTheme]]),
         ("Help", &[&[Shortcuts]]),

@@ -15,10 +15,12 @@ pub enum Workspace {
     Poses,
     Compose,
     Face,
+    Monitor,
 }
 
 impl Workspace {
-    pub const ALL: [Self; 5] = [Self::Tune, Self::Line, Self::Poses, Self::Compose, Self::Face];
+    pub const ALL: [Self; 6] =
+        [Self::Tune, Self::Line, Self::Poses, Self::Compose, Self::Face, Self::Monitor];
 
     /// Its name, and what it is for.
     pub fn describe(self) -> (&'static str, &'static str) {
@@ -27,6 +29,7 @@ impl Workspace {
             Self::Line => ("Line", "This take: its transcript, its track and its own timing"),
             Self::Poses => ("Poses", "What each of the 15 visemes does to the face"),
             Self::Compose => ("Compose", "Emotion, and how the layers share each region"),
+            Self::Monitor => ("Monitor", "Watch a running game, and find why it is out of sync"),
             Self::Face => ("Face", "The character that the line plays on"),
         }
     }
@@ -42,6 +45,7 @@ pub struct View {
     pub viseme: Viseme,
     pub link_sides: bool,
     pub timeline: Timeline,
+    pub feed_timeline: Timeline,
     pub picker: FilePicker,
     pub(super) dialog: Option<Dialog>,
     pub(super) gallery: Gallery,
@@ -56,9 +60,16 @@ impl Default for View {
             viseme: Viseme::Aa,
             link_sides: true,
             timeline: Timeline::default(),
+            feed_timeline: Timeline::default(),
             picker: FilePicker::default(),
             dialog: None,
             gallery: Gallery::default(),
         }
+    }
+}
+
+impl View {
+    pub fn is_monitoring(&self) -> bool {
+        self.workspace == Workspace::Monitor
     }
 }

@@ -60,7 +60,7 @@ const ENCODINGS: &[(u32, &str)] = &[
     (48_000, "-f ogg -c:a libopus -ac 2"),
     (16_000, "-f ogg -c:a libopus -b:a 24k -application voip"),
     (48_000, "-f ogg -c:a libopus -ac 6"),
-    (48_000, "-f ogg -c:a libopus -af pan=4c|c0=c0|c2=c0 -mapping_family 255 -frame_duration 60"),
+    (48_000, "-f ogg -c:a libopus -ac 4 -channel_layout quad -frame_duration 60"),
     (48_000, "-f ogg -c:a libopus -ac 6 -vbr off -frame_duration 40"),
     (44_100, "-f ipod -c:a aac -ac 2"),
     (16_000, "-f ipod -c:a aac -movflags +faststart"),

@@ -1,5 +1,6 @@
 //! The window, driven with clicks, drags and keys.
 
+mod monitoring;
 mod opening;
 mod pictures;
 mod presets;

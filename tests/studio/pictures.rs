@@ -78,3 +78,17 @@ fn explaining_a_closure_in_the_light_theme() {
     window.click("Explain jawOpen");
     take(&mut window, "compose");
 }
+
+#[test]
+fn monitoring_a_game() {
+    let mut window = window();
+    let game = mouthpiece::link::demo_game::Game {
+        face_lag_ms: 110.0,
+        late_visemes_ms: 180.0,
+        ..Default::default()
+    };
+    crate::monitoring::open_capture(&mut window, &game);
+    window.studio_mut().watch.cursor = mouthpiece::studio::Cursor::Frozen(6.78);
+    window.state_mut().view.feed_timeline.show(0.0..10.0);
+    take(&mut window, "monitor");
+}

@@ -142,5 +142,6 @@ fn with_no_device_the_studio_says_so_and_plays_on() {
         .sound
         .take_event(DeviceEvent::Lost("it was unplugged".into()), std::time::Instant::now());
     window.wait_until(|studio| studio.sound.player.position().audible_s > 0.2);
+    window.settle();
     assert!(window.shows("No sound device"));
 }

@@ -113,7 +113,13 @@ impl Decoder {
         let stream = MediaSourceStream::new(source, Default::default());
         let reader = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
-            .map_err(|error| if looks_like_audio(&head) { error.into() } else { AudioError::NotAudio })?;
+            .map_err(|error| match error.into() {
+                _ if !looks_like_audio(&head) => AudioError::NotAudio,
+                AudioError::Truncated if head.starts_with(b"OggS") => {
+                    AudioError::Unsupported("an Ogg stream of an unknown kind".into())
+                }
+                error => error,
+            })?;
         Self::from_reader(reader, movie)
     }
 

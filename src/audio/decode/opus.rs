@@ -2,6 +2,7 @@
 //! decoder misreads the self-delimited packets of other encoders, so they are split here.
 
 use rusty_opus::OpusDecoder;
+use rusty_opus::repacketizer::{parse_packet, samples_per_frame};
 
 use crate::audio::AudioError;
 
@@ -43,7 +44,7 @@ impl Opus {
                 _,
                 low,
                 high,
-                1 | 2 | 255,
+                1,
                 streams @ 1..=255,
                 coupled,
                 ref table @ ..,
@@ -75,11 +76,18 @@ impl Opus {
     ) -> Result<(), AudioError> {
         let (last, mut frames) = (self.streams.len() - 1, MAX_FRAMES);
         for (index, stream) in self.streams.iter_mut().enumerate() {
-            let own = if index == last { Some(packet.to_vec()) } else { take_self_delimited(&mut packet) };
-            let own =
-                own.filter(|own| !own.is_empty()).ok_or_else(|| damaged("an Opus packet is cut short"))?;
-            frames = frames
-                .min(stream.decoder.decode(&own, MAX_FRAMES, &mut stream.interleaved).map_err(damaged)?);
+            // All but the last stream state their own length. Each frame is decoded as a packet by itself.
+            let (toc, spans, end) = parse_packet(packet, index < last).map_err(damaged)?;
+            let mut decoded = 0;
+            for (start, bytes) in spans {
+                let single = [&[toc & !3], &packet[start..start + bytes]].concat();
+                let room = &mut stream.interleaved[decoded * stream.channels..];
+                decoded += stream
+                    .decoder
+                    .decode(&single, samples_per_frame(toc, RATE as i32) as usize, room)
+                    .map_err(damaged)?;
+            }
+            (packet, frames) = (&packet[end..], frames.min(decoded));
         }
         let frames = frames.saturating_sub(trim_end);
         planes.resize(self.mapping.len(), Vec::new());
@@ -100,37 +108,4 @@ impl Opus {
         }
         Ok(())
     }
-}
-
-/// Takes one packet off the front, and gives it without its extra length (RFC 6716, appendix B).
-fn take_self_delimited(data: &mut &[u8]) -> Option<Vec<u8>> {
-    fn byte(data: &mut &[u8]) -> Option<usize> {
-        data.split_off_first().map(|&byte| byte.into())
-    }
-    fn length(data: &mut &[u8]) -> Option<usize> {
-        byte(data).and_then(|first| if first < 252 { Some(first) } else { Some(first + 4 * byte(data)?) })
-    }
-    let whole = *data;
-    // The bytes that the ordinary header accounts for, and how many frames have the extra length.
-    let (stated, frames) = match byte(data)? & 3 {
-        0 => (0, 1),
-        1 => (0, 2),
-        2 => (length(data)?, 1),
-        _ => {
-            let flags = byte(data)?;
-            let (count, mut padding, mut more_padding) = (flags & 0x3F, 0, flags & 0x40 != 0);
-            while more_padding {
-                let bytes = byte(data)?;
-                (padding, more_padding) = (padding + bytes.min(254), bytes == 255);
-            }
-            if flags & 0x80 == 0 {
-                (padding, count)
-            } else {
-                (padding + (1..count).map(|_| length(data)).sum::<Option<usize>>()?, 1)
-            }
-        }
-    };
-    let header = &whole[..whole.len() - data.len()];
-    let body_bytes = stated + frames * length(data)?;
-    Some([header, data.split_off(..body_bytes)?].concat())
 }

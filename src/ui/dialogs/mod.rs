@@ -3,6 +3,7 @@
 mod export;
 mod shortcuts;
 mod sound_device;
+mod stream;
 
 use eframe::egui::{Align, Frame, Id, Layout, Modal, Ui};
 
@@ -12,6 +13,7 @@ use crate::studio::Studio;
 pub(super) enum Dialog {
     Export(export::Choice),
     SoundDevice,
+    Stream,
     Shortcuts,
 }
 
@@ -34,6 +36,7 @@ pub(super) fn ui(ui: &Ui, studio: &mut Studio, view: &mut View) {
                 match &mut dialog {
                     Dialog::Export(choice) => export::ui(ui, choice, studio, view),
                     Dialog::SoundDevice => sound_device::ui(ui, studio),
+                    Dialog::Stream => stream::ui(ui, studio),
                     Dialog::Shortcuts => shortcuts::ui(ui),
                 }
             });

@@ -20,6 +20,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
     }
     ScrollArea::vertical().id_salt(view.workspace as usize).auto_shrink(false).show(ui, |ui| {
         match view.workspace {
+            Workspace::Monitor => super::monitor::inspector_ui(ui, studio, view),
             Workspace::Tune => tune::ui(ui, studio),
             Workspace::Line => line::ui(ui, studio),
             Workspace::Poses => poses::ui(ui, studio, view),

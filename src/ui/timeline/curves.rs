@@ -138,7 +138,7 @@ pub(super) fn ui(
     );
 }
 
-fn area_under(points: &[Pos2], lane: Rect, color: Color32) -> Shape {
+pub(super) fn area_under(points: &[Pos2], lane: Rect, color: Color32) -> Shape {
     let mut mesh = Mesh::default();
     for (index, &point) in (0..).zip(points) {
         mesh.colored_vertex(point, color);

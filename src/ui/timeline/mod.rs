@@ -3,6 +3,7 @@
 mod axis;
 mod blocks;
 mod curves;
+mod feed;
 mod ruler;
 mod waveform;
 
@@ -16,6 +17,7 @@ use super::{View, theme};
 use crate::studio::Studio;
 use axis::Axis;
 use curves::Samples;
+pub(super) use feed::ui as feed_ui;
 
 const GUTTER_WIDTH: f32 = 104.0;
 const RULER_HEIGHT: f32 = 20.0;
@@ -76,44 +78,57 @@ impl Timeline {
         }
     }
 
-    fn keep_within(&mut self, duration_s: f64) {
-        let span_s = self.span_s().min(duration_s).max(MIN_SPAN_S);
-        let start_s = self.shown_s.start.min(duration_s - span_s).max(0.0);
+    fn keep_within(&mut self, whole_s: Range<f64>) {
+        let span_s = self.span_s().min(whole_s.end - whole_s.start).max(MIN_SPAN_S);
+        let start_s = self.shown_s.start.min(whole_s.end - span_s).max(whole_s.start);
         self.shown_s = start_s..start_s + span_s;
     }
 }
 
-pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
-    let (colors, whole) = (theme::colors(ui), ui.max_rect());
+/// Takes zooming and panning. Gives the room for lanes, and their axis.
+fn frame_ui(ui: &Ui, timeline: &mut Timeline, whole_s: Range<f64>) -> (Rect, Axis) {
+    let whole = ui.max_rect();
     let body = Rect::from_min_max(
         whole.min + vec2(GUTTER_WIDTH, 3.0),
         whole.max - vec2(8.0, SCROLLBAR_HEIGHT + 2.0),
     );
-    view.timeline.follow(studio);
-    navigate(ui, body, &mut view.timeline);
+    navigate(ui, body, timeline);
     scrollbar_ui(
         ui,
         Rect::from_x_y_ranges(body.x_range(), body.bottom()..=whole.bottom()),
-        &mut view.timeline,
-        studio.duration_s(),
+        timeline,
+        whole_s.clone(),
     );
-    view.timeline.keep_within(studio.duration_s());
-    let axis = Axis::new(view.timeline.shown_s(), body.x_range());
+    timeline.keep_within(whole_s);
+    (body, Axis::new(timeline.shown_s(), body.x_range()))
+}
+
+/// Stacks lanes, and fills all but the first, which is the ruler.
+fn lanes<const N: usize>(ui: &Ui, body: Rect, heights: [f32; N]) -> [Rect; N] {
+    let mut top = body.top();
+    let lanes = heights.map(|height| {
+        top += height;
+        Rect::from_x_y_ranges(body.x_range(), (top - height).round()..=top.round() - 2.0)
+    });
+    for &lane in lanes[1..].iter().filter(|lane| lane.is_positive()) {
+        ui.painter().rect_filled(lane, 0, theme::colors(ui).well);
+    }
+    lanes
+}
+
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
+    let (colors, whole) = (theme::colors(ui), ui.max_rect());
+    view.timeline.follow(studio);
+    let (body, axis) = frame_ui(ui, &mut view.timeline, 0.0..studio.duration_s());
 
     let has_words = !studio.line().track.words.is_empty();
     let (words_height, blocks_height) = (if has_words { 20.0 } else { 0.0 }, 32.0);
     let flexible = body.height() - RULER_HEIGHT - words_height - blocks_height;
-    let mut top = body.top();
-    let [ruler, wave, words, blocks, curves, weights] =
-        [RULER_HEIGHT, 0.3 * flexible, words_height, blocks_height, 0.46 * flexible, 0.24 * flexible].map(
-            |height| {
-                top += height;
-                Rect::from_x_y_ranges(body.x_range(), (top - height).round()..=top.round() - 2.0)
-            },
-        );
-    for lane in [wave, words, blocks, curves, weights].into_iter().filter(Rect::is_positive) {
-        ui.painter().rect_filled(lane, 0, colors.well);
-    }
+    let [ruler, wave, words, blocks, curves, weights] = lanes(
+        ui,
+        body,
+        [RULER_HEIGHT, 0.3 * flexible, words_height, blocks_height, 0.46 * flexible, 0.24 * flexible],
+    );
     for (lane, name) in [(wave, "Sound"), (words, "Words"), (blocks, "Visemes")]
         .into_iter()
         .filter(|(lane, _)| lane.is_positive())
@@ -132,7 +147,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
     waveform::paint(ui, wave, &axis, studio);
     blocks::ui(ui, words, blocks, &axis, studio);
     curves::ui(ui, [curves, weights], whole.left() + 10.0, &axis, studio, view);
-    paint_playhead(ui, body, &axis, studio);
+    paint_playhead(ui, body, axis.x(studio.sound.player.position().audible_s));
 }
 
 fn navigate(ui: &Ui, body: Rect, timeline: &mut Timeline) {
@@ -156,13 +171,13 @@ fn navigate(ui: &Ui, body: Rect, timeline: &mut Timeline) {
     timeline.pan(-f64::from(pan + dragged) * axis.seconds_per_point());
 }
 
-fn scrollbar_ui(ui: &Ui, rect: Rect, timeline: &mut Timeline, duration_s: f64) {
-    let whole = Axis::new(0.0..duration_s, rect.x_range());
+fn scrollbar_ui(ui: &Ui, rect: Rect, timeline: &mut Timeline, whole_s: Range<f64>) {
+    let whole = Axis::new(whole_s.clone(), rect.x_range());
     let response = ui.interact(rect, ui.scope_id().with("scrollbar"), Sense::DRAG | Sense::CLICK);
     if let Some(pointer) = response.interact_pointer_pos() {
         timeline.pan(whole.seconds(pointer.x) - timeline.shown_s.start - timeline.span_s() / 2.0);
     }
-    if timeline.span_s() < duration_s {
+    if timeline.span_s() < whole_s.end - whole_s.start {
         let thumb =
             Rect::from_x_y_ranges(whole.x_range(timeline.shown_s()), rect.y_range()).expand2(vec2(6.0, -3.0));
         ui.painter_at(rect).rect_filled(
@@ -201,9 +216,9 @@ fn scrub_ui(ui: &Ui, lanes: Rect, axis: &Axis, studio: &mut Studio) {
     studio.evaluate(now);
 }
 
-fn paint_playhead(ui: &Ui, body: Rect, axis: &Axis, studio: &Studio) {
+fn paint_playhead(ui: &Ui, body: Rect, x: f32) {
     let (painter, color) = (ui.painter_at(body.expand2(vec2(5.0, 0.0))), theme::colors(ui).text);
-    let x = axis.x(studio.sound.player.position().audible_s);
+
     painter.vline(x, body.y_range(), (1.5, color));
     let head = [(-5.0, 0.0), (5.0, 0.0), (0.0, 7.0)].map(|(dx, dy)| pos2(x + dx, body.top() + dy));
     painter.add(Shape::convex_polygon(head.to_vec(), color, Stroke::NONE));

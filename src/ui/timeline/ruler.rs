@@ -30,12 +30,17 @@ pub(super) fn ui(ui: &Ui, ruler: Rect, body: Rect, axis: &Axis, studio: &mut Stu
             colors.accent.gamma_multiply(0.07),
         );
     }
+    paint_scale(ui, ruler, body, axis);
+}
+
+pub(super) fn paint_scale(ui: &Ui, ruler: Rect, body: Rect, axis: &Axis) {
+    let (colors, painter) = (theme::colors(ui), ui.painter_at(body));
     let step_s = STEPS_S
         .into_iter()
         .find(|step_s| step_s / axis.seconds_per_point() >= MIN_LABEL_GAP)
         .unwrap_or(7200.0);
     let decimals = (-step_s.log10()).ceil().max(0.0) as usize;
-    for number in (axis.shown_s.start / step_s) as u64..=(axis.shown_s.end / step_s) as u64 {
+    for number in ((axis.shown_s.start / step_s) as u64..=(axis.shown_s.end / step_s) as u64).take(100) {
         let seconds = number as f64 * step_s;
         let x = axis.x(seconds);
         painter.vline(x, ruler.top() + 4.0..=body.bottom(), (1.0, colors.line));

@@ -94,3 +94,21 @@ pub fn earlier_or_later(offset_ms: f64) -> String {
         ms => format!("face {} ms later", -ms),
     }
 }
+
+/// A field for an IP address and port. Text that is not one is shown in red, and is not taken.
+pub fn address_ui(ui: &mut Ui, name: &str, address: &mut std::net::SocketAddr, help: &str) {
+    let id = ui.scope_id().with(name);
+    let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| address.to_string());
+    let parse = |text: &str| text.trim().replace("localhost", "127.0.0.1").parse().ok();
+    let color = parse(&text).map_or(theme::colors(ui).error, |_| theme::colors(ui).text);
+    let response = ui.add(egui::TextEdit::singleline(&mut text).desired_width(150.0).text_color(color));
+    *address = parse(&text).unwrap_or(*address);
+    let is_typing = response.has_focus();
+    ui.data_mut(|data| {
+        data.remove::<String>(id);
+        if is_typing {
+            data.insert_temp(id, text);
+        }
+    });
+    name_for_readers(&response.on_hover_text(help), || name.into());
+}

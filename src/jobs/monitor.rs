@@ -1,0 +1,94 @@
+//! Replaying and saving captures, and the report of a monitored feed.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::formats::{self, FileError, FormatError, InFile};
+use crate::link::capture::{self, Packet};
+use crate::link::monitor::Monitor;
+use crate::progress::Progress;
+
+/// Packets that can be replayed.
+#[derive(Clone, Debug)]
+pub enum Capture {
+    File(PathBuf),
+    Memory(Arc<[Packet]>),
+}
+
+impl Capture {
+    pub fn is_in(path: &Path) -> bool {
+        let mut head = Vec::new();
+        path.is_file()
+            && File::open(path).and_then(|file| file.take(32).read_to_end(&mut head)).is_ok()
+            && capture::looks_like_capture(&head)
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::File(path) => path,
+            Self::Memory(_) => "the live feed".as_ref(),
+        }
+    }
+
+    /// Gives `take` each packet. Returns a warning if the capture was cut short.
+    fn read(
+        &self,
+        progress: &Progress,
+        mut take: impl FnMut(&Packet) -> std::io::Result<()>,
+    ) -> Result<Option<String>, FormatError> {
+        match self {
+            Self::Memory(packets) => {
+                for (index, packet) in packets.iter().enumerate() {
+                    take(packet)?;
+                    progress.report_count(index as u64, Some(packets.len() as u64))?;
+                }
+                Ok(None)
+            }
+            Self::File(path) => {
+                let file = File::open(path)?;
+                let (total_bytes, mut read_bytes) = (file.metadata()?.len(), 0);
+                let mut reader = capture::Reader::new(BufReader::with_capacity(1 << 16, file))?;
+                while let Some(packet) = reader.next_packet()? {
+                    take(&packet)?;
+                    read_bytes += packet.bytes.len() as u64;
+                    progress.report_count(read_bytes, Some(total_bytes))?;
+                }
+                Ok(reader.was_cut.then(|| {
+                    format!(
+                        "{}: it ends inside a packet, as after a crash; all before that was read",
+                        path.display()
+                    )
+                }))
+            }
+        }
+    }
+
+    /// Runs it through a monitor to the end. Returns a warning if it was cut short.
+    pub fn replay(&self, monitor: &mut Monitor, progress: &Progress) -> Result<Option<String>, FileError> {
+        let take = |packet: &Packet| {
+            monitor.take_packet(packet);
+            Ok(())
+        };
+        let warning = self.read(progress, take).in_file(self.path())?;
+        monitor.finish();
+        Ok(warning)
+    }
+
+    pub fn save(&self, path: &Path, progress: &Progress) -> Result<(), FileError> {
+        formats::save(path, |out| {
+            capture::write_header(out)?;
+            self.read(progress, |packet| capture::write_packet(out, packet)).map(drop)
+        })
+    }
+}
+
+/// The findings, the agents and what became of the packets.
+pub fn report(monitor: &Monitor) -> Value {
+    let agents =
+        monitor.agents().iter().map(|(name, agent)| json!({ "name": name.as_str(), "notes": agent.notes() }));
+    json!({ "findings": Vec::from_iter(monitor.findings()), "agents": Vec::from_iter(agents), "packets": monitor.counters })
+}

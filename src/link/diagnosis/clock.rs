@@ -1,0 +1,249 @@
+//! Faults of the playback position: a wrong rate, drift, jitter and stalls.
+//!
+//! Readings are gathered in chunks. A chunk is cut at its freezes and jumps, so that one fault does
+//! not pass for another, and each stretch between is fitted with a line and added to the totals.
+
+use std::ops::Range;
+
+use super::fit::Fit;
+use super::{When, Worst, steps};
+
+const MAX_CHUNK_READINGS: usize = 4096;
+const MIN_STRETCH_S: f64 = 0.5;
+const WRONG_RATE: f64 = 0.0099;
+const DRIFT_MS_PER_MIN: f64 = 30.0;
+/// A minute, less the edges of its turns, which cannot be seen.
+const DRIFT_EVIDENCE_S: f64 = 57.0;
+const JITTER_MS: f64 = 10.0;
+const STALL_MS: f64 = 150.0;
+/// Timestamps coarser than this are no use as a clock.
+const COARSEST_TIME_S: f64 = 0.02;
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::link) struct Reading {
+    pub time_s: f64,
+    pub position_s: f64,
+    /// A message was lost just before it.
+    pub after_gap: bool,
+    /// The track goes on well past this position.
+    pub more_to_play: bool,
+}
+
+/// Each value is `Some` if it is a fault.
+#[derive(Debug, Default)]
+pub(super) struct Verdict {
+    pub real_rate: Option<(f64, When)>,
+    pub stated_rate: u32,
+    pub drift_ms_per_min: Option<(f64, When)>,
+    pub jitter_ms: Option<(f64, When)>,
+    pub stall_ms: Option<(f64, When)>,
+    pub buffer_s: f64,
+    /// Jitter, however small.
+    pub noise_ms: f64,
+}
+
+#[derive(Clone, Default)]
+struct Totals {
+    /// The stretches that are not plainly at a wrong rate, and the rate that the last of them stated.
+    in_time: (Fit, u32),
+    /// Those that are, of one stated rate.
+    off_rate: (Fit, u32),
+    all: Fit,
+    played_s: f64,
+    freeze_ms: Worst,
+    buffer_s: f64,
+}
+
+#[derive(Default)]
+pub(in crate::link) struct ClockEvidence {
+    totals: Totals,
+    chunk: Chunk,
+}
+
+#[derive(Default)]
+struct Chunk {
+    readings: Vec<Reading>,
+    turn: i32,
+    sample_rate: u32,
+    time_step_s: f64,
+}
+
+impl ClockEvidence {
+    pub fn take(&mut self, reading: Reading, turn: i32, sample_rate: u32, time_step_s: f64) {
+        let readings = &mut self.chunk.readings;
+        if time_step_s > COARSEST_TIME_S || readings.last().is_some_and(|last| reading.time_s <= last.time_s)
+        {
+            return;
+        }
+        // Of a long freeze only the two ends matter.
+        if readings.len() > 300
+            && readings
+                .last_chunk::<300>()
+                .is_some_and(|last| last.iter().all(|r| r.position_s == reading.position_s))
+        {
+            readings.remove(readings.len() - 100);
+        }
+        let moved = readings.last().is_some_and(|last| last.position_s != reading.position_s);
+        if moved && readings.len() >= MAX_CHUNK_READINGS {
+            readings.push(reading);
+            self.close();
+        }
+        self.chunk.readings.push(reading);
+        (self.chunk.turn, self.chunk.sample_rate, self.chunk.time_step_s) = (turn, sample_rate, time_step_s);
+    }
+
+    /// Ends the chunk, with its turn.
+    pub fn close(&mut self) {
+        std::mem::take(&mut self.chunk).add_to(&mut self.totals);
+    }
+
+    /// Ends the chunk at a pause or a resume. A freeze just before one of those is the pause.
+    pub fn break_off(&mut self) {
+        self.chunk.readings.iter_mut().for_each(|reading| reading.more_to_play = false);
+        self.close();
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        let mut totals = self.totals.clone();
+        self.chunk.add_to(&mut totals);
+        let Totals { in_time, off_rate, all, played_s, freeze_ms, buffer_s } = totals;
+        let wrong_rate = [off_rate, in_time]
+            .into_iter()
+            .find_map(|(fit, stated)| Some((fit.sure_gain(WRONG_RATE, 6.0)?, fit.first?, stated)));
+        let drift = in_time
+            .0
+            .sure_gain(DRIFT_MS_PER_MIN / 60_000.0, 4.0)
+            .filter(|_| wrong_rate.is_none() && played_s >= DRIFT_EVIDENCE_S);
+        let noise_ms = all.jitter_s().unwrap_or(0.0) * 1000.0;
+        let least_stall_ms = STALL_MS.max(3000.0 * buffer_s).max(6.0 * noise_ms);
+        Verdict {
+            real_rate: wrong_rate.map(|(gain, when, stated)| (f64::from(stated) * (1.0 + gain), when)),
+            stated_rate: wrong_rate.map_or(in_time.1, |(.., stated)| stated),
+            drift_ms_per_min: drift.map(|gain| gain * 60_000.0).zip(in_time.0.first),
+            jitter_ms: Some(noise_ms).filter(|&ms| ms >= JITTER_MS).zip(all.first),
+            stall_ms: Some((freeze_ms.value, freeze_ms.when)).filter(|&(ms, _)| ms >= least_stall_ms),
+            buffer_s,
+            noise_ms,
+        }
+    }
+}
+
+impl Chunk {
+    fn add_to(&self, totals: &mut Totals) {
+        // Runs of readings at one position. The first two may be a wait for the sound to start.
+        let mut start = 0;
+        let run = |readings: &[Reading]| {
+            start += readings.len();
+            start - readings.len()..start
+        };
+        let runs: Vec<Range<usize>> =
+            self.readings.chunk_by(|a, b| a.position_s == b.position_s).map(run).collect();
+        let [first, second, middle @ .., last] = &runs[..] else { return };
+        let sample_s = 1.0 / f64::from(self.sample_rate);
+        let known_buffer_s = steps::from_moves(&self.readings[first.end..last.start], sample_s);
+        let usual_move_s = known_buffer_s.unwrap_or_else(|| {
+            self.median(|a, b| Some(b.position_s - a.position_s).filter(|&moved| moved > 0.0))
+        });
+        let jump_s = usual_move_s
+            + (8.0 * self.median(|a, b| Some((b.offset_s() - a.offset_s()).abs())))
+                .max(0.1)
+                .min(0.1 + 8.0 * usual_move_s);
+        let is_freeze = |run: &Range<usize>| self.span_s(run) > usual_move_s + (0.5 * usual_move_s).max(0.05);
+
+        let (mut stretches, mut stretch_start) = (Vec::new(), second.end);
+        for run in middle {
+            let jumped = (self.readings[run.start].offset_s() - self.readings[run.start - 1].offset_s())
+                .abs()
+                > jump_s;
+            if is_freeze(run) || jumped {
+                stretches.push(stretch_start..run.start);
+                stretch_start = if is_freeze(run) { run.end } else { run.start };
+            }
+        }
+        stretches.push(stretch_start..last.start);
+        let mut buffer_s = known_buffer_s;
+        for stretch in
+            stretches.iter().filter(|stretch| stretch.len() >= 8 && self.span_s(stretch) >= MIN_STRETCH_S)
+        {
+            self.add_stretch(&self.readings[stretch.clone()], &mut buffer_s, totals);
+        }
+        for run in middle.iter().chain([last]).filter(|run| is_freeze(run)) {
+            let when = When { time_s: self.readings[run.start].time_s, turn: self.turn };
+            self.freeze_s(run, usual_move_s)
+                .into_iter()
+                .for_each(|freeze_s| totals.freeze_ms.note(freeze_s * 1000.0, when));
+        }
+        totals.played_s += self.span_s(&(first.end - 1..last.start + 1));
+    }
+
+    fn span_s(&self, readings: &Range<usize>) -> f64 {
+        self.readings[readings.end - 1].time_s - self.readings[readings.start].time_s
+    }
+
+    fn median(&self, of_pair: impl Fn(&Reading, &Reading) -> Option<f64>) -> f64 {
+        let mut values: Vec<f64> = self.readings.array_windows().filter_map(|[a, b]| of_pair(a, b)).collect();
+        let middle = values.len() / 2;
+        if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
+    }
+
+    fn add_stretch(&self, readings: &[Reading], buffer_s: &mut Option<f64>, totals: &mut Totals) {
+        let (mut fit, residuals_s) = Fit::new(readings, self.turn);
+        if buffer_s.is_none() && fit.scatter_s() * 1000.0 > JITTER_MS / 2.0 {
+            let times_s: Vec<f64> = readings.iter().map(|reading| reading.time_s).collect();
+            *buffer_s = steps::from_spectrum(&times_s, &residuals_s);
+        }
+        fit.allow_for_steps(
+            readings,
+            &residuals_s,
+            buffer_s.unwrap_or(0.0),
+            self.time_step_s,
+            2.0 / f64::from(self.sample_rate),
+        );
+        // Steps that leave no scatter are only a steady frame rate.
+        totals.buffer_s = buffer_s.unwrap_or(0.0).min(4.0 * fit.scatter_s()).max(0.9 * totals.buffer_s);
+        totals.all.add(&fit);
+
+        let is_long = readings[readings.len() - 1].time_s - readings[0].time_s >= 2.0 * MIN_STRETCH_S;
+        let is_off_rate = is_long && fit.sure_gain(WRONG_RATE, 8.0).is_some();
+        let (pool, stated_rate) = if is_off_rate { &mut totals.off_rate } else { &mut totals.in_time };
+        if is_off_rate && *stated_rate != self.sample_rate {
+            *pool = Fit::default();
+        }
+        pool.add(&fit);
+        *stated_rate = self.sample_rate;
+    }
+
+    /// How long playback stood still; `None` if it had finished, or lost messages could have been a pause.
+    fn freeze_s(&self, run: &Range<usize>, usual_move_s: f64) -> Option<f64> {
+        let gap_near = |index: usize| {
+            let is_near = |reading: &&Reading| {
+                (reading.time_s - self.readings[index].time_s).abs() <= usual_move_s + 0.001
+            };
+            let around = &self.readings[index.saturating_sub(1)..(index + 2).min(self.readings.len())];
+            self.readings.iter().filter(is_near).chain(around).any(|reading| reading.after_gap)
+        };
+        let Some(resumed) = self.readings.get(run.end) else {
+            return (self.readings[run.end - 1].more_to_play && !gap_near(run.start))
+                .then(|| self.span_s(run) - usual_move_s / 2.0);
+        };
+        if gap_near(run.start) && gap_near(run.end) {
+            return None;
+        }
+        // The readings place its ends only to a frame or a buffer. The time that was lost is more exact,
+        // where the position did not catch up afterwards.
+        let seen_s = resumed.time_s - self.readings[run.start].time_s - usual_move_s;
+        let mean_offset_s = |readings: &[Reading]| {
+            readings.iter().map(Reading::offset_s).sum::<f64>() / readings.len() as f64
+        };
+        let (before, after) = (
+            &self.readings[run.start.saturating_sub(12)..run.start],
+            &self.readings[run.end..(run.end + 12).min(self.readings.len())],
+        );
+        let lost_s = mean_offset_s(before) - mean_offset_s(after);
+        Some(if (lost_s - seen_s).abs() < usual_move_s + 0.05 {
+            lost_s
+        } else {
+            self.span_s(run).max(seen_s)
+        })
+    }
+}

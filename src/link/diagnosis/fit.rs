@@ -1,0 +1,132 @@
+//! How fast a position gains on the game's time, over stretches of unbroken playback.
+
+use super::{Reading, When};
+
+/// One stretch or many. Each stretch has an offset of its own, so sums add.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fit {
+    time_squares: f64,
+    products: f64,
+    /// Of each stretch about its own line.
+    residual_squares: f64,
+    /// What buffer steps and coarse timestamps account for.
+    explained_squares: f64,
+    degrees_of_freedom: f64,
+    /// The gains under which every reading lies within one buffer of a line; empty if there is noise.
+    possible: [f64; 2],
+    pub first: Option<When>,
+}
+
+impl Default for Fit {
+    fn default() -> Self {
+        Self {
+            time_squares: 0.0,
+            products: 0.0,
+            residual_squares: 0.0,
+            explained_squares: 0.0,
+            degrees_of_freedom: 0.0,
+            possible: [f64::NEG_INFINITY, f64::INFINITY],
+            first: None,
+        }
+    }
+}
+
+impl Reading {
+    pub(super) fn offset_s(&self) -> f64 {
+        self.position_s - self.time_s
+    }
+}
+
+impl Fit {
+    /// Also gives each reading's distance from the line.
+    pub fn new(readings: &[Reading], turn: i32) -> (Self, Vec<f64>) {
+        let mean =
+            |value: fn(&Reading) -> f64| readings.iter().map(value).sum::<f64>() / readings.len() as f64;
+        let (mean_time_s, mean_offset_s) = (mean(|reading| reading.time_s), mean(Reading::offset_s));
+        let centred = || {
+            readings.iter().map(|reading| (reading.time_s - mean_time_s, reading.offset_s() - mean_offset_s))
+        };
+        let mut fit = Self {
+            time_squares: centred().map(|(time, _)| time * time).sum(),
+            products: centred().map(|(time, offset)| time * offset).sum(),
+            degrees_of_freedom: readings.len() as f64 - 2.0,
+            first: Some(When { time_s: readings[0].time_s, turn }),
+            ..Self::default()
+        };
+        let residuals_s: Vec<f64> =
+            centred().map(|(time, offset)| offset - fit.least_squares_gain() * time).collect();
+        fit.residual_squares = residuals_s.iter().map(|residual| residual * residual).sum();
+        (fit, residuals_s)
+    }
+
+    /// Allows for positions in steps of `buffer_s`, and times in steps of `time_step_s`.
+    pub fn allow_for_steps(
+        &mut self,
+        readings: &[Reading],
+        residuals_s: &[f64],
+        buffer_s: f64,
+        time_step_s: f64,
+        slack_s: f64,
+    ) {
+        self.explained_squares = self.degrees_of_freedom * (buffer_s.powi(2) + time_step_s.powi(2)) / 12.0;
+        // Steps beat against the frame rate, which tilts a least-squares line. The band that they
+        // stay in does not tilt, and its edges are set by the extreme readings of each part.
+        let indices: Vec<usize> = (0..readings.len()).collect();
+        let by_residual = |&&a: &&usize, &&b: &&usize| residuals_s[a].total_cmp(&residuals_s[b]);
+        let extremes = indices
+            .chunks(readings.len().div_ceil(16))
+            .flat_map(|part| [part.iter().min_by(by_residual), part.iter().max_by(by_residual)]);
+        let extremes: Vec<&Reading> = extremes.flatten().map(|&index| &readings[index]).collect();
+        let band_s = buffer_s + time_step_s + slack_s;
+        for (early, late) in extremes
+            .iter()
+            .flat_map(|a| extremes.iter().map(move |b| (a, b)))
+            .filter(|(a, b)| a.time_s < b.time_s)
+        {
+            let (gained_s, elapsed_s) = (late.offset_s() - early.offset_s(), late.time_s - early.time_s);
+            self.narrow([(gained_s - band_s) / elapsed_s, (gained_s + band_s) / elapsed_s]);
+        }
+    }
+
+    fn narrow(&mut self, [lowest, highest]: [f64; 2]) {
+        self.possible = [self.possible[0].max(lowest), self.possible[1].min(highest)];
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.time_squares += other.time_squares;
+        self.products += other.products;
+        self.residual_squares += other.residual_squares;
+        self.explained_squares += other.explained_squares;
+        self.degrees_of_freedom += other.degrees_of_freedom;
+        self.narrow(other.possible);
+        self.first = self.first.or(other.first);
+    }
+
+    fn least_squares_gain(&self) -> f64 {
+        if self.time_squares > 0.0 { self.products / self.time_squares } else { 0.0 }
+    }
+
+    /// Seconds gained per second, if it is at least `least` and noise cannot explain it.
+    pub fn sure_gain(&self, least: f64, standard_errors: f64) -> Option<f64> {
+        let [lowest, highest] = self.possible;
+        let (gain, is_sure) = if lowest <= highest {
+            (self.least_squares_gain().clamp(lowest, highest), lowest > 0.0 || highest < 0.0)
+        } else {
+            let gain = self.least_squares_gain();
+            (gain, gain.abs() > standard_errors * self.scatter_s() / self.time_squares.sqrt())
+        };
+        Some(gain).filter(|gain| is_sure && gain.abs() >= least)
+    }
+
+    /// The RMS distance from the line.
+    pub fn scatter_s(&self) -> f64 {
+        (self.residual_squares / self.degrees_of_freedom.max(1.0)).sqrt()
+    }
+
+    /// The same, beyond the steps; `None` with too few readings to say.
+    pub fn jitter_s(&self) -> Option<f64> {
+        (self.degrees_of_freedom >= 40.0).then(|| {
+            ((self.residual_squares - self.explained_squares).max(0.0) / self.degrees_of_freedom).sqrt()
+        })
+    }
+}

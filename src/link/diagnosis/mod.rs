@@ -1,0 +1,99 @@
+//! Naming what is wrong with an agent's sync. `docs/feed.md` gives each finding's threshold.
+
+mod clock;
+mod face;
+mod finding;
+mod fit;
+mod remedy;
+mod steps;
+
+pub(super) use clock::Reading;
+pub use finding::{Finding, Kind};
+pub use remedy::Remedy;
+pub(super) use remedy::Treatment;
+
+const LATE_BATCH_MS: f64 = 20.0;
+const FACE_OFFSET_MS: f64 = 40.0;
+const STUCK_MS: f64 = 700.0;
+const STUCK_JAW_OPEN: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct When {
+    pub time_s: f64,
+    pub turn: i32,
+}
+
+/// The largest value seen, and when.
+#[derive(Clone, Copy, Debug, Default)]
+struct Worst {
+    value: f64,
+    when: When,
+}
+
+impl Worst {
+    fn note(&mut self, value: f64, when: When) {
+        if value > self.value {
+            *self = Self { value, when };
+        }
+    }
+}
+
+/// The evidence about one agent. It stays the same size however long the game runs.
+#[derive(Default)]
+pub(super) struct Diagnosis {
+    pub clock: clock::ClockEvidence,
+    pub face: face::FaceEvidence,
+    late_batch_ms: Worst,
+    stuck_ms: Worst,
+    /// The end of the turn, until the mouth has closed after it.
+    open_since: Option<When>,
+}
+
+impl Diagnosis {
+    pub fn begin_turn(&mut self) {
+        self.clock.close();
+        self.open_since = None;
+    }
+
+    pub fn end_turn(&mut self, when: When) {
+        self.clock.close();
+        self.open_since = Some(when);
+    }
+
+    pub fn batch_arrived(&mut self, when: When, ahead_ms: f64) {
+        self.late_batch_ms.note(-ahead_ms, when);
+    }
+
+    /// `jaw_open` is without what the emotion and custom layers may account for.
+    pub fn jaw_applied(&mut self, when: When, jaw_open: f32) {
+        self.open_since = self.open_since.filter(|_| jaw_open > STUCK_JAW_OPEN);
+        if let Some(ended) = self.open_since {
+            self.stuck_ms.note((when.time_s - ended.time_s) * 1000.0, ended);
+        }
+    }
+
+    /// `epoch_s` is the game's time at our 0.
+    pub fn findings(&self, agent: &str, epoch_s: f64) -> Vec<Finding> {
+        let verdict = self.clock.verdict();
+        // A position that moves in steps places a moment only to within half a step.
+        let unsure_ms = 500.0 * verdict.buffer_s;
+        let over = |worst: Worst, limit_ms: f64| {
+            Some((worst.value, worst.when)).filter(|_| worst.value.abs() >= limit_ms)
+        };
+        // At a wrong rate the game's face and its position part ways, which is the same fault again.
+        let face_lag = self.face.lag_ms().filter(|_| verdict.real_rate.is_none());
+        let found = [
+            (Kind::SampleRate, verdict.real_rate),
+            (Kind::Drift, verdict.drift_ms_per_min),
+            (Kind::Jitter, verdict.jitter_ms),
+            (Kind::Stall, verdict.stall_ms),
+            (Kind::LateVisemes, over(self.late_batch_ms, LATE_BATCH_MS.max(unsure_ms + verdict.noise_ms))),
+            (Kind::FaceOffset, face_lag.and_then(|lag| over(lag, FACE_OFFSET_MS.max(unsure_ms + 15.0)))),
+            (Kind::StuckMouth, over(self.stuck_ms, STUCK_MS)),
+        ];
+        let finding = |(kind, found): (_, Option<_>)| {
+            found.map(|(value, when)| Finding::new(kind, agent, value, when, epoch_s, verdict.stated_rate))
+        };
+        found.into_iter().filter_map(finding).collect()
+    }
+}

@@ -1,0 +1,347 @@
+//! One character of the game: its turn, its playback, and the face that it should have.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::Counters;
+use super::history::{Batch, Face, History, Moment, Turn};
+use super::order::{Join, Order};
+use super::playback::Playback;
+use crate::channel::Arkit;
+use crate::engine::{Evaluator, Inputs, Layer, PerLayer, Preset};
+use crate::link::diagnosis::{Diagnosis, Finding, Reading, Remedy, Treatment, When};
+use crate::link::feed::{Body, Message};
+use crate::track::{Event, Track};
+
+/// Taken for a turn whose announcement was missed, when no earlier one is known.
+const GUESSED_RATE: u32 = 24_000;
+/// In arrival time.
+const REFRESH_INTERVAL_S: f64 = 0.5;
+
+type Values = [f32; Arkit::COUNT];
+
+/// What gaps in the feed leave uncertain.
+#[derive(Default)]
+struct Doubts {
+    /// The turn's sample rate is a guess.
+    rate: bool,
+    /// A `/clock` may have been missed.
+    clock: bool,
+    /// A message was lost since the last position.
+    gap: bool,
+}
+
+pub struct Agent {
+    name: SmolStr,
+    preset: Arc<Preset>,
+    order: Order,
+    treatment: Treatment,
+    history: History,
+    diagnosis: Diagnosis,
+    findings: Vec<Finding>,
+    /// The arrival time of the last refresh, if messages have come since.
+    stale_since_s: Option<f64>,
+    /// Game time minus our time, which starts at 0 and goes on through a restart of the game.
+    epoch_s: f64,
+    time_s: f64,
+    /// This turn's number, and the one before.
+    turns: [Option<i32>; 2],
+    sample_rate: u32,
+    playback: Playback,
+    doubts: Doubts,
+    /// Lead plus latency, once sent.
+    correction_s: Option<f64>,
+    /// `None` when the track has changed.
+    evaluator: Option<Evaluator>,
+    /// The time of the newest event that has arrived.
+    arrived_to_s: f64,
+    applied: Option<Values>,
+    layers: PerLayer<Option<Values>>,
+}
+
+impl Agent {
+    pub(super) fn new(name: SmolStr, preset: Arc<Preset>, remedies: Vec<Remedy>) -> Self {
+        Self {
+            name,
+            preset,
+            order: Order::default(),
+            treatment: Treatment::new(remedies),
+            history: History::default(),
+            diagnosis: Diagnosis::default(),
+            findings: Vec::new(),
+            stale_since_s: None,
+            epoch_s: 0.0,
+            time_s: 0.0,
+            turns: [None; 2],
+            sample_rate: GUESSED_RATE,
+            playback: Playback::default(),
+            doubts: Doubts::default(),
+            correction_s: None,
+            evaluator: None,
+            arrived_to_s: 0.0,
+            applied: None,
+            layers: PerLayer::default(),
+        }
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The game's own time at one of ours.
+    pub fn game_seconds(&self, time_s: f64) -> f64 {
+        time_s + self.epoch_s
+    }
+
+    /// What the game does not send, and what is assumed in its place.
+    pub fn notes(&self) -> Vec<&'static str> {
+        let has_visemes = self.history.turns().iter().any(|turn| !turn.batches.is_empty());
+        let notes = [
+            (
+                self.playback.has_started() && !has_visemes,
+                "Positions arrive but no visemes: the voice sends none. Turn on its viseme output.",
+            ),
+            (
+                self.doubts.rate && self.playback.has_started(),
+                "This turn's start was missed, so its sample rate is a guess and it is not diagnosed.",
+            ),
+            (
+                self.doubts.clock,
+                "A /clock message may have been missed, so lateness is not judged until one arrives.",
+            ),
+            (self.correction_s.is_none(), "No /clock: lead and output latency are taken as 0."),
+            (self.applied.is_none(), "No /weights: the face is simulated, and its timing cannot be checked."),
+            (self.layers.0.iter().all(Option::is_none), "No /layer: emotion and custom are taken as empty."),
+        ];
+        notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note).collect()
+    }
+
+    pub(super) fn limit_history(&mut self, moments: usize) {
+        self.history.limit(moments);
+    }
+
+    pub(super) fn receive(&mut self, arrival_s: f64, message: Message, counters: &mut Counters) {
+        if self.order.is_restart(&message) {
+            self.release(f64::INFINITY, counters);
+            self.order = Order::default();
+        }
+        self.stale_since_s.get_or_insert(arrival_s);
+        self.order.push(arrival_s, message, counters);
+        self.release(arrival_s, counters);
+    }
+
+    /// Takes the messages that are in order or overdue. Returns whether there were any.
+    pub(super) fn release(&mut self, now_s: f64, counters: &mut Counters) -> bool {
+        let mut any = false;
+        while let Some((mut message, join)) = self.order.pop(now_s, counters) {
+            self.note_join(&message, join);
+            self.time_s = self.time_s.max(message.time_s - self.epoch_s);
+            self.treatment.apply(&mut message);
+            self.take(message);
+            self.stale_since_s.get_or_insert(now_s);
+            any = true;
+        }
+        any
+    }
+
+    pub(super) fn refresh_findings(&mut self, now_s: f64) -> bool {
+        let due = self.stale_since_s.take_if(|since_s| *since_s + REFRESH_INTERVAL_S <= now_s).is_some();
+        if due {
+            self.findings = self.diagnosis.findings(&self.name, self.epoch_s);
+        }
+        due
+    }
+
+    pub(super) fn finish(&mut self, counters: &mut Counters) {
+        self.release(f64::INFINITY, counters);
+        self.compare_faces();
+        self.stale_since_s = Some(0.0);
+        self.refresh_findings(f64::INFINITY);
+    }
+
+    fn note_join(&mut self, message: &Message, join: Join) {
+        match join {
+            Join::Direct => {}
+            Join::Start => {
+                self.compare_faces();
+                self.epoch_s = message.time_s - if self.turns[0].is_some() { self.time_s + 1.0 } else { 0.0 };
+                (self.turns, self.correction_s) = ([None; 2], None);
+                // Some games count from 1, so only a first message that no game would start with shows a late join.
+                self.doubts.clock = message.sequence > 1
+                    || (message.sequence == 1
+                        && !matches!(message.body, Body::Turn { .. } | Body::Clock { .. }));
+            }
+            Join::AfterGap => {
+                // A game states its clock before it plays, and a gap there may have been that message.
+                let before_first_sound = self.turns[1].is_none() && !self.playback.has_started();
+                self.doubts.clock |= self.correction_s.is_none() && before_first_sound;
+                self.doubts.gap = true;
+            }
+        }
+    }
+
+    fn take(&mut self, message: Message) {
+        let Message { turn, time_step_s, body, .. } = message;
+        let (time_s, is_current) = (message.time_s - self.epoch_s, self.turns[0] == Some(turn));
+        let is_about_a_turn = matches!(body, Body::Visemes(_) | Body::Position { .. } | Body::End);
+        if is_about_a_turn && !is_current && self.turns[1] == Some(turn) {
+            return;
+        } else if is_about_a_turn && !is_current {
+            self.begin_turn(turn, None);
+        }
+        match body {
+            Body::Turn { sample_rate } => self.begin_turn(turn, Some(sample_rate)),
+            Body::Visemes(events) => self.take_batch(time_s, turn, events),
+            Body::Position { samples } => self.take_position(When { time_s, turn }, samples, time_step_s),
+            Body::End => self.end_turn(When { time_s, turn }),
+            Body::Clock { lead_ms, latency_ms } => {
+                (self.correction_s, self.doubts.clock) = (Some((lead_ms + latency_ms) / 1000.0), false)
+            }
+            Body::Pause(paused) => {
+                self.diagnosis.clock.break_off();
+                self.playback.set_paused(paused);
+            }
+            Body::Layer(layer, weights) => set_values(&mut self.layers[layer], &weights),
+            Body::Weights(weights) => {
+                set_values(&mut self.applied, &weights);
+                self.take_applied_jaw(When { time_s, turn });
+            }
+        }
+        self.remember();
+    }
+
+    fn begin_turn(&mut self, number: i32, sample_rate: Option<u32>) {
+        self.compare_faces();
+        self.diagnosis.begin_turn();
+        if self.turns[0] != Some(number) {
+            self.turns = [Some(number), self.turns[0]];
+        }
+        (self.sample_rate, self.doubts.rate) =
+            (sample_rate.unwrap_or(self.sample_rate), sample_rate.is_none());
+        (self.playback, self.evaluator, self.arrived_to_s) = (Playback::default(), None, 0.0);
+        self.history.begin_turn(Turn {
+            number,
+            start_s: self.time_s,
+            sample_rate: self.sample_rate,
+            batches: [].into(),
+            end: None,
+        });
+    }
+
+    /// The audible position, if the feed leaves no doubt about it.
+    fn trusted_position_s(&self, time_s: f64) -> Option<f64> {
+        let position_s =
+            self.playback.steady_s(self.time_s).filter(|_| !self.doubts.rate && !self.doubts.clock)?;
+        // A simulated remedy moves a message away from the present.
+        Some(position_s + time_s - self.time_s - self.correction_s.unwrap_or(0.0))
+    }
+
+    fn take_batch(&mut self, time_s: f64, turn: i32, events: Vec<Event>) {
+        let times_s = || events.iter().map(|event| event.sample as f64 / f64::from(self.sample_rate));
+        let Some(first_s) = times_s().reduce(f64::min).filter(|_| !self.has_ended()) else { return };
+        self.arrived_to_s = times_s().fold(self.arrived_to_s, f64::max);
+        let ahead_ms = self.trusted_position_s(time_s).map(|position_s| (first_s - position_s) * 1000.0);
+        ahead_ms
+            .into_iter()
+            .for_each(|ahead_ms| self.diagnosis.batch_arrived(When { time_s, turn }, ahead_ms));
+        let batch = Batch { time_s: self.time_s, ahead_ms, events: events.into() };
+        self.history.current_turn().into_iter().for_each(|turn| turn.add(batch.clone()));
+        self.evaluator = None;
+    }
+
+    fn has_ended(&self) -> bool {
+        self.history.turns().back().is_some_and(|turn| turn.end.is_some())
+    }
+
+    fn take_position(&mut self, when: When, samples: i64, time_step_s: f64) {
+        let after_gap = std::mem::take(&mut self.doubts.gap);
+        if !self.playback.is_playing() {
+            return;
+        }
+        let position_s = samples as f64 / f64::from(self.sample_rate);
+        self.playback.report(&self.preset.clock, when.time_s, position_s);
+        if !self.doubts.rate {
+            let more_to_play = self.arrived_to_s > position_s + 0.3;
+            let reading = Reading { time_s: when.time_s, position_s, after_gap, more_to_play };
+            self.diagnosis.clock.take(reading, when.turn, self.sample_rate, time_step_s);
+        }
+    }
+
+    fn end_turn(&mut self, when: When) {
+        if self.has_ended() {
+            return;
+        }
+        self.compare_faces();
+        self.diagnosis.end_turn(when);
+        let end = (self.time_s, self.shown_position_s());
+        self.playback.end(self.time_s);
+        self.history.current_turn().into_iter().for_each(|turn| turn.end = Some(end));
+        self.evaluator = None;
+    }
+
+    fn take_applied_jaw(&mut self, when: When) {
+        let jaw = |values: &Option<Values>| values.map_or(0.0, |values| values[Arkit::JawOpen as usize]);
+        let applied = jaw(&self.applied);
+        self.diagnosis.jaw_applied(when, applied - self.layers.0.iter().map(jaw).sum::<f32>());
+        // Where the track had not yet arrived, neither face says anything about timing.
+        let position_s = self
+            .trusted_position_s(when.time_s)
+            .filter(|&at_s| self.playback.is_running(self.time_s) && at_s + 0.1 < self.arrived_to_s);
+        if position_s.is_some_and(|position_s| self.diagnosis.face.take(when, position_s, applied)) {
+            self.compare_faces();
+        }
+    }
+
+    fn compare_faces(&mut self) {
+        if self.diagnosis.face.has_samples() {
+            let track = self.history.turns().back().map_or_else(Track::default, Turn::whole_track);
+            self.diagnosis.face.compare(&mut Evaluator::new(&track, &self.preset, &Inputs::default()));
+        }
+    }
+
+    /// Before any position, a moment well before the first sound.
+    fn shown_position_s(&self) -> f64 {
+        self.playback
+            .smoothed_s(self.time_s)
+            .filter(|_| self.playback.has_started())
+            .map_or(-1.0, |at_s| at_s - self.correction_s.unwrap_or(0.0))
+    }
+
+    fn remember(&mut self) {
+        if !self.history.wants_moment_at(self.time_s) {
+            return;
+        }
+        let position_s = self.shown_position_s();
+        let evaluator = self.evaluator.get_or_insert_with(|| {
+            let track =
+                self.history.turns().back().map_or_else(Track::default, |turn| turn.track_at(f64::INFINITY));
+            Evaluator::new(&track, &self.preset, &Inputs::default())
+        });
+        for layer in Layer::ALL {
+            self.layers[layer].iter().for_each(|values| evaluator.feed_layer(layer, values));
+        }
+        let frame = evaluator.at(position_s);
+        self.history.add_moment(Moment {
+            time_s: self.time_s,
+            position_s,
+            clock_ms: self.playback.gains_ms(),
+            viseme: frame.viseme,
+            speech_factor: frame.speech_factor,
+            expected: Face::new(frame.arkit()),
+            applied: self.applied.as_ref().map(Face::new),
+            emotion: self.layers[Layer::Emotion].as_ref().map(Face::new),
+            custom: self.layers[Layer::Custom].as_ref().map(Face::new),
+        });
+    }
+}
+
+/// A channel that a message leaves out keeps its value.
+fn set_values(values: &mut Option<Values>, weights: &[(Arkit, f32)]) {
+    let values = values.get_or_insert([0.0; Arkit::COUNT]);
+    weights.iter().for_each(|&(channel, value)| values[channel as usize] = value.max(0.0));
+}

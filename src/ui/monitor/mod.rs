@@ -1,0 +1,42 @@
+//! The Monitor workspace: the usual panels, showing a game's feed instead of the line.
+
+mod findings;
+mod inspector;
+mod stage;
+
+use eframe::egui::{Label, RichText, Ui};
+
+pub(super) use inspector::ui as inspector_ui;
+pub(super) use stage::ui as stage_ui;
+
+use super::{View, drift_plot, explanation, theme, weights, widgets};
+use crate::engine::PerLayer;
+use crate::studio::Studio;
+
+pub(super) fn meters_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
+    let agent = studio.watch.snapshot.agent.as_ref();
+    explanation::or_else_ui(ui, agent.map(|agent| &agent.evaluator), view, |ui| {
+        ui.label(widgets::title(ui, "Position against game time")).on_hover_text(
+            "How far the reported position has gained on the game's own time in this turn. Its zero is \
+             an estimate: the feed cannot tell when sound leaves the speaker.",
+        );
+        let (samples, now_s) = agent.map_or((&[][..], 0.0), |agent| (&agent.clock, agent.moment.time_s));
+        drift_plot::plot_ui(ui, samples, now_s, "Nothing is playing");
+    });
+    if let Some(agent) = agent {
+        weights::ui(ui, &agent.evaluator, PerLayer::default(), view);
+    }
+}
+
+/// What became of the packets, for the status bar.
+pub(super) fn status_ui(ui: &mut Ui, studio: &Studio) {
+    let counters = &studio.watch.snapshot.counters;
+    ui.label(RichText::new(format!("{} packets", counters.packets)).monospace().size(11.0).weak());
+    let troubles =
+        counters.troubles().into_iter().chain(counters.last_problem.clone()).collect::<Vec<_>>().join(" · ");
+    ui.add(
+        Label::new(RichText::new(troubles).monospace().size(11.0).color(theme::colors(ui).warning))
+            .truncate(),
+    )
+    .on_hover_text("Trouble on the way here is counted, and is never taken for a sync fault");
+}

@@ -1,0 +1,64 @@
+//! The game's face beside the one that we expect or, with no feed, how to connect.
+
+use eframe::egui::{Align2, Button, FontId, Rect, RichText, Shape, Ui, UiBuilder, vec2};
+
+use crate::face::builtin::{self, Framing};
+use crate::studio::Studio;
+use crate::ui::{theme, widgets};
+
+pub(in crate::ui) fn ui(ui: &mut Ui, studio: &mut Studio) {
+    let (stage, colors) = (ui.max_rect(), theme::colors(ui));
+    ui.painter().add(Shape::mesh(widgets::vertical_gradient(stage, colors.stage)));
+    let Some(agent) = &studio.watch.snapshot.agent else {
+        let room =
+            Rect::from_center_size(stage.center(), vec2(420.0, 270.0).min(stage.size() - vec2(24.0, 24.0)));
+        return how_to_connect_ui(&mut ui.new_child(UiBuilder::new().max_rect(room)), studio);
+    };
+    let is_treated = studio.watch.replay.as_ref().is_some_and(|replay| !replay.remedies.is_empty());
+    let expected = *agent.evaluator.frame().arkit();
+    let faces = match agent.moment.applied {
+        Some(applied) => vec![
+            (
+                if is_treated { "Applied, with the fix simulated" } else { "Applied by the game" }.to_owned(),
+                applied.values(),
+            ),
+            (format!("Expected under {} (simulated)", studio.watch.preset_name()), expected),
+        ],
+        None => vec![("Simulated: the game sends no weights".into(), expected)],
+    };
+    let width = stage.width() / faces.len() as f32;
+    for (index, (caption, weights)) in faces.iter().enumerate() {
+        let rect =
+            Rect::from_min_size(stage.min + vec2(width * index as f32, 0.0), vec2(width, stage.height()));
+        let painter = ui.painter_at(rect);
+        painter.add(Shape::mesh(builtin::mesh(
+            weights,
+            rect.with_min_y(rect.top() + 32.0).shrink2(vec2(6.0, 0.0)),
+            Framing::Portrait,
+            ui.pixels_per_point(),
+        )));
+        painter.text(
+            rect.center_top() + vec2(0.0, 11.0),
+            Align2::CENTER_TOP,
+            caption,
+            FontId::proportional(13.0),
+            colors.weak,
+        );
+    }
+}
+
+fn how_to_connect_ui(ui: &mut Ui, studio: &mut Studio) {
+    let listening_on = studio.watch.listening_on();
+    widgets::card(ui).inner_margin(16).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 8.0;
+        ui.heading(listening_on.map_or("Watch a running game".into(), |address| format!("Waiting for a game on {address}")));
+        ui.label("1.  Add integrations/monitor/MouthpieceFeed.cs to your Unity or Godot project.");
+        ui.label("2.  Call it when a turn starts, when visemes arrive, and on each frame:");
+        let calls = "feed.BeginTurn(sampleRate);\nfeed.Visemes(offsets, names, weights);\nfeed.Position(samplesPlayed);\nfeed.EndTurn();";
+        ui.label(RichText::new(calls).monospace().color(theme::colors(ui).accent));
+        ui.label(if listening_on.is_some() { "3.  Run the game." } else { "3.  Press Listen, and run the game." });
+        if widgets::button(ui, Button::new("Try it with the demo game"), "A simulated game whose faults you can switch on", None) {
+            studio.start_demo_game();
+        }
+    });
+}

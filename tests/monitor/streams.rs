@@ -1,0 +1,101 @@
+//! What is streamed out, as other people's receivers read it.
+
+use std::io::Write;
+use std::net::UdpSocket;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use mouthpiece::channel::Arkit;
+use mouthpiece::link::stream::{Protocol, Stream, Values, live_link_packet};
+use mouthpiece::track::Viseme;
+use serde_json::{Value, json};
+
+/// Every channel has a value of its own.
+fn face() -> Values {
+    std::array::from_fn(|index| (index + 1) as f32 / 128.0)
+}
+
+/// The second datagram of a stream whose face was set only once.
+fn received(protocol: Protocol, face: &Values) -> Vec<u8> {
+    let (socket, mut buffer) = (UdpSocket::bind("127.0.0.1:0").unwrap(), [0; 4096]);
+    socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
+    let mut stream = Stream::start(protocol, socket.local_addr().unwrap()).unwrap();
+    stream.show(face);
+    let length = socket.recv(&mut buffer).and_then(|_| socket.recv(&mut buffer)).unwrap();
+    buffer[..length].to_vec()
+}
+
+fn decoded_by(library: &str, datagram: &[u8]) -> Value {
+    let mut python = Command::new("python3")
+        .args(["tests/monitor/receive.py", library])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    python.stdin.take().unwrap().write_all(datagram).unwrap();
+    serde_json::from_slice(&python.wait_with_output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn a_paused_face_keeps_being_sent() {
+    let datagram = received(Protocol::LiveLinkFace, &face());
+    assert_eq!(
+        datagram[datagram.len() - 244..][4 * 17..][..4],
+        (18.0f32 / 128.0).to_be_bytes(),
+        "jawOpen is number 17"
+    );
+}
+
+#[test]
+#[ignore = "needs pylivelinkface"]
+fn pylivelinkface_reads_every_channel() {
+    let decoded = decoded_by("livelink", &received(Protocol::LiveLinkFace, &face()));
+    assert_eq!(
+        (&decoded["found"], &decoded["name"], &decoded["fps"]),
+        (&json!(true), &json!("Mouthpiece"), &json!(60))
+    );
+    for arkit in Arkit::ALL {
+        assert_eq!(decoded["values"][format!("{arkit:?}")], f64::from(face()[arkit as usize]), "{arkit:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs python-osc"]
+fn python_osc_reads_both_kinds_of_vmc() {
+    let mut on_oh = [0.0; _];
+    on_oh[Arkit::COUNT + Viseme::Oh as usize] = 0.5;
+    for (protocol, face, name, value, shapes) in [
+        (Protocol::VmcPerfectSync, face(), "JawOpen", 18.0 / 128.0, 52),
+        (Protocol::VmcVowels, on_oh, "O", 0.5, 7),
+    ] {
+        let decoded = decoded_by("vmc", &received(protocol, &face));
+        let messages = decoded.as_array().unwrap();
+        assert!(messages.contains(&json!(["/VMC/Ext/Blend/Val", name, value])), "{decoded}");
+        assert_eq!((messages.len(), messages.last()), (shapes + 3, Some(&json!(["/VMC/Ext/Blend/Apply"]))));
+    }
+}
+
+#[test]
+#[ignore = "reads MOUTHPIECE_SHARED"]
+fn live_link_packets_equal_a_real_recording_byte_for_byte() {
+    let path = std::path::Path::new(&std::env::var_os("MOUTHPIECE_SHARED").unwrap())
+        .join("samples/livelink/dao.gesichter");
+    let recording =
+        Command::new("gzip").arg("-dc").stdin(std::fs::File::open(path).unwrap()).output().unwrap().stdout;
+    let (mut rest, mut packets) = (&recording[5..], 0);
+    while let Some((length, after)) = rest.split_first_chunk() {
+        let (packet, after) = after.split_at(u32::from_be_bytes(*length) as usize);
+        let word = |at: usize| *packet[at..].first_chunk().unwrap();
+        let values = std::array::from_fn(|index| f32::from_be_bytes(word(76 + 4 * index)));
+        let ours = live_link_packet(
+            "DEADC0DE-1337-1337-1337-CAFEBABE",
+            "LLV Default Device",
+            i32::from_be_bytes(word(59)),
+            f32::from_be_bytes(word(63)),
+            &values,
+        );
+        assert_eq!(ours, packet);
+        (rest, packets) = (after, packets + 1);
+    }
+    assert_eq!(packets, 180);
+}
