@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
 
 pub use arkit::Arkit;
-pub use spelling::fold;
+pub use spelling::{Fit, channel_of_shape, fold, stems};
 
 use crate::track::Viseme;
 

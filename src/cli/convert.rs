@@ -6,15 +6,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::look::Look;
 use super::{Failure, report};
 use crate::audio;
-use crate::engine::{Inputs, LayerInput};
 use crate::formats::{self, Content, EXPORTERS, Exporter};
 use crate::jobs::analyse::{self, Method};
 use crate::jobs::batch::{Batch, Outcome, Plan};
 use crate::jobs::convert::{self, Conversion};
 use crate::progress::Progress;
-use crate::project::{PresetOrigin, UserFolders};
 
 #[derive(Args)]
 pub(super) struct Analyze {
@@ -49,27 +48,17 @@ struct Output {
     /// [default: by the output's ending, else tsv for analyze and csv for export]
     #[arg(long, value_parser = format_parser(), ignore_case = true)]
     format: Option<&'static Exporter>,
-    /// The preset that curves are baked with
-    #[arg(long, value_name = "NAME|FILE", default_value = "natural")]
-    preset: PathBuf,
     /// Frames per second [default: 60]
     #[arg(long, value_name = "N", value_parser = parse_fps)]
     fps: Option<f64>,
-    /// The emotion layer: an expression such as happy, or a curve file
-    #[arg(long, value_name = "NAME|FILE")]
-    emotion: Option<PathBuf>,
-    /// How strongly the emotion shows, from 0 to 1
-    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_strength)]
-    emotion_strength: f64,
-    /// The custom layer: a curve file, or an expression
-    #[arg(long, value_name = "FILE")]
-    custom: Option<PathBuf>,
     /// How many cores to use [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// In a batch, also replace outputs that were edited by hand
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    look: Look,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = &'static Exporter> {
@@ -77,7 +66,7 @@ fn format_parser() -> impl TypedValueParser<Value = &'static Exporter> {
     PossibleValuesParser::new(names).try_map(|name| Exporter::named(&name).ok_or("unknown format"))
 }
 
-fn parse_within(text: &str, lowest: f64, highest: f64) -> Result<f64, String> {
+pub(super) fn parse_within(text: &str, lowest: f64, highest: f64) -> Result<f64, String> {
     let number = formats::number(text).filter(|number| (lowest..=highest).contains(number));
     number.ok_or_else(|| format!("expected a number from {lowest} to {highest}"))
 }
@@ -86,7 +75,7 @@ fn parse_fps(text: &str) -> Result<f64, String> {
     parse_within(text, 1.0, 1000.0)
 }
 
-fn parse_strength(text: &str) -> Result<f64, String> {
+pub(super) fn parse_strength(text: &str) -> Result<f64, String> {
     parse_within(text, 0.0, 1.0)
 }
 
@@ -124,30 +113,21 @@ fn is_one_file(inputs: &[PathBuf]) -> bool {
 impl Output {
     fn conversion(&self, usual_format: &str) -> Result<Conversion, Failure> {
         let implied = self.output.as_deref().and_then(Exporter::for_path);
-        let preset = PresetOrigin::find(&self.preset, &UserFolders::default())?.load()?;
-        let mut warnings: Vec<_> =
-            preset.warnings().iter().map(|text| format!("{}: {text}", self.preset.display())).collect();
-        let mut layer = |name: &Option<PathBuf>, strength: f64| {
-            let source = name.as_deref().map(|name| convert::layer_source(name, &mut warnings)).transpose();
-            source.map(|source| LayerInput { source: source.unwrap_or_default(), strength: strength as f32 })
-        };
-        let inputs = Inputs {
-            emotion: layer(&self.emotion, self.emotion_strength)?,
-            custom: layer(&self.custom, 1.0)?,
-            ..Inputs::default()
-        };
-        report::warnings(&warnings);
+        let (preset, inputs, cast) = self.look.load()?;
         Ok(Conversion {
             audio_only: false,
             analysis: analyse::Options { threads: self.jobs.map_or(0, usize::from), ..Default::default() },
             sidecar_text: false,
             exporter: self
                 .format
+                // glTF comes as text or as GLB, and the output's ending says which.
+                .filter(|format| format.name != "gltf" || implied.is_none_or(|implied| implied.name != "glb"))
                 .or(implied)
                 .or(Exporter::named(usual_format))
                 .expect("the usual format is in the table"),
             preset,
             inputs,
+            cast,
             fps: self.fps,
             options: Default::default(),
         })
@@ -168,15 +148,8 @@ impl Output {
         }
         if let Some(output) = output {
             let sidecar = analyse::sidecar_path(&inputs[0]).filter(|_| conversion.sidecar_text);
-            let read = [
-                Some(&*inputs[0]),
-                Some(&self.preset),
-                text,
-                sidecar.as_deref(),
-                self.emotion.as_deref(),
-                self.custom.as_deref(),
-            ];
-            convert::refuse_to_replace(output, read.into_iter().flatten())?;
+            let read = [Some(&*inputs[0]), text, sidecar.as_deref()];
+            convert::refuse_to_replace(output, read.into_iter().flatten().chain(self.look.files()))?;
         }
         let progress = Progress::default();
         let source = conversion.read(&inputs[0], &progress)?;

@@ -1,7 +1,10 @@
 //! The command line. It parses arguments and prints; the work is in [`crate::jobs`].
 
 mod convert;
+mod face;
+mod look;
 mod monitor;
+mod render;
 mod report;
 
 use std::path::PathBuf;
@@ -16,7 +19,7 @@ use crate::jobs;
 #[derive(Parser)]
 #[command(name = "mouthpiece", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// Any mix of audio, track, preset and curve files to open in the studio; none opens the demo
+    /// Any mix of audio, track, face, preset and curve files to open in the studio; none opens the demo
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(subcommand)]
@@ -42,9 +45,11 @@ enum Command {
     Monitor(monitor::MonitorArguments),
     /// Send the feed of a simulated game to a monitor on this computer
     DemoGame(monitor::DemoGame),
+    /// Render a line on a face, as PNG frames, a contact sheet or an MP4
+    Render(render::Render),
     /// Say what a file is and what it holds
     Inspect {
-        #[arg(value_name = "FILE")]
+        #[arg(value_name = "FILE|DIR")]
         path: PathBuf,
         /// Print JSON
         #[arg(long)]
@@ -71,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::Monitor(monitor)) => monitor.run(),
         Some(Command::DemoGame(game)) => game.run(),
         Some(Command::Sync { audio, track, json }) => sync(&audio, &track, json),
+        Some(Command::Render(render)) => render.run(),
         Some(Command::Inspect { path, json }) => inspect(&path, json),
     };
     let Err(failure) = result else { return ExitCode::SUCCESS };

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::audio::AudioError;
 use crate::engine::preset::PresetError;
+use crate::face::model::GpuError;
+use crate::face::picture::PictureError;
 use crate::progress::Cancelled;
 use crate::track::TrackError;
 
@@ -20,6 +22,10 @@ pub enum FormatError {
     Preset(#[from] PresetError),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    #[error(transparent)]
+    Picture(#[from] PictureError),
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
     #[error("{0}")]
     Invalid(String),
 }

@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::{FormatError, curves_csv, viseme_tsv};
+use super::{FormatError, curves_csv, gltf, tiles, viseme_tsv};
 use crate::engine::{Evaluator, Frame, Inputs, Preset};
+use crate::face::Cast;
 use crate::progress::Progress;
 use crate::track::Track;
 
@@ -14,6 +15,8 @@ pub struct Export<'a> {
     pub track: &'a Track,
     pub preset: &'a Preset,
     pub inputs: &'a Inputs,
+    /// The face, for formats that name its shapes or drawings.
+    pub cast: &'a Cast,
     /// The length of the audio, if there is any.
     pub audio_s: Option<f64>,
     /// `None` takes the format's usual rate.
@@ -106,6 +109,24 @@ pub struct Exporter {
 pub const EXPORTERS: &[Exporter] = &[
     Exporter { name: "tsv", title: "Viseme track (TSV)", extension: "tsv", write: viseme_tsv::write },
     Exporter { name: "csv", title: "Channel curves (CSV)", extension: "csv", write: curves_csv::write },
+    Exporter {
+        name: "gltf",
+        title: "Animation on the 3D face (glTF)",
+        extension: "gltf",
+        write: gltf::animation::write_gltf,
+    },
+    Exporter {
+        name: "glb",
+        title: "Animation on the 3D face (GLB)",
+        extension: "glb",
+        write: gltf::animation::write_glb,
+    },
+    Exporter {
+        name: "tiles",
+        title: "Tiles of the 2D character (TSV)",
+        extension: "tsv",
+        write: tiles::write,
+    },
 ];
 
 impl Exporter {

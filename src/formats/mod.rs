@@ -1,13 +1,16 @@
 //! File formats: one file each, and the tables that menus, dialogs and `--format` all read.
 
+pub mod character;
 mod cues;
 mod curves_csv;
 mod error;
 mod export;
+mod gltf;
 pub mod keys;
 mod rhubarb;
 mod table;
 mod text;
+mod tiles;
 mod viseme_tsv;
 
 use std::io::{BufWriter, Read, Write};
@@ -36,6 +39,8 @@ pub enum Content {
     Track(Track),
     Curves(Curves),
     Preset(Box<Preset>, Part),
+    /// A rig's shapes by name, for each mesh's path.
+    ShapeList(std::collections::BTreeMap<String, Vec<String>>),
     /// Plain text in none of the formats.
     Transcript(String),
 }
@@ -48,6 +53,7 @@ impl Content {
             Self::Track(_) => "a track",
             Self::Curves(_) => "a curve file",
             Self::Preset(..) => "a preset",
+            Self::ShapeList(_) => "a shape list",
             Self::Transcript(_) => "plain text",
         }
     }
@@ -70,7 +76,8 @@ impl Import {
 /// Gives `None` for text that is not in its format, and an error for text that is but has a fault.
 type Reader = fn(&Text) -> Option<Result<Import, FormatError>>;
 
-const READERS: &[Reader] = &[rhubarb::read_json, read_preset, curves_csv::read, viseme_tsv::read];
+const READERS: &[Reader] =
+    &[rhubarb::read_json, read_preset, character::read_shape_list, curves_csv::read, viseme_tsv::read];
 
 /// Reads a file as whatever its content says that it is.
 pub fn read(path: &Path) -> Result<Import, FileError> {
@@ -104,6 +111,15 @@ fn read_file(
         return read_bytes(&bytes);
     }
     Err(FormatError::invalid("it is not audio, and is over the limit of 512 MB for other files"))
+}
+
+/// The whole of a file that is within the limit of 512 MB.
+fn read_limited(path: &Path) -> Result<Vec<u8>, FormatError> {
+    match path.metadata()? {
+        file if !file.is_file() => Err(FormatError::invalid("it is not a file")),
+        file if file.len() > MAX_TEXT_BYTES => Err(FormatError::invalid("it is over the limit of 512 MB")),
+        _ => Ok(std::fs::read(path)?),
+    }
 }
 
 /// Whether a file's name has one of these endings, in any letter case.

@@ -7,6 +7,7 @@ use super::about;
 use super::analyse::{self, Options};
 use crate::audio::Decoder;
 use crate::engine::{Expression, Inputs, LayerSource, Preset};
+use crate::face::Cast;
 use crate::formats::{self, Content, Export, ExportOptions, Exporter, FileError, FormatError, InFile};
 use crate::progress::Progress;
 use crate::track::Track;
@@ -22,6 +23,7 @@ pub struct Conversion {
     pub exporter: &'static Exporter,
     pub preset: Preset,
     pub inputs: Inputs,
+    pub cast: Cast,
     pub fps: Option<f64>,
     pub options: ExportOptions,
 }
@@ -74,6 +76,7 @@ impl Conversion {
                 track: &source.track,
                 preset,
                 inputs,
+                cast: &self.cast,
                 audio_s: source.audio_s,
                 fps: *fps,
                 options,

@@ -10,6 +10,9 @@ use crate::track::{Track, Viseme};
 
 /// A JSON object, with at least `kind`, `format` and `warnings`.
 pub fn inspect(path: &Path) -> Result<Value, FileError> {
+    if formats::character::is_face(path) {
+        return super::character::inspect(path);
+    }
     let import = formats::read(path)?;
     let (mut warnings, format) = (import.warnings, import.format);
     let mut facts = match import.content {
@@ -50,6 +53,7 @@ pub fn inspect(path: &Path) -> Result<Value, FileError> {
             "look_ahead_ms": preset.envelope.look_ahead_ms(),
             "channels": preset.poses.channels(),
         }),
+        Content::ShapeList(_) => return super::character::inspect(path),
         Content::Transcript(text) if super::open::is_named_as_text(path) => {
             json!({ "kind": "transcript", "format": format, "words": text.split_whitespace().count() })
         }

@@ -2,10 +2,12 @@
 
 pub mod analyse;
 pub mod batch;
+pub mod character;
 pub mod convert;
 pub mod inspect;
 pub mod monitor;
 pub mod open;
+pub mod render;
 pub mod sync;
 mod task;
 

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{about, analyse};
+use super::{about, analyse, character};
 use crate::audio::{AudioInfo, Clip};
 use crate::engine::preset::Part;
 use crate::engine::{Curves, LayerSource, Preset};
+use crate::face::Cast;
 use crate::formats::{self, Content, FileError, InFile};
 use crate::progress::Progress;
 use crate::project::AudioRef;
@@ -32,6 +33,7 @@ pub struct Opened {
     pub audio: Option<LoadedAudio>,
     pub track: Option<(PathBuf, Track)>,
     pub transcript: Option<String>,
+    pub cast: Option<Cast>,
     /// Whole presets come before parts.
     pub presets: Vec<(PathBuf, Preset, Part)>,
     /// For the emotion layer, then the custom one.
@@ -39,16 +41,32 @@ pub struct Opened {
     pub warnings: Vec<String>,
 }
 
+impl Opened {
+    fn add_face(&mut self, path: &Path, progress: &Progress) -> Result<(), FileError> {
+        match self.cast.replace(character::open(path, progress, &mut self.warnings)?) {
+            Some(_) => {
+                Err(FileError::new(path, "it is a face, and so is another of the files; open one at a time"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
 pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened, FileError> {
     let mut opened = Opened::default();
     let mut audio_path = None;
     for path in paths {
+        if formats::character::is_face(path) {
+            opened.add_face(path, progress)?;
+            continue;
+        }
         let import = formats::read(path)?;
         opened.warnings.extend(about(path, import.warnings));
         let kind = import.content.kind();
         let one_too_many = match import.content {
             Content::Audio => audio_path.replace(path).is_some(),
             Content::Track(track) => opened.track.replace((path.clone(), track)).is_some(),
+            Content::ShapeList(_) => opened.add_face(path, progress).map(|()| false)?,
             Content::Transcript(text) if is_named_as_text(path) => opened.transcript.replace(text).is_some(),
             Content::Transcript(_) => return Err(plain_text_error(path)),
             Content::Preset(preset, part) => {

@@ -6,6 +6,7 @@ use super::{Document, Line, PresetOrigin};
 use crate::channel::{Channel, Pose};
 use crate::engine::preset::{Articulation, ClockSettings, EnvelopeSettings, Part};
 use crate::engine::{Layer, LayerInput, Preset, Profile};
+use crate::face::{Character, Setup, SetupEdit};
 use crate::track::{LineTiming, Track, Viseme};
 
 #[derive(Clone, Debug)]
@@ -26,6 +27,10 @@ pub enum Command {
     /// A new track also ends the repair that was made to the old one.
     SetTrack(Arc<Track>),
     OpenLine(Box<Line>),
+    OpenFace(Character, Arc<Setup>),
+    /// Changes how the same face shows.
+    SetCharacter(Character),
+    EditSetup(SetupEdit),
 }
 
 impl Command {
@@ -47,11 +52,14 @@ impl Command {
             Self::SetTranscript(_) => "transcript edit",
             Self::SetTrack(_) => "new track",
             Self::OpenLine(_) => "open",
+            Self::OpenFace(..) => "face change",
+            Self::SetCharacter(_) => "character change",
+            Self::EditSetup(edit) => edit.label(),
         }
     }
 
     pub(super) fn apply(self, document: &mut Document) {
-        let Document { line, preset, preset_origin } = document;
+        let Document { line, preset, preset_origin, character, setup } = document;
         match self {
             Self::SetClock(clock) => preset.clock = clock,
             Self::SetEnvelope(envelope) => preset.envelope = envelope,
@@ -68,6 +76,9 @@ impl Command {
             Self::SetTranscript(text) => line.transcript = text,
             Self::SetTrack(track) => (line.track, line.inputs.timing) = (track, LineTiming::default()),
             Self::OpenLine(opened) => *line = *opened,
+            Self::OpenFace(opened, its_setup) => (*character, *setup) = (opened, its_setup),
+            Self::SetCharacter(changed) => *character = Character { path: character.path.take(), ..changed },
+            Self::EditSetup(edit) => edit.apply(Arc::make_mut(setup)),
         }
     }
 }

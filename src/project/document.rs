@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::PresetOrigin;
 use crate::audio::{AudioError, Decoder};
 use crate::engine::{Inputs, Preset};
+use crate::face::{Character, Setup};
 use crate::formats::{self, Content};
 use crate::track::Track;
 
@@ -108,10 +109,19 @@ pub struct Document {
     pub line: Line,
     pub preset: Preset,
     pub preset_origin: PresetOrigin,
+    pub character: Character,
+    /// The character's bindings or anchors, which are saved beside it and not with the project.
+    pub setup: Arc<Setup>,
 }
 
 impl Document {
     pub fn new(line: Line) -> Self {
-        Self { line, preset: Preset::natural(), preset_origin: PresetOrigin::default() }
+        Self {
+            line,
+            preset: Preset::natural(),
+            preset_origin: PresetOrigin::default(),
+            character: Character::default(),
+            setup: Arc::default(),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The running studio without its window: a project, its sound, its clock and its background work.
 
+mod character;
 mod clock;
 mod notices;
 mod opening;
@@ -13,6 +14,7 @@ mod watch;
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use character::{Rigged, Stage};
 pub use clock::{ClockSource, DriftSample, FaceClock};
 pub use notices::{Level, Notice, Notices};
 pub use presets::Discarding;
@@ -37,6 +39,7 @@ pub struct Studio {
     pub preview: Preview,
     pub watch: Watch,
     pub streaming: Streaming,
+    pub stage: Stage,
     pub notices: Notices,
     pub tasks: Tasks,
     pub folders: UserFolders,
@@ -63,6 +66,7 @@ impl Studio {
         let project = Project::new(Document::new(line));
         Self {
             preview: Preview::new(&project),
+            stage: Stage::default(),
             project,
             sound: Sound::default(),
             clock: FaceClock::default(),
@@ -114,6 +118,7 @@ impl Studio {
     /// Call it when no pointer button is down and no text is being typed.
     pub fn end_gesture(&mut self) {
         self.project.end_gesture();
+        self.save_setup();
         if self.settings != self.stored_settings {
             self.stored_settings = self.settings.clone();
             self.notices.report(self.settings.save(&self.folders));
@@ -128,6 +133,7 @@ impl Studio {
         }
         self.follow_line_audio();
         self.follow_recording();
+        self.follow_character();
         self.sound.update(&self.settings, now);
     }
 
@@ -139,6 +145,8 @@ impl Studio {
         let face_s = self.clock.face_seconds(&self.sound.player, &self.project.document().preset.clock, now);
         self.preview.evaluate(&self.project, face_s);
         self.stream_face();
+        let duration_s = self.duration_s();
+        self.stage.follow(self.project.document(), duration_s);
     }
 
     /// The audio's length, or without audio the track's.
@@ -181,7 +189,7 @@ impl Studio {
                 self.document().preset.clock.latency_subtracted_ms(self.clock.simulated.latency_ms)
             }
         };
-        let face_has = |channel: &Channel| matches!(channel, Channel::Arkit(_));
+        let face_has = |channel: &Channel| self.stage.has(channel);
         Readouts::new(self.preview.evaluator(), face_has, self.preview.switches.apply_to_face, latency_ms)
     }
 }

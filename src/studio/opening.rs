@@ -18,7 +18,7 @@ const OPENING: &str = "open";
 const DECODING: &str = "decode";
 const ANALYSING: &str = "analyse";
 
-fn file_name(path: &Path) -> String {
+pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
@@ -66,7 +66,7 @@ impl Studio {
     }
 
     fn take_opened(&mut self, opened: Opened) {
-        let Opened { audio, track, transcript, presets, layers, warnings } = opened;
+        let Opened { audio, track, transcript, cast, presets, layers, warnings } = opened;
         let needs_track = track.is_none() && (audio.is_some() || transcript.is_some());
         let mut line = self.line().clone();
         // A track that is opened alone joins the user's own audio, but not the demo's.
@@ -101,6 +101,7 @@ impl Studio {
         }
         self.edit_once(Command::OpenLine(line.into()));
         self.take_presets(presets);
+        cast.into_iter().for_each(|cast| self.take_cast(cast));
         if needs_track {
             self.analyse(Method::default());
         }
@@ -165,12 +166,25 @@ impl Studio {
     pub fn export(&mut self, exporter: &'static Exporter, path: PathBuf, fps: Option<f64>) {
         let (document, audio_s) =
             (self.document().clone(), self.audio.as_ref().map(|audio| audio.clip.seconds()));
+        let cast = self.cast();
         let title = format!("Exporting {}", file_name(&path));
         let work = move |progress: &_| {
             let Line { track, inputs, audio, .. } = &document.line;
-            convert::refuse_to_replace(&path, audio.iter().map(AudioRef::path))?;
+            convert::refuse_to_replace(
+                &path,
+                audio.iter().map(AudioRef::path).chain(cast.character.path.as_deref()),
+            )?;
             let options = &ExportOptions::for_line(&path, audio.as_ref().map(AudioRef::path));
-            let export = Export { track, preset: &document.preset, inputs, audio_s, fps, options, progress };
+            let export = Export {
+                track,
+                preset: &document.preset,
+                inputs,
+                cast: &cast,
+                audio_s,
+                fps,
+                options,
+                progress,
+            };
             formats::save(&path, |out| (exporter.write)(&export, out)).map(|()| path)
         };
         self.tasks.spawn(exporter.name, title, work, |studio, path| {

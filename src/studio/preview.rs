@@ -101,6 +101,11 @@ impl Preview {
         &self.evaluator
     }
 
+    /// The evaluator of preset A for 0, and of B for 1.
+    pub fn side(&self, side: usize) -> &Evaluator {
+        self.compared.as_ref().filter(|_| side == 1).unwrap_or(&self.evaluator)
+    }
+
     pub fn frame(&self) -> &Frame {
         self.evaluator.frame()
     }

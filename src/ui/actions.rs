@@ -6,6 +6,7 @@ use super::dialogs::Dialog;
 use super::file_picker::Purpose;
 use super::{View, Workspace};
 use crate::engine::preset::Part;
+use crate::jobs::render;
 use crate::project::Theme;
 use crate::studio::{Discarding, Studio};
 
@@ -42,10 +43,12 @@ macro_rules! actions {
 }
 
 actions! {
-    Open "Open…" (COMMAND, O) "Open audio, a track, a preset or curves",
+    Open "Open…" (COMMAND, O) "Open audio, a track, a face, a preset or curves",
     OpenTyped "Open by path…" (COMMAND, L) "Type or paste the path of a file to open",
+    OpenTiles "Open a 2D character…" "Open a folder of mouth tiles and pose art",
     OpenDemo "Open the demo line" "Go back to the built-in line, which has all 15 visemes",
     Export "Export…" (COMMAND, E) "Write this line's track or its baked curves",
+    Render "Render…" (COMMAND, M) "Render this line on the face, as a video, frames or a contact sheet",
     SavePreset "Save preset" (COMMAND, S) "Save the preset to its file",
     SavePresetAs "Save preset as…" (COMMAND_SHIFT, S) "Save the preset under a new name",
     RevertPreset "Revert preset" "Go back to the preset as it was last saved",
@@ -91,6 +94,8 @@ impl Action {
         match self {
             Self::Open => view.picker.browse(Purpose::Open, studio),
             Self::OpenTyped => view.picker.ask_for_path(Purpose::Open, studio),
+            Self::OpenTiles => view.picker.browse(Purpose::OpenFolder, studio),
+            Self::Render => view.dialog = Some(Dialog::Render(render::Options::new(render::Kind::Mp4))),
             Self::OpenDemo => studio.open_demo(),
             Self::Export => view.dialog = Some(Dialog::export()),
             Self::SavePreset => match studio.preset_path() {

@@ -23,8 +23,10 @@ impl App {
     pub fn new(context: &eframe::CreationContext, line: Line, folders: UserFolders) -> Self {
         theme::install(&context.egui_ctx);
         let egui = context.egui_ctx.clone();
-        let studio = Studio::new(line, folders, Arc::new(move || egui.request_repaint()));
-        Self { studio, view: View::default(), focus: None }
+        let mut studio = Studio::new(line, folders, Arc::new(move || egui.request_repaint()));
+        let mut view = View::default();
+        view.character.use_graphics(context.wgpu_render_state.clone(), &mut studio);
+        Self { studio, view, focus: None }
     }
 
     fn take_input(&mut self, ui: &Ui) {

@@ -2,24 +2,21 @@
 
 use eframe::egui::{Align, Align2, FontId, Layout, Rect, Shape, Ui, UiBuilder, vec2};
 
-use super::{View, theme, toolbar, widgets};
-use crate::engine::Evaluator;
+use super::{View, character, theme, toolbar, widgets};
 use crate::face::builtin::{self, Framing};
 use crate::studio::Studio;
 
-pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, _: &mut View) {
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
     let stage = ui.max_rect();
     ui.painter().add(Shape::mesh(widgets::vertical_gradient(stage, theme::colors(ui).stage)));
-    let applied = studio.preview.switches.apply_to_face;
     let below_captions = stage.with_min_y(stage.top() + 30.0);
-    if let Some((comparison, compared)) = studio.preview.comparison() {
+    if let Some(name) = studio.preview.comparison().map(|(comparison, _)| comparison.name.clone()) {
         let (a, b) = below_captions.split_left_right_at_fraction(0.5);
-        paint_face(ui, a, studio.preview.evaluator(), applied);
-        paint_face(ui, b, compared, applied);
-        let name = comparison.name.clone();
+        face_ui(ui, a, 0, studio, view);
+        face_ui(ui, b, 1, studio, view);
         comparison_captions_ui(ui, stage, &name, studio);
     } else {
-        paint_face(ui, below_captions.with_min_y(stage.top() + 14.0), studio.preview.evaluator(), applied);
+        face_ui(ui, below_captions.with_min_y(stage.top() + 14.0), 0, studio, view);
         captions_ui(ui, stage, studio);
     }
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
@@ -35,7 +32,12 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, _: &mut View) {
     }
 }
 
-fn paint_face(ui: &Ui, rect: Rect, evaluator: &Evaluator, applied: bool) {
+/// `side` is 0 for preset A and 1 for B.
+fn face_ui(ui: &mut Ui, rect: Rect, side: usize, studio: &mut Studio, view: &mut View) {
+    if character::stage_ui(ui, rect, side, studio, view) {
+        return;
+    }
+    let (applied, evaluator) = (studio.preview.switches.apply_to_face, studio.preview.side(side));
     let weights = if applied { evaluator.frame().arkit() } else { &[0.0; 52] };
     let mesh = builtin::mesh(weights, rect.shrink2(vec2(6.0, 0.0)), Framing::Portrait, ui.pixels_per_point());
     ui.painter_at(rect).add(Shape::mesh(mesh));

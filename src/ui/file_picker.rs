@@ -9,7 +9,7 @@ use super::widgets;
 use crate::engine::Layer;
 use crate::engine::preset::Part;
 use crate::formats::{self, Exporter};
-use crate::jobs::Task;
+use crate::jobs::{Task, render};
 use crate::link::capture;
 use crate::studio::Studio;
 
@@ -19,7 +19,10 @@ const FASTEST_CANCEL: Duration = Duration::from_millis(400);
 #[derive(Clone, Copy, Debug)]
 pub enum Purpose {
     Open,
+    OpenFolder,
     OpenLayer(Layer),
+    ImportAnchors,
+    Render(render::Options),
     Save(Part),
     RecordFeed,
     SaveCapture,
@@ -31,6 +34,9 @@ impl Purpose {
     fn title(self) -> String {
         match self {
             Self::Open => "Open files".into(),
+            Self::OpenFolder => "Open a 2D character's folder".into(),
+            Self::ImportAnchors => "Import a table of anchors".into(),
+            Self::Render(_) => "Render to".into(),
             Self::OpenLayer(layer) => format!("Open curves for the {} layer", layer.name().to_lowercase()),
             Self::RecordFeed => "Record the feed".into(),
             Self::SaveCapture => "Save the capture".into(),
@@ -43,10 +49,13 @@ impl Purpose {
     /// Where it would write; `None` if it reads.
     fn suggested_output(self, studio: &mut Studio) -> Option<PathBuf> {
         match self {
-            Self::Open | Self::OpenLayer(_) | Self::AudioForTurn => None,
             Self::RecordFeed | Self::SaveCapture => Some(
                 std::env::current_dir().unwrap_or_default().join("feed").with_extension(capture::EXTENSION),
             ),
+            Self::Open | Self::OpenFolder | Self::OpenLayer(_) | Self::ImportAnchors | Self::AudioForTurn => {
+                None
+            }
+            Self::Render(options) => Some(studio.line().suggested_output(options.kind.extension())),
             Self::Save(part) => Some(studio.suggested_preset_path(part)),
             Self::Export(exporter, _) => Some(studio.line().suggested_output(exporter.extension)),
         }
@@ -54,10 +63,12 @@ impl Purpose {
 
     fn finish(self, mut paths: Vec<PathBuf>, studio: &mut Studio) {
         match self {
-            Self::Open => studio.open(paths),
             Self::RecordFeed => studio.record_feed(paths.remove(0)),
             Self::SaveCapture => studio.save_capture(paths.remove(0)),
             Self::AudioForTurn => studio.open_turn(paths.remove(0)),
+            Self::Open | Self::OpenFolder => studio.open(paths),
+            Self::ImportAnchors => studio.import_anchors(paths.remove(0)),
+            Self::Render(options) => studio.render(options, paths.remove(0)),
             Self::OpenLayer(layer) => studio.open_layer(layer, paths.remove(0)),
             Self::Save(part) => studio.save_preset(&paths[0], part),
             Self::Export(exporter, fps) => studio.export(exporter, paths.remove(0), fps),
@@ -108,9 +119,15 @@ impl FilePicker {
                         .save_file()
                         .map(|path| vec![path])
                 }
+                None if matches!(purpose, Purpose::OpenFolder) => dialog.pick_folder().map(|path| vec![path]),
                 None => {
-                    let known =
-                        [crate::audio::EXTENSIONS, formats::TEXT_EXTENSIONS, &[capture::EXTENSION]].concat();
+                    let known = [
+                        crate::audio::EXTENSIONS,
+                        formats::TEXT_EXTENSIONS,
+                        formats::character::MODEL_EXTENSIONS,
+                        &[capture::EXTENSION],
+                    ]
+                    .concat();
                     dialog
                         .add_filter("Files that Mouthpiece reads", &known)
                         .add_filter("All files", &["*"])

@@ -2,6 +2,7 @@
 
 mod actions;
 mod app;
+mod character;
 mod dialogs;
 mod drift_plot;
 mod explanation;

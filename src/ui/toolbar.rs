@@ -16,9 +16,9 @@ const MENUS: &[(&str, &[&[Action]])] = {
         (
             "File",
             &[
-                &[Open, OpenTyped, OpenDemo],
+                &[Open, OpenTiles, OpenTyped, OpenDemo],
                 &[SavePreset, SavePresetAs, RevertPreset, SavePoses, SaveProfile],
-                &[Export],
+                &[Export, Render],
                 &[Quit],
             ],
         ),

@@ -1,5 +1,6 @@
 //! What the window remembers that is no part of the document: selections, zoom and open dialogs.
 
+use super::character::CharacterView;
 use super::dialogs::Dialog;
 use super::file_picker::FilePicker;
 use super::inspector::Gallery;
@@ -47,6 +48,7 @@ pub struct View {
     pub timeline: Timeline,
     pub feed_timeline: Timeline,
     pub picker: FilePicker,
+    pub character: CharacterView,
     pub(super) dialog: Option<Dialog>,
     pub(super) gallery: Gallery,
 }
@@ -62,6 +64,7 @@ impl Default for View {
             timeline: Timeline::default(),
             feed_timeline: Timeline::default(),
             picker: FilePicker::default(),
+            character: CharacterView::default(),
             dialog: None,
             gallery: Gallery::default(),
         }

@@ -90,6 +90,11 @@ impl Shipped {
 }
 
 impl Preset {
+    /// The profile's, or without one the usual patterns.
+    pub fn mesh_patterns(&self) -> super::MeshPatterns {
+        self.composition.as_ref().map(|profile| profile.mesh_patterns.clone()).unwrap_or_default()
+    }
+
     /// One of [`SHIPPED`], by name in any letter case.
     pub fn shipped(name: &str) -> Option<Self> {
         SHIPPED.iter().find(|shipped| shipped.name.eq_ignore_ascii_case(name)).map(Shipped::preset)

@@ -30,19 +30,23 @@ pub(super) fn ui(ui: &mut Ui, choice: &mut Choice, studio: &mut Studio, view: &m
         }
     }
     let scale = Scale { unit: "fps", usual: 8.0..=120.0, allowed: 1.0..=1000.0 };
-    NumberRow {
-        label: "Frame rate",
-        help: "For formats that count in frames",
-        scale: &scale,
-        reset_to: 60.0,
+    // Tiles keep the rate that the preview shows them at.
+    let has_own_rate = choice.exporter.name != "tiles";
+    if has_own_rate {
+        NumberRow {
+            label: "Frame rate",
+            help: "For formats that count in frames",
+            scale: &scale,
+            reset_to: 60.0,
+        }
+        .ui(ui, &mut choice.fps);
     }
-    .ui(ui, &mut choice.fps);
     widgets::hint(
         ui,
         "Curves are baked with this preset and these layers. Solo, mute and the clock never reach an export.",
     );
     if super::confirm_or_cancel_ui(ui, "Export…", None) {
-        view.picker.browse(Purpose::Export(choice.exporter, Some(choice.fps)), studio);
+        view.picker.browse(Purpose::Export(choice.exporter, has_own_rate.then_some(choice.fps)), studio);
         ui.close();
     }
 }

@@ -12,6 +12,7 @@ use crate::studio::Studio;
 
 pub(super) enum Dialog {
     Export(export::Choice),
+    Render(crate::jobs::render::Options),
     SoundDevice,
     Stream,
     Shortcuts,
@@ -35,6 +36,7 @@ pub(super) fn ui(ui: &Ui, studio: &mut Studio, view: &mut View) {
                 ui.spacing_mut().item_spacing.y = 7.0;
                 match &mut dialog {
                     Dialog::Export(choice) => export::ui(ui, choice, studio, view),
+                    Dialog::Render(options) => super::character::render_dialog::ui(ui, options, studio, view),
                     Dialog::SoundDevice => sound_device::ui(ui, studio),
                     Dialog::Stream => stream::ui(ui, studio),
                     Dialog::Shortcuts => shortcuts::ui(ui),

@@ -28,7 +28,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
                     solo_and_mute_ui(ui, layer, &mut studio.preview.switches)
                 });
             });
-            input.iter_mut().for_each(|input| input_ui(ui, layer, input, view));
+            input.iter_mut().for_each(|input| input_ui(ui, layer, input, studio, view));
         });
         if let Some(input) = input.filter(|input| Some(input) != before.as_ref()) {
             studio.edit(Command::SetLayer(layer, input));
@@ -79,7 +79,7 @@ fn source_menu_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, studio: &mu
     });
 }
 
-fn input_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, view: &mut View) {
+fn input_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, studio: &Studio, view: &mut View) {
     if input.source == LayerSource::Off {
         return;
     }
@@ -93,7 +93,7 @@ fn input_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, view: &mut View) 
     .ui(ui, &mut strength);
     input.strength = strength as f32;
     if let LayerSource::Sliders(pose) = &mut input.source
-        && let Some(edited) = pose_editor::ui(ui, pose, &Pose::new(), &mut view.link_sides)
+        && let Some(edited) = pose_editor::ui(ui, studio, pose, &Pose::new(), &mut view.link_sides)
     {
         *pose = edited;
     }

@@ -11,7 +11,7 @@ use eframe::egui::{ScrollArea, Ui};
 
 pub(super) use poses::Gallery;
 
-use super::{View, Workspace, widgets};
+use super::{View, Workspace, character};
 use crate::studio::Studio;
 
 pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
@@ -25,9 +25,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
             Workspace::Line => line::ui(ui, studio),
             Workspace::Poses => poses::ui(ui, studio, view),
             Workspace::Compose => compose::ui(ui, studio, view),
-            Workspace::Face => {
-                widgets::hint(ui, "The line plays on the built-in face, which has all 52 ARKit channels.")
-            }
+            Workspace::Face => character::inspector_ui(ui, studio, view),
         }
     });
 }

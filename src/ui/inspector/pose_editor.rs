@@ -4,10 +4,18 @@ use eframe::egui::{Button, ComboBox, Ui};
 
 use crate::channel::{Arkit, Channel, Pose};
 use crate::project::set_channel;
+use crate::studio::Studio;
+use crate::track::Viseme;
 use crate::ui::widgets::{self, NumberRow};
 
-/// Returns the pose if it was edited.
-pub(super) fn ui(ui: &mut Ui, pose: &Pose, reset_to: &Pose, linked: &mut bool) -> Option<Pose> {
+/// Returns the pose if it was edited. `studio` says which other channels the face has.
+pub(super) fn ui(
+    ui: &mut Ui,
+    studio: &Studio,
+    pose: &Pose,
+    reset_to: &Pose,
+    linked: &mut bool,
+) -> Option<Pose> {
     let mut edited = pose.clone();
     for (channel, &value) in pose {
         // A linked pair is one row, unless its sides already differ.
@@ -25,7 +33,7 @@ pub(super) fn ui(ui: &mut Ui, pose: &Pose, reset_to: &Pose, linked: &mut bool) -
         }
     }
     ui.horizontal(|ui| {
-        add_channel_ui(ui, &mut edited, *linked);
+        add_channel_ui(ui, studio, &mut edited, *linked);
         ui.checkbox(linked, "Link sides").on_hover_text("Edit left and right together");
         let why_disabled = pose.values().all(|&value| value > 0.0).then_some("No channel is at 0");
         if widgets::button(
@@ -40,11 +48,17 @@ pub(super) fn ui(ui: &mut Ui, pose: &Pose, reset_to: &Pose, linked: &mut bool) -
     (edited != *pose).then_some(edited)
 }
 
-fn add_channel_ui(ui: &mut Ui, pose: &mut Pose, linked: bool) {
+fn add_channel_ui(ui: &mut Ui, studio: &Studio, pose: &mut Pose, linked: bool) {
     let menu = ComboBox::from_id_salt("add").selected_text("Add a channel").height(320.0).show_ui(ui, |ui| {
         // The mouth is what people come here for, so it leads.
         let (upper_face, from_jaw) = Arkit::ALL.split_at(Arkit::JawForward as usize);
-        for channel in from_jaw.iter().chain(upper_face).copied().map(Channel::from) {
+        let own = studio.stage.rigged().into_iter().flat_map(|rigged| rigged.binding.rig.own_channels());
+        let visemes = Viseme::ALL
+            .map(Channel::Viseme)
+            .into_iter()
+            .filter(|viseme| studio.stage.rigged().is_some() && studio.stage.has(viseme));
+        for channel in from_jaw.iter().chain(upper_face).copied().map(Channel::from).chain(visemes).chain(own)
+        {
             let paired = channel.twin().filter(|twin| linked && !pose.contains_key(twin));
             if pose.contains_key(&channel) || paired.as_ref().is_some_and(|twin| *twin < channel) {
                 continue;

@@ -100,7 +100,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
         });
     });
     if let Some(edited) =
-        pose_editor::ui(ui, &studio.document().preset.poses[viseme], &stored, &mut view.link_sides)
+        pose_editor::ui(ui, studio, &studio.document().preset.poses[viseme], &stored, &mut view.link_sides)
     {
         studio.edit(Command::SetPose(viseme, edited));
     }

@@ -1,0 +1,75 @@
+//! The options that choose a character.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::{Failure, report};
+use crate::engine::{Inputs, Preset};
+use crate::face::tiles::{Family, Orientation};
+use crate::face::{Cast, Character};
+use crate::formats::FileError;
+use crate::jobs::character;
+use crate::progress::Progress;
+
+#[derive(Args)]
+#[command(next_help_heading = "Character")]
+pub(super) struct FaceOptions {
+    /// A glTF, GLB or VRM model, a shape list, or a 2D character's folder
+    #[arg(long, value_name = "FILE|DIR")]
+    pub face: Option<PathBuf>,
+    /// A 2D character's pose art, by its path or name [default: the best for the orientation]
+    #[arg(long, value_name = "NAME", requires = "face")]
+    pose: Option<String>,
+    /// front, three_quarter_left, three_quarter_right, side_left, side_right or back [default: the pose's]
+    #[arg(long, value_name = "O", requires = "face", value_parser = parse_orientation)]
+    orientation: Option<Orientation>,
+    /// neutral, smile, down, surprised, or an expression such as happy [default: the emotion's]
+    #[arg(long, value_name = "F", requires = "face", value_parser = parse_family)]
+    family: Option<Family>,
+    /// The fewest frames that a drawing stays
+    #[arg(long, value_name = "FRAMES", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=Character::MAX_HOLD_FRAMES as i64))]
+    min_hold: u8,
+}
+
+fn parse_orientation(text: &str) -> Result<Orientation, String> {
+    Orientation::from_name(text)
+        .ok_or_else(|| format!("expected {}", Orientation::ALL.map(Orientation::name).join(", ")))
+}
+
+fn parse_family(text: &str) -> Result<Family, String> {
+    Family::from_name(text).ok_or_else(|| format!("expected {}", Family::ALL.map(Family::name).join(", ")))
+}
+
+impl FaceOptions {
+    /// Reads the face, and prints its warnings.
+    pub fn cast(&self, preset: &Preset, inputs: &Inputs) -> Result<Cast, Failure> {
+        let mut warnings = Vec::new();
+        let opened =
+            self.face.as_deref().map(|path| character::open(path, &Progress::default(), &mut warnings));
+        let mut cast = opened.transpose()?.unwrap_or_default();
+        let Self { pose, orientation, family, .. } = self;
+        let (min_hold_frames, pose) = (self.min_hold.into(), pose.clone());
+        cast.character =
+            Character { pose, orientation: *orientation, family: *family, min_hold_frames, ..cast.character };
+        if let Some((kit, name)) = cast.kit().zip(self.pose.as_deref()) {
+            let pose = kit.find_pose(name).map_err(|cause| FileError::new(&kit.folder, cause))?;
+            let facing = kit.facing(&cast.setup.layout, pose);
+            match (facing, self.orientation) {
+                (Some(facing), Some(asked)) if facing != asked => {
+                    let (facing, asked) = (facing.name(), asked.name());
+                    return Err(Failure::Usage(format!("the pose `{name}` faces {facing}, not {asked}")));
+                }
+                (None, Some(asked)) => {
+                    let path = kit.poses[pose].path.clone();
+                    std::sync::Arc::make_mut(&mut cast.setup).layout.facing.insert(path, asked);
+                }
+                _ => {}
+            }
+        }
+        warnings.extend(character::problems(&cast, preset, inputs));
+        report::warnings(&warnings);
+        Ok(cast)
+    }
+}

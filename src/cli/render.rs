@@ -1,0 +1,155 @@
+//! `render`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::convert::parse_within;
+use super::look::Look;
+use super::{Failure, report};
+use crate::face::Character;
+use crate::face::model::Camera;
+use crate::formats::{self, Content, Export, ExportOptions, FileError, InFile};
+use crate::jobs::open::{self, Opened};
+use crate::jobs::render::{self, Kind, MAX_SIDE_PX, Options};
+use crate::jobs::{analyse, convert};
+use crate::progress::Progress;
+
+#[derive(Args)]
+pub(super) struct Render {
+    /// The line's audio, or a track for a silent clip
+    #[arg(value_name = "AUDIO")]
+    input: PathBuf,
+    /// A folder for PNG frames, a .png for a contact sheet, or an .mp4
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// [default: by the output's ending]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Kind>,
+    /// The line's track [default: the audio is analysed]
+    #[arg(long, value_name = "FILE")]
+    track: Option<PathBuf>,
+    /// Frames per second, from 8 to 60 [default: 24]
+    #[arg(long, value_name = "N", value_parser = parse_fps)]
+    fps: Option<f64>,
+    /// In pixels [default: a 2D character's own size, else 720x720]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// A colour such as #203040 [default: none for frames, else grey]
+    #[arg(long, value_name = "COLOUR", value_parser = parse_colour)]
+    background: Option<[u8; 3]>,
+    /// How far the camera circles a 3D head
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, allow_negative_numbers = true, value_parser = parse_turn)]
+    turn: f64,
+    /// How close the camera is to a 3D head, from 0.1 to 6
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = parse_zoom)]
+    zoom: f64,
+    #[command(flatten)]
+    look: Look,
+}
+
+fn parse_fps(text: &str) -> Result<f64, String> {
+    parse_within(text, *Character::FPS.start(), *Character::FPS.end())
+}
+
+fn parse_turn(text: &str) -> Result<f64, String> {
+    parse_within(text, -360.0, 360.0)
+}
+
+fn parse_zoom(text: &str) -> Result<f64, String> {
+    parse_within(text, 0.1, 6.0)
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (16..=MAX_SIDE_PX).contains(side));
+    let size = side(width).zip(side(height)).map(Into::into);
+    size.ok_or_else(|| format!("expected a size such as 1920x1080, with sides from 16 to {MAX_SIDE_PX}"))
+}
+
+fn parse_colour(text: &str) -> Result<[u8; 3], String> {
+    let colour = epaint::Color32::from_hex(&format!("#{}", text.trim_start_matches('#'))).ok();
+    let opaque = colour.filter(epaint::Color32::is_opaque).map(|colour| [colour.r(), colour.g(), colour.b()]);
+    opaque.ok_or_else(|| "expected a colour such as #203040".into())
+}
+
+impl Render {
+    pub fn run(self) -> Result<(), Failure> {
+        let kind = self.format.unwrap_or_else(|| Kind::for_path(&self.output));
+        if self.format.is_none()
+            && formats::has_ending(&self.output, &["mov", "webm", "mkv", "avi", "gif", "jpg"])
+        {
+            return Err(Failure::Usage("the output must be a folder, a .png or an .mp4".into()));
+        }
+        let files = Vec::from_iter([&self.input].into_iter().chain(&self.track).cloned());
+        convert::refuse_to_replace(
+            &self.output,
+            files.iter().map(PathBuf::as_path).chain(self.look.files()),
+        )?;
+        if let Some(path) = &self.track
+            && let content = formats::read(path)?.content
+            && !matches!(content, Content::Track(_))
+        {
+            return Err(FileError::new(path, format!("it is {}, not a track", content.kind())).into());
+        }
+        let (preset, inputs, cast) = self.look.load()?;
+        let progress = Progress::default();
+        let Opened { audio, track, transcript, mut warnings, .. } = open::open(&files, &progress)?;
+        let clip = audio.as_ref().map(|audio| &*audio.clip);
+        let track = match (track, clip) {
+            (Some((_, track)), _) => track,
+            (None, Some(clip)) => {
+                let options = analyse::Options { transcript, ..Default::default() };
+                let analysis =
+                    analyse::analyse(&mut clip.mono(), &options, &progress).in_file(&self.input)?;
+                warnings.extend(analysis.notes);
+                analysis.track
+            }
+            (None, None) => return Err(FileError::new(&self.input, "it is not audio or a track").into()),
+        };
+        let audio_s = clip.map(|clip| clip.seconds());
+        warnings
+            .extend(audio_s.filter(|_| self.track.is_some()).and_then(|s| open::length_mismatch(&track, s)));
+        report::warnings(&warnings);
+
+        let camera =
+            Camera { yaw: self.turn.to_radians() as f32, zoom: self.zoom as f32, ..Camera::default() };
+        let options = &Options { kind, size_px: self.size, background: self.background, camera };
+        let line = Export {
+            track: &track,
+            preset: &preset,
+            inputs: &inputs,
+            cast: &cast,
+            audio_s,
+            fps: self.fps,
+            options: &ExportOptions::default(),
+            progress: &progress,
+        };
+        let render = render::Render { line, sound: clip, options, gpu: None };
+        let written = with_bar(&progress, || render.run(&self.output))?;
+        if let [_, .., last] = &written[..] {
+            report::message(
+                "note",
+                format_args!("the sheet goes on in further files, up to {}", last.display()),
+            );
+        }
+        Ok(())
+    }
+}
+
+fn with_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let (bar, (working, finished)) = (indicatif::ProgressBar::new(100), std::sync::mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(100))
+                == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
+            {
+                bar.set_position((100.0 * progress.fraction()) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _working = working;
+        work()
+    })
+}

@@ -1,0 +1,101 @@
+//! What the user decides about a face: how a project shows it, and what is kept beside its files.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::rig::{Bindings, Drive};
+use super::tiles::{Anchor, CropBand, Family, Layout, Orientation, TileSet};
+use crate::channel::Channel;
+use crate::track::Viseme;
+use crate::track::frames::Stepper;
+
+/// Which character a project shows, and how.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Character {
+    /// A model, a shape list or a folder of drawings. `None` is the built-in face.
+    pub path: Option<PathBuf>,
+    /// A 2D character's art, by its path in the folder. `None` takes the best for the orientation.
+    pub pose: Option<String>,
+    /// Counts only without a pose, since a pose faces its own way.
+    pub orientation: Option<Orientation>,
+    /// `None` follows the emotion.
+    pub family: Option<Family>,
+    pub fps: f64,
+    pub min_hold_frames: usize,
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        Self { path: None, pose: None, orientation: None, family: None, fps: 24.0, min_hold_frames: 1 }
+    }
+}
+
+impl Character {
+    pub const FPS: RangeInclusive<f64> = 8.0..=60.0;
+    pub const MAX_HOLD_FRAMES: usize = 12;
+
+    pub fn stepper(&self) -> Stepper {
+        Stepper { fps: self.fps, min_hold_frames: self.min_hold_frames }
+    }
+}
+
+/// What is true of a face in every project. A rig uses the bindings, and a 2D kit the layout.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setup {
+    pub bindings: Bindings,
+    pub layout: Layout,
+}
+
+/// Every change that can be made to a [`Setup`]. Poses are named by their path in the folder.
+#[derive(Clone, Debug)]
+pub enum SetupEdit {
+    /// Shapes by name, with their gains. `None` returns the channel to binding by name.
+    Bind(Channel, Option<BTreeMap<String, f32>>),
+    SetDrive(Option<Drive>),
+    /// Leaves locked anchors where they are.
+    PlaceAnchors(Vec<(String, Anchor)>),
+    LockAnchors(Vec<String>, bool),
+    SetFacing(String, Orientation),
+    SetCrop(CropBand),
+    /// `None` returns the viseme to the set's usual tile.
+    MapTile(TileSet, Viseme, Option<String>),
+}
+
+impl SetupEdit {
+    /// What the Edit menu calls it after "Undo".
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Bind(..) | Self::SetDrive(_) => "binding change",
+            Self::PlaceAnchors(_) => "anchor change",
+            Self::LockAnchors(..) => "anchor lock",
+            Self::SetFacing(..) => "facing change",
+            Self::SetCrop(_) => "crop change",
+            Self::MapTile(..) => "tile map change",
+        }
+    }
+
+    pub fn apply(self, setup: &mut Setup) {
+        let Setup { bindings, layout } = setup;
+        match self {
+            Self::Bind(channel, Some(shapes)) => drop(bindings.channels.insert(channel, shapes)),
+            Self::Bind(channel, None) => drop(bindings.channels.remove(&channel)),
+            Self::SetDrive(drive) => bindings.drive = drive,
+            Self::PlaceAnchors(anchors) => {
+                anchors.into_iter().for_each(|(pose, anchor)| layout.place(pose, anchor));
+            }
+            Self::LockAnchors(poses, locked) => poses.iter().for_each(|pose| layout.lock(pose, locked)),
+            Self::SetFacing(pose, facing) => layout.facing.extend([(pose, facing)]),
+            Self::SetCrop(band) => layout.crop = band,
+            Self::MapTile(set, viseme, shape) => {
+                let map = layout.tile_maps.entry(set).or_default();
+                map.remove(&viseme);
+                map.extend(shape.map(|shape| (viseme, shape)));
+                layout.tile_maps.retain(|_, map| !map.is_empty());
+            }
+        }
+    }
+}

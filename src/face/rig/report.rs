@@ -1,0 +1,101 @@
+//! What a rig can and cannot do under a preset.
+
+use std::collections::BTreeSet;
+
+use super::{Binding, Bindings, Drive, Link};
+use crate::channel::Channel;
+use crate::engine::{Evaluator, Inputs, Preset, Region};
+use crate::track::{Track, Viseme};
+
+/// Visemes look alike if no shape differs by more than this share of the preset's intensity.
+const ALIKE: f32 = 0.07;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    /// What speech would move, but the rig has no shape for.
+    pub missing: Vec<Channel>,
+    /// Groups of visemes that cannot be told apart on this rig.
+    pub alike: Vec<Vec<Viseme>>,
+    /// Shapes that no standard channel moves, with their regions. Poses can use them by name.
+    pub own: Vec<(String, Region)>,
+    pub problems: Vec<String>,
+}
+
+impl Report {
+    /// Such as "sil = PP".
+    pub fn alike_text(group: &[Viseme]) -> String {
+        Vec::from_iter(group.iter().map(|viseme| viseme.name())).join(" = ")
+    }
+
+    pub fn new(binding: &Binding, bindings: &Bindings, preset: &Preset) -> Self {
+        let mut evaluator = Evaluator::new(&Track::default(), preset, &Inputs::default());
+        let by_visemes = binding.drive == Drive::Visemes;
+        let visemes = Viseme::ALL[1..].iter().map(|&viseme| Channel::Viseme(viseme)).filter(|_| by_visemes);
+        let posed = preset.poses.channels().into_iter().cloned();
+        let wanted = posed.filter(|c| !(by_visemes && super::binding::shapes_the_mouth(c))).chain(visemes);
+
+        let standard = binding.links.iter().filter(|(channel, _)| !matches!(channel, Channel::Own(_)));
+        let in_use: BTreeSet<_> = standard
+            .flat_map(|(_, links)| links)
+            .map(|link| binding.rig.control_name(link.control))
+            .collect();
+        let names = binding.rig.names();
+        let own = {
+            let classify = evaluator.profile().patterns.classifier();
+            names.difference(&in_use).map(|&name| (name.to_owned(), classify(name).0)).collect()
+        };
+        let alike = alike(binding, &mut evaluator, preset.envelope.intensity as f32);
+
+        let gone = bindings.channels.values().flatten().filter(|(name, _)| !names.contains(name.as_str()));
+        let mut problems: Vec<_> = gone
+            .map(|(name, _)| format!("`{name}` was bound by hand, but the rig no longer has it"))
+            .collect();
+        if names.is_empty() {
+            problems.push("the model has no morph targets, so its face cannot move".into());
+        } else if alike.first().is_some_and(|group| group.len() == Viseme::COUNT) {
+            problems.push("speech moves none of its shapes; bind jawOpen or the vowels by hand".into());
+        }
+        Self { missing: wanted.filter(|channel| !binding.has(channel)).collect(), alike, own, problems }
+    }
+}
+
+fn alike(binding: &Binding, evaluator: &mut Evaluator, intensity: f32) -> Vec<Vec<Viseme>> {
+    let mut driver = binding.driver(evaluator);
+    let mut groups: Vec<(Vec<f32>, Vec<Viseme>)> = Vec::new();
+    for viseme in Viseme::ALL {
+        let weights = driver.weights(evaluator.holding(viseme, 0.0));
+        let near = |other: &[f32]| other.iter().zip(weights).all(|(a, b)| (a - b).abs() <= ALIKE * intensity);
+        match groups.iter_mut().find(|(first, _)| near(first)) {
+            Some((_, group)) => group.push(viseme),
+            None => groups.push((weights.to_vec(), vec![viseme])),
+        }
+    }
+    groups.into_iter().map(|(_, group)| group).filter(|group| group.len() > 1).collect()
+}
+
+impl Binding {
+    /// Such as "Jaw_Open on Head, Teeth", or "ih ×0.40 on Face + aa ×0.10 on Face".
+    pub fn describe(&self, links: &[Link]) -> String {
+        let mut shapes: Vec<(String, Vec<&str>)> = Vec::new();
+        for link in links {
+            let gain = if link.gain == 1.0 { String::new() } else { format!(" ×{:.2}", link.gain) };
+            let shape = format!("{}{gain}", self.rig.control_name(link.control));
+            let mesh = self.rig.meshes[link.mesh].path.rsplit('/').next().unwrap_or_default();
+            match shapes.iter_mut().find(|(other, _)| *other == shape) {
+                Some((_, meshes)) => meshes.push(mesh),
+                None => shapes.push((shape, vec![mesh])),
+            }
+        }
+        let texts = shapes.iter().map(|(shape, meshes)| format!("{shape} on {}", meshes.join(", ")));
+        texts.collect::<Vec<_>>().join(" + ")
+    }
+}
+
+/// The standard channels for which `has` is true, with visemes by their bare names.
+pub fn bound_names(has: impl Fn(&Channel) -> bool) -> Vec<String> {
+    let name = |channel| match channel {
+        Channel::Viseme(viseme) => viseme.to_string(),
+        other => other.to_string(),
+    };
+    Channel::standard().filter(has).map(name).collect()
+}

@@ -1,0 +1,92 @@
+//! The exposure sheet: what each frame of a line shows. Preview, export and render all read it.
+
+use std::collections::BTreeMap;
+
+use super::{Kit, Layout, Stance, TileSet};
+use crate::track::frames::{Holds, Rank, Stepper};
+use crate::track::{Event, LineTiming, Track, Viseme};
+
+/// One frame's picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cel {
+    pub stance: Stance,
+    /// An index into the kit's tiles.
+    pub tile: Option<usize>,
+    /// How far the body is raised to speak for a missing mouth, up to [`Self::MAX_LIFT`].
+    pub lift: u8,
+}
+
+impl Cel {
+    pub const MAX_LIFT: u8 = 3;
+
+    fn new(stance: Stance, tile: Option<usize>, lift: u8) -> Self {
+        Self { stance, tile, lift: if tile.is_some() { 0 } else { lift } }
+    }
+
+    /// The picture for one viseme, held.
+    pub fn holding(kit: &Kit, layout: &Layout, stance: Stance, viseme: Viseme) -> Self {
+        Self::new(
+            stance,
+            kit.tile(stance, |set| layout.shape_for(set, viseme)),
+            lift(&Event::new(0, viseme, 1.0)),
+        )
+    }
+}
+
+/// It holds shapes and not tiles, so the stance can change on any frame.
+#[derive(Clone, Debug)]
+pub struct Exposure {
+    pub stepper: Stepper,
+    shapes: BTreeMap<TileSet, Holds<&'static str>>,
+    lifts: Holds<u8>,
+}
+
+impl Exposure {
+    pub fn new(
+        kit: &Kit,
+        layout: &Layout,
+        stepper: Stepper,
+        track: &Track,
+        timing: LineTiming,
+        duration_s: f64,
+    ) -> Self {
+        let shapes = kit.sets().map(|set| {
+            let draw = |event: &Event| (layout.shape_of(set, event), Rank::of(event));
+            (set, stepper.step(track, timing, duration_s, layout.shape_for(set, Viseme::Sil), draw))
+        });
+        // A body is heavier than a mouth, and would shiver if it moved on every frame.
+        let body =
+            Stepper { min_hold_frames: stepper.min_hold_frames.max(stepper.frame_count(0.08)), ..stepper };
+        let lifts = body.step(track, timing, duration_s, 0, |event| (lift(event), Rank::Ordinary));
+        Self { stepper, shapes: shapes.collect(), lifts }
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.lifts.frame_count()
+    }
+
+    /// `kit` must be the one that this was made for.
+    pub fn cel(&self, kit: &Kit, stance: Stance, frame: usize) -> Cel {
+        Cel::new(stance, kit.tile(stance, |set| self.shapes[&set].at(frame)), *self.lifts.at(frame))
+    }
+
+    /// Every frame's picture, with the stance as a function of the time in the audio.
+    pub fn cels<'a>(
+        &'a self,
+        kit: &'a Kit,
+        stance_at: impl Fn(f64) -> Stance + 'a,
+    ) -> impl Iterator<Item = Cel> + 'a {
+        (0..self.frame_count())
+            .map(move |frame| self.cel(kit, stance_at(frame as f64 / self.stepper.fps), frame))
+    }
+}
+
+fn lift(event: &Event) -> u8 {
+    let opening = match event.viseme {
+        Viseme::Sil | Viseme::PP | Viseme::FF => 0.0,
+        Viseme::Aa | Viseme::Oh => 1.0,
+        Viseme::E | Viseme::Ih | Viseme::Ou => 0.6,
+        _ => 0.3,
+    };
+    (opening * event.weight * f32::from(Cel::MAX_LIFT)).ceil() as u8
+}

@@ -1,0 +1,149 @@
+//! One character's drawings.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use image::RgbaImage;
+
+use super::{Family, Layout, Orientation, Stance, TileSet};
+use crate::face::picture;
+use crate::track::Viseme;
+
+#[derive(Debug, Default)]
+pub struct Kit {
+    pub folder: PathBuf,
+    pub tiles: Vec<Tile>,
+    /// Never for [`Orientation::Back`].
+    pub mouths: BTreeMap<(Orientation, Family), Mouths>,
+    /// In order of path. Their pixels are read only when they show.
+    pub poses: Vec<Pose>,
+}
+
+/// The tiles of one orientation and family.
+#[derive(Clone, Debug)]
+pub struct Mouths {
+    pub set: TileSet,
+    /// For each shape that is drawn, an index into the kit's tiles.
+    pub tiles: BTreeMap<&'static str, usize>,
+}
+
+#[derive(Debug)]
+pub struct Tile {
+    /// From the character's folder, with forward slashes.
+    pub path: String,
+    pub size_px: [u32; 2],
+    /// Only the part that has ink, premultiplied. Tiles are often small marks on a full canvas.
+    pub ink: RgbaImage,
+    pub ink_origin_px: [u32; 2],
+}
+
+impl Tile {
+    pub fn new(path: String, image: &RgbaImage) -> Self {
+        let (mut min, mut max) = ([usize::MAX; 2], [0; 2]);
+        for (y, row) in picture::pixels(image).chunks(image.width().max(1) as usize).enumerate() {
+            let inked = |pixel: &[u8; 4]| pixel[3] > 0;
+            if let Some((first, last)) = row.iter().position(inked).zip(row.iter().rposition(inked)) {
+                (min, max) = ([min[0].min(first), min[1].min(y)], [max[0].max(last), y]);
+            }
+        }
+        // A clear border keeps edges smooth when the tile is scaled or tilted.
+        let [left, top] = [0, 1].map(|axis| min[axis].min(max[axis]).saturating_sub(2) as u32);
+        let [width, height] = [max[0] as u32 + 3 - left, max[1] as u32 + 3 - top];
+        let mut ink = image::imageops::crop_imm(image, left, top, width, height).to_image();
+        picture::premultiply(&mut ink);
+        Self { path, size_px: image.dimensions().into(), ink, ink_origin_px: [left, top] }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Pose {
+    /// From the character's folder, with forward slashes.
+    pub path: String,
+    pub size_px: [u32; 2],
+    pub named_facing: Option<Orientation>,
+    pub named_family: Option<Family>,
+}
+
+impl Pose {
+    /// Its path without the ending.
+    pub fn name(&self) -> &str {
+        self.path.rsplit_once('.').map_or(&self.path, |(name, _)| name)
+    }
+
+    pub fn stem(&self) -> &str {
+        self.name().rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl Kit {
+    pub fn name(&self) -> String {
+        self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// A pose by its path, or by as much of the end of it as tells it from the others.
+    pub fn find_pose(&self, name: &str) -> Result<usize, String> {
+        if let Some(exact) = self.poses.iter().position(|pose| pose.path == name) {
+            return Ok(exact);
+        }
+        let wanted = format!("/{}", name.trim().replace('\\', "/").to_lowercase());
+        // A studio's table may give paths from above the character's folder.
+        let own_folder = format!("/{}/", self.name().to_lowercase());
+        let wanted = wanted.find(&own_folder).map_or(&*wanted, |at| &wanted[at + own_folder.len() - 1..]);
+        let matching = |fits: fn(&str, &str) -> bool| -> Vec<usize> {
+            let fits = |text: &str| fits(&format!("/{}", text.to_lowercase()), wanted);
+            (0..self.poses.len())
+                .filter(|&at| fits(&self.poses[at].path) || fits(self.poses[at].name()))
+                .collect()
+        };
+        match (
+            &matching(|text, wanted| text == wanted)[..],
+            &matching(|text, wanted| text.ends_with(wanted))[..],
+        ) {
+            (&[one], _) | (_, &[one]) => Ok(one),
+            (_, []) => Err(format!("there is no pose `{name}`")),
+            (_, [first, second, ..]) => {
+                Err(format!("`{name}` could be {} or {}", self.poses[*first].path, self.poses[*second].path))
+            }
+        }
+    }
+
+    /// The family's mouths, then the neutral ones of the same orientation. Never any others.
+    pub fn mouths_for(&self, stance: Stance) -> impl Iterator<Item = &Mouths> + Clone {
+        let families = [stance.family, Family::Neutral].into_iter();
+        families.filter_map(move |family| self.mouths.get(&(stance.orientation?, family)))
+    }
+
+    /// The tile for a stance, given the shape that is wanted from each kind of set.
+    pub fn tile(&self, stance: Stance, shape_in: impl Fn(TileSet) -> &'static str) -> Option<usize> {
+        let exact = self.mouths_for(stance).filter_map(|mouths| mouths.tiles.get(shape_in(mouths.set)));
+        let substitutes = (self.mouths_for(stance))
+            .filter_map(|mouths| mouths.tiles.get(mouths.set.substitute(shape_in(mouths.set))?));
+        exact.chain(substitutes).next().copied()
+    }
+
+    /// Whether some stance has a tile for a viseme.
+    pub fn can_show(&self, layout: &Layout, viseme: Viseme) -> bool {
+        self.mouths.keys().any(|&(orientation, family)| {
+            let stance = Stance { pose: None, orientation: Some(orientation), family };
+            self.tile(stance, |set| layout.shape_for(set, viseme)).is_some()
+        })
+    }
+
+    /// What a tile is called in its set.
+    pub fn shape_name(&self, tile: Option<usize>) -> &'static str {
+        let mut shapes = self.mouths.values().flat_map(|mouths| &mouths.tiles);
+        shapes.find(|&(_, &index)| Some(index) == tile).map_or("no mouth", |(name, _)| name)
+    }
+
+    /// The kinds of set that the kit has, each once.
+    pub fn sets(&self) -> impl Iterator<Item = TileSet> {
+        TileSet::ALL.into_iter().filter(|&set| self.mouths.values().any(|mouths| mouths.set == set))
+    }
+
+    /// The smallest size that holds every tile of an orientation. They share one scale.
+    pub fn tile_box_px(&self, orientation: Option<Orientation>) -> Option<[u32; 2]> {
+        let sets = self.mouths.iter().filter(|((drawn_for, _), _)| Some(*drawn_for) == orientation);
+        let sizes = sets.flat_map(|(_, mouths)| mouths.tiles.values()).map(|&tile| self.tiles[tile].size_px);
+        sizes.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])])
+    }
+}

@@ -1,0 +1,116 @@
+//! Where a cel's pictures go. The window and the renderer draw the same scene.
+
+use epaint::{Pos2, Rect, Vec2, emath::Rot2, pos2, vec2};
+
+use super::{Anchor, Cel, Kit, Layout, Stance, Tile};
+
+/// How much a body stretches at the top of its bob, as a share of its height.
+const BOB: f32 = 0.02;
+/// The stage for a kit with neither art nor tiles for a stance.
+const EMPTY_PX: [u32; 2] = [256, 256];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Pose(usize),
+    /// A tile's ink.
+    Tile(usize),
+}
+
+/// A part of a picture, laid on the stage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprite {
+    pub source: Source,
+    /// The part, where the whole picture goes from 0 to 1.
+    pub part: Rect,
+    /// Where the part's corners go, clockwise from its top left.
+    pub corners: [Pos2; 4],
+}
+
+/// Positions are in the art's pixels, or without art the tile's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    /// The art, and room above it to bob into.
+    pub stage: Rect,
+    /// The mouth and the face around it.
+    pub close_up: Rect,
+    pub sprites: Vec<Sprite>,
+    /// The box that holds any of the stance's tiles, if they lie on art.
+    pub mouth: Option<[Pos2; 4]>,
+}
+
+fn to_vec(size_px: [u32; 2]) -> Vec2 {
+    vec2(size_px[0] as f32, size_px[1] as f32)
+}
+
+fn corners(rect: Rect) -> [Pos2; 4] {
+    [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()]
+}
+
+impl Kit {
+    /// A pose's anchor, or a guess until one is placed.
+    pub fn anchor(&self, layout: &Layout, pose: usize) -> Anchor {
+        layout.anchor(&self.poses[pose].path).unwrap_or_else(|| self.guessed_anchor(layout, pose))
+    }
+
+    /// A place that suits the picture of a head.
+    pub fn guessed_anchor(&self, layout: &Layout, pose: usize) -> Anchor {
+        let art_px = self.poses[pose].size_px;
+        let (y, width) = match self.tile_box_px(self.facing(layout, pose)) {
+            // Layers exported from one canvas are already in place.
+            Some(tile_px) if tile_px == art_px => (0.5, 1.0),
+            Some([width, _]) if 2 * width < art_px[0] => (0.82, width as f32 / art_px[0] as f32),
+            _ => (0.82, 0.25),
+        };
+        Anchor { x: 0.5, y, width, tilt_deg: 0.0, locked: false }.clamped()
+    }
+
+    pub fn scene(&self, layout: &Layout, cel: Cel) -> Scene {
+        let Stance { pose, orientation, .. } = cel.stance;
+        let tile_box = to_vec(self.tile_box_px(orientation).unwrap_or(EMPTY_PX));
+        let art =
+            Rect::from_min_size(Pos2::ZERO, pose.map_or(tile_box, |pose| to_vec(self.poses[pose].size_px)));
+        let (centre, scale, tilt) = match pose.map(|pose| self.anchor(layout, pose)) {
+            Some(at) => (art.lerp_inside(vec2(at.x, at.y)), at.width * art.width() / tile_box.x, at.tilt_deg),
+            None => (art.center(), 1.0, 0.0),
+        };
+        let place = |point: Pos2| centre + Rot2::from_angle(tilt.to_radians()) * (scale * point.to_vec2());
+
+        let raised = art.with_min_y(-BOB * art.height() * f32::from(cel.lift) / f32::from(Cel::MAX_LIFT));
+        let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        let body =
+            pose.map(|pose| Sprite { source: Source::Pose(pose), part: whole, corners: corners(raised) });
+        let mouth = cel.tile.and_then(|index| {
+            let tile = &self.tiles[index];
+            let canvas = Rect::from_center_size(Pos2::ZERO, to_vec(tile.size_px));
+            let ink = tile.ink_rect();
+            let [top, bottom] =
+                [layout.crop.top, layout.crop.bottom].map(|share| canvas.top() + share * canvas.height());
+            let shown = ink.intersect(canvas.with_min_y(top).with_max_y(bottom));
+            let within_ink = |point: Pos2| ((point - ink.min) / ink.size()).to_pos2();
+            shown.is_positive().then(|| Sprite {
+                source: Source::Tile(index),
+                part: Rect::from_min_max(within_ink(shown.min), within_ink(shown.max)),
+                corners: corners(shown).map(place),
+            })
+        });
+        let stage = if pose.is_some() { art.with_min_y(-BOB * art.height()) } else { art };
+        let inks = self.mouths_for(cel.stance).flat_map(|mouths| mouths.tiles.values());
+        let inked = inks.map(|&tile| self.tiles[tile].ink_rect()).reduce(Rect::union);
+        let around = inked.map(|inked| Rect::from_points(&corners(inked).map(place)));
+        let close_up = around.map(|ink| ink.expand(ink.size().max_elem()).intersect(stage));
+        Scene {
+            stage,
+            close_up: close_up.filter(Rect::is_positive).unwrap_or(stage),
+            sprites: body.into_iter().chain(mouth).collect(),
+            mouth: pose.and(inked).map(|_| corners(Rect::from_center_size(Pos2::ZERO, tile_box)).map(place)),
+        }
+    }
+}
+
+impl Tile {
+    /// From the centre of its canvas.
+    fn ink_rect(&self) -> Rect {
+        let origin = to_vec(self.ink_origin_px) - 0.5 * to_vec(self.size_px);
+        Rect::from_min_size(origin.to_pos2(), to_vec(self.ink.dimensions().into()))
+    }
+}

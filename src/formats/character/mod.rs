@@ -1,0 +1,54 @@
+//! Reading a character, and the files that go with it.
+
+mod anchor_table;
+mod folder;
+mod naming;
+mod shape_list;
+mod side_file;
+
+use std::path::Path;
+
+pub use anchor_table::{AnchorTable, read_anchor_table};
+pub use folder::{IMAGE_EXTENSIONS, read_pose};
+pub(super) use shape_list::read as read_shape_list;
+pub use side_file::{save_setup, setup_path};
+
+use super::{Content, FileError, InFile, gltf};
+use crate::face::{Cast, Character, Face};
+use crate::progress::Progress;
+
+pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "vrm"];
+const OTHER_MODELS: &[&str] = &["fbx", "blend", "obj", "usd", "usdz"];
+
+/// Whether a path is meant as a face, so that [`read`] opens it or says why not. A shape list is text.
+pub fn is_face(path: &Path) -> bool {
+    path.is_dir()
+        || gltf::is_model(path)
+        || super::has_ending(path, &[IMAGE_EXTENSIONS, OTHER_MODELS].concat())
+}
+
+/// A model, a shape list or a folder of drawings, with its side file. Notes are added to `warnings`.
+pub fn read(path: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Result<Cast, FileError> {
+    let mut path = std::path::absolute(path).in_file(path)?;
+    let face = if path.is_dir() {
+        let kit = folder::read(&path, progress, warnings)?;
+        path.clone_from(&kit.folder);
+        Face::Tiles(kit.into())
+    } else if gltf::is_model(&path) {
+        Face::Rig(gltf::read(&path, progress, warnings).in_file(&path)?.into())
+    } else if super::has_ending(&path, IMAGE_EXTENSIONS) {
+        return Err(FileError::new(&path, "it is one image; a 2D character is opened by its folder"));
+    } else if super::has_ending(&path, OTHER_MODELS) {
+        return Err(FileError::new(
+            &path,
+            "this kind of model is not read; export it as glTF, or list its shapes",
+        ));
+    } else {
+        match super::read(&path)?.content {
+            Content::ShapeList(meshes) => Face::Rig(shape_list::rig(&path, meshes).into()),
+            other => return Err(FileError::new(&path, format!("it is {}, not a face", other.kind()))),
+        }
+    };
+    let setup = side_file::read_setup(&face)?.into();
+    Ok(Cast { face, character: Character { path: Some(path), ..Character::default() }, setup })
+}

@@ -1,0 +1,64 @@
+//! The versioned JSON file beside a face: a rig's bindings, or a kit's anchors.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::face::{Face, Setup};
+use crate::formats::text::Text;
+use crate::formats::{self, FileError, FormatError, InFile};
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    version: u64,
+    #[serde(flatten)]
+    content: &'a T,
+}
+
+/// `None` for the built-in face.
+pub fn setup_path(face: &Face) -> Option<PathBuf> {
+    match face {
+        Face::Builtin => None,
+        Face::Rig(rig) => Some(rig.path.with_added_extension("bindings.json")),
+        Face::Tiles(kit) => Some(kit.folder.join("mouthpiece.json")),
+    }
+}
+
+pub(super) fn read_setup(face: &Face) -> Result<Setup, FileError> {
+    let mut setup = Setup::default();
+    let Some(path) = setup_path(face).filter(|path| path.is_file()) else { return Ok(setup) };
+    match face {
+        Face::Tiles(_) => setup.layout = read(&path).in_file(&path)?,
+        _ => setup.bindings = read(&path).in_file(&path)?,
+    }
+    setup.layout.check().and(setup.bindings.check()).map_err(|cause| FileError::new(&path, cause))?;
+    Ok(setup)
+}
+
+/// A file that cannot be read, as when a newer version wrote it, is not replaced.
+pub fn save_setup(face: &Face, setup: &Setup) -> Result<(), FileError> {
+    let Some(path) = setup_path(face) else { return Ok(()) };
+    read_setup(face)?;
+    match face {
+        Face::Tiles(_) => formats::save_json(&path, &Versioned { version: VERSION, content: &setup.layout }),
+        _ => formats::save_json(&path, &Versioned { version: VERSION, content: &setup.bindings }),
+    }
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<T, FormatError> {
+    let bytes = formats::read_limited(path)?;
+    let json = Text::new(&bytes)?.json().and_then(Value::as_object).cloned();
+    let mut keys: Map<_, _> = json.ok_or_else(|| FormatError::invalid("it is not a JSON object"))?;
+    match keys.remove("version").and_then(|version| version.as_u64()) {
+        Some(VERSION) => serde_path_to_error::deserialize(Value::Object(keys))
+            .map_err(|error| FormatError::invalid(error.to_string())),
+        Some(newer @ 2..) => Err(FormatError::invalid(format!(
+            "it is version {newer}, from a newer Mouthpiece; this one reads version {VERSION}"
+        ))),
+        _ => Err(FormatError::invalid("it has no `version`, a whole number from 1")),
+    }
+}

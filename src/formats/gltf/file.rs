@@ -1,0 +1,179 @@
+//! A model's JSON and bytes: the GLB container, URIs, and meshopt-compressed views.
+
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+
+use base64::Engine;
+use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
+use serde::de::DeserializeOwned;
+
+use super::schema::{Meshopt, Root, item};
+use crate::face::picture::MAX_BYTES;
+use crate::formats::{self, FormatError};
+
+pub(super) const GLB_MAGIC: &[u8; 4] = b"glTF";
+pub(super) const JSON_CHUNK: &[u8; 4] = b"JSON";
+pub(super) const BINARY_CHUNK: &[u8; 4] = b"BIN\0";
+
+/// Counts memory against the limit, before it is taken.
+pub(super) struct Budget(Cell<usize>);
+
+impl Budget {
+    pub fn new(bytes: usize) -> Self {
+        Self(Cell::new(bytes))
+    }
+
+    pub fn spend(&self, count: usize, bytes_each: usize) -> Result<(), FormatError> {
+        let left = count.checked_mul(bytes_each).and_then(|bytes| self.0.get().checked_sub(bytes));
+        self.0.set(left.ok_or_else(|| FormatError::invalid("it decodes to more than the limit of 512 MB"))?);
+        Ok(())
+    }
+}
+
+pub(super) struct File {
+    pub root: Root,
+    /// For what the model keeps.
+    pub kept: Budget,
+    /// For what is read on the way. Primitives often share data, so it is the larger.
+    pub passing: Budget,
+    /// For the files and compressed views that the data comes from.
+    sources: Budget,
+    folder: PathBuf,
+    bytes: Vec<u8>,
+    json: Range<usize>,
+    binary: Option<Range<usize>>,
+    buffers: Vec<OnceCell<Vec<u8>>>,
+    decoded_views: Vec<OnceCell<Vec<u8>>>,
+}
+
+impl File {
+    pub fn open(path: &Path) -> Result<Self, FormatError> {
+        let bytes = formats::read_limited(path)?;
+        let (json, binary) =
+            if bytes.starts_with(GLB_MAGIC) { chunks(&bytes)? } else { (0..bytes.len(), None) };
+        let root: Root = parse(&bytes[json.clone()])?;
+        match root.asset["version"].as_str() {
+            Some(version) if version.starts_with("2.") => {}
+            Some(version) => {
+                return Err(FormatError::invalid(format!("it is glTF {version}; only 2 is read")));
+            }
+            None => return Err(FormatError::invalid("it is JSON, but not a glTF model")),
+        }
+        let cells = |count| std::iter::repeat_with(OnceCell::new).take(count).collect();
+        Ok(Self {
+            kept: Budget::new(MAX_BYTES),
+            passing: Budget::new(MAX_BYTES.saturating_mul(8)),
+            sources: Budget::new(MAX_BYTES),
+            folder: std::path::absolute(path)?.with_file_name("").canonicalize()?,
+            buffers: cells(root.buffers.len()),
+            decoded_views: cells(root.buffer_views.len()),
+            root,
+            bytes,
+            json,
+            binary,
+        })
+    }
+
+    /// All of the JSON, with what [`Root`] leaves out.
+    pub fn json(&self) -> Result<serde_json::Value, FormatError> {
+        parse(&self.bytes[self.json.clone()])
+    }
+
+    pub fn view(&self, index: usize) -> Result<&[u8], FormatError> {
+        let view = item(&self.root.buffer_views, index, "buffer view")?;
+        match &view.extensions.meshopt {
+            Some(packed) => once(&self.decoded_views[index], || self.unpack(packed)),
+            None => self.slice(view.buffer, view.byte_offset, view.byte_length),
+        }
+    }
+
+    fn slice(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8], FormatError> {
+        let bytes = match (&item(&self.root.buffers, buffer, "buffer")?.uri, &self.binary) {
+            (Some(uri), _) => once(&self.buffers[buffer], || self.fetch(uri))?,
+            (None, Some(binary)) if buffer == 0 => &self.bytes[binary.clone()],
+            (None, _) => return Err(FormatError::invalid(format!("buffer {buffer} has no data"))),
+        };
+        let part = bytes.get(offset..).and_then(|rest| rest.get(..length));
+        part.ok_or_else(|| {
+            FormatError::invalid(format!("buffer {buffer} is too short; is the file truncated?"))
+        })
+    }
+
+    fn unpack(&self, packed: &Meshopt) -> Result<Vec<u8>, FormatError> {
+        let source = self.slice(packed.buffer, packed.byte_offset, packed.byte_length)?;
+        self.sources.spend(packed.count, packed.byte_stride)?;
+        let mut bytes = vec![0; packed.count * packed.byte_stride];
+        let mut decode = || {
+            let mode = MeshoptMode::from_name(&packed.mode)?;
+            let filter = MeshoptFilter::from_name(packed.filter.as_deref().unwrap_or("NONE"))?;
+            decode_buffer_view(&mut bytes, source, mode, filter, packed.count, packed.byte_stride)
+        };
+        decode().map_err(|error| FormatError::invalid(format!("its meshopt data is damaged: {error}")))?;
+        Ok(bytes)
+    }
+
+    /// Data in the URI itself, or a file in or below the model's folder. Nothing else is ever opened.
+    pub fn fetch(&self, uri: &str) -> Result<Vec<u8>, FormatError> {
+        let bytes = match uri.strip_prefix("data:") {
+            Some(data) => (data.split_once(";base64,"))
+                .and_then(|(_, text)| base64::engine::general_purpose::STANDARD.decode(text).ok())
+                .ok_or_else(|| FormatError::invalid("it has a data URI that is not valid base64"))?,
+            None => self
+                .read_beside(uri)
+                .map_err(|cause| FormatError::invalid(format!("it needs `{uri}`: {cause}")))?,
+        };
+        self.sources.spend(bytes.len(), 1)?;
+        Ok(bytes)
+    }
+
+    fn read_beside(&self, uri: &str) -> Result<Vec<u8>, FormatError> {
+        let outside = || FormatError::invalid("only files in the model's own folder are read");
+        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if name.contains(':') || !Path::new(&name).components().all(stays_inside) {
+            return Err(outside());
+        }
+        // A link may lead out as well.
+        let path = self.folder.join(name).canonicalize()?;
+        if path.starts_with(&self.folder) { formats::read_limited(&path) } else { Err(outside()) }
+    }
+}
+
+fn once(
+    cell: &OnceCell<Vec<u8>>,
+    load: impl FnOnce() -> Result<Vec<u8>, FormatError>,
+) -> Result<&[u8], FormatError> {
+    match cell.get() {
+        Some(bytes) => Ok(bytes),
+        None => load().map(|bytes| cell.get_or_init(|| bytes).as_slice()),
+    }
+}
+
+fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, FormatError> {
+    let (text, ..) = encoding_rs::UTF_8.decode(json);
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(|error| {
+        let fault =
+            if error.inner().is_eof() { "the file is empty or truncated" } else { "it is not valid glTF" };
+        FormatError::invalid(format!("{fault}: {}", error.to_string().trim_start_matches(".: ")))
+    })
+}
+
+/// Where a GLB's JSON and binary data lie.
+fn chunks(bytes: &[u8]) -> Result<(Range<usize>, Option<Range<usize>>), FormatError> {
+    let truncated = || FormatError::invalid("the file is truncated");
+    let word = |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk::<4>).ok_or_else(truncated);
+    let chunk = |at: usize| {
+        let range = at + 8..(at + 8).saturating_add(u32::from_le_bytes(*word(at)?) as usize);
+        if range.end <= bytes.len() { Ok((word(at + 4)?, range)) } else { Err(truncated()) }
+    };
+    match u32::from_le_bytes(*word(4)?) {
+        2 => {}
+        version => return Err(FormatError::invalid(format!("it is GLB version {version}; only 2 is read"))),
+    }
+    let (JSON_CHUNK, json) = chunk(12)? else {
+        return Err(FormatError::invalid("its first chunk is not JSON"));
+    };
+    let binary = (json.end + 8 <= bytes.len()).then(|| chunk(json.end)).transpose()?;
+    Ok((json, binary.filter(|(kind, _)| *kind == BINARY_CHUNK).map(|(_, range)| range)))
+}

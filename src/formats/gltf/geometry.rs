@@ -1,0 +1,202 @@
+//! One primitive's triangles and morph targets, moved into the rest pose.
+
+use glam::{Affine2, Mat3, Mat4, Vec2, Vec3};
+
+use super::accessor::Attributes;
+use super::file::File;
+use super::nodes::Nodes;
+use super::schema::{Primitive, index, item};
+use crate::face::model::{Delta, Model, Morph, Part, Vertex};
+use crate::formats::FormatError;
+
+/// How a material reads a primitive.
+#[derive(Clone, Copy)]
+pub(super) struct Surface {
+    pub material: usize,
+    pub uv_set: usize,
+    pub uv_transform: Affine2,
+    pub uses_vertex_colours: bool,
+}
+
+/// What moves a node's vertices into the world: its skin's joints, or else the node itself.
+pub(super) struct Skeleton {
+    /// Each with whether it follows the head.
+    joints: Vec<(Mat4, bool)>,
+    node: (Mat4, bool),
+}
+
+impl Skeleton {
+    pub fn new(file: &File, nodes: &Nodes, node: usize) -> Result<Self, FormatError> {
+        let mut joints = Vec::new();
+        if let Some(skin) = file.root.nodes[node].skin {
+            let skin = item(&file.root.skins, skin, "skin")?;
+            file.passing.spend(skin.joints.len(), size_of::<Mat4>())?;
+            let inverses =
+                skin.inverse_bind_matrices.map(|at| file.read(at)).transpose()?.unwrap_or_default();
+            for (at, &joint) in skin.joints.iter().enumerate() {
+                let inverse = inverses.get(at).map_or(Mat4::IDENTITY, Mat4::from_cols_array);
+                joints.push((*item(&nodes.world, joint, "node")? * inverse, nodes.follows_head[joint]));
+            }
+        }
+        Ok(Self { joints, node: (nodes.world[node], nodes.follows_head[node]) })
+    }
+
+    fn blend(&self, influences: impl Iterator<Item = (f32, f32)>) -> Result<(Mat4, bool), FormatError> {
+        let (mut matrix, mut total, mut on_head) = (Mat4::ZERO, 0.0, 0.0);
+        for (joint, weight) in influences.filter(|&(_, weight)| weight > 0.0 && !self.joints.is_empty()) {
+            let &(joint, follows_head) = item(&self.joints, joint as usize, "joint")?;
+            matrix += joint * weight;
+            total += weight;
+            on_head += weight * f32::from(follows_head);
+        }
+        Ok(if total > 0.0 { (matrix * total.recip(), on_head > 0.5 * total) } else { self.node })
+    }
+}
+
+/// A primitive that is being added to a model.
+pub(super) struct Geometry<'a> {
+    file: &'a File,
+    primitive: &'a Primitive,
+    attributes: Attributes<'a>,
+    positions: Vec<[f32; 3]>,
+    /// Numbered by `used`.
+    triangles: Vec<[u32; 3]>,
+    /// The vertices that the triangles use, in order. A mesh's primitives often share one list of all.
+    used: Vec<usize>,
+}
+
+impl<'a> Geometry<'a> {
+    /// `None` if it has no triangles.
+    pub fn read(file: &'a File, primitive: &'a Primitive) -> Result<Option<Self>, FormatError> {
+        let attributes = Attributes::new(file, primitive)?;
+        let Some(positions) = attributes.get("POSITION")? else { return Ok(None) };
+        let mut triangles = attributes.triangles(positions.len())?;
+        let mut numbers = vec![None; positions.len()];
+        for &vertex in triangles.as_flattened() {
+            item(&positions, vertex as usize, "vertex")?;
+            numbers[vertex as usize] = Some(0);
+        }
+        let used: Vec<_> = (0..positions.len()).filter(|&vertex| numbers[vertex].is_some()).collect();
+        (0..).zip(&used).for_each(|(number, &vertex)| numbers[vertex] = Some(number));
+        triangles.as_flattened_mut().iter_mut().for_each(|at| *at = numbers[*at as usize].unwrap_or(0));
+        file.kept.spend(used.len(), size_of::<Vertex>() + size_of::<Mat4>())?;
+        file.kept.spend(triangles.len(), size_of::<[u32; 3]>())?;
+        Ok((!used.is_empty()).then_some(Self { file, primitive, attributes, positions, triangles, used }))
+    }
+
+    fn of_used<const N: usize>(&self, all: Vec<[f32; N]>) -> Result<Vec<[f32; N]>, FormatError> {
+        match all.len() {
+            count if count != self.positions.len() => {
+                Err(FormatError::invalid("its attributes differ in length"))
+            }
+            count if count == self.used.len() => Ok(all),
+            _ => Ok(self.used.iter().map(|&vertex| all[vertex]).collect()),
+        }
+    }
+
+    fn attribute<const N: usize>(&self, name: &str) -> Result<Option<Vec<[f32; N]>>, FormatError> {
+        self.attributes.get(name)?.map(|all| self.of_used(all)).transpose()
+    }
+
+    fn colours(&self) -> Result<Option<Vec<[f32; 4]>>, FormatError> {
+        if self.attributes.width("COLOR_0") == Some(4) {
+            return self.attribute("COLOR_0");
+        }
+        Ok(self.attribute("COLOR_0")?.map(|all| all.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect()))
+    }
+
+    fn placements(&self, skeleton: &Skeleton) -> Result<Vec<(Mat4, bool)>, FormatError> {
+        let mut sets = Vec::new();
+        for set in 0..2 {
+            let joints = self.attribute::<4>(&format!("JOINTS_{set}"))?;
+            sets.extend(joints.zip(self.attribute::<4>(&format!("WEIGHTS_{set}"))?));
+        }
+        let influences = |at: usize| {
+            sets.iter().flat_map(move |(joints, weights)| joints[at].into_iter().zip(weights[at]))
+        };
+        (0..self.used.len()).map(|at| skeleton.blend(influences(at))).collect()
+    }
+
+    fn smooth_normals(&self) -> Vec<[f32; 3]> {
+        let mut normals = vec![Vec3::ZERO; self.used.len()];
+        for triangle in &self.triangles {
+            let [a, b, c] = triangle.map(|at| Vec3::from(self.positions[self.used[at as usize]]));
+            triangle.iter().for_each(|&at| normals[at as usize] += (b - a).cross(c - a));
+        }
+        normals.into_iter().map(|normal| normal.normalize_or(Vec3::Z).into()).collect()
+    }
+
+    /// Gives the vertices that follow the head. Its morph targets become the shapes from `first_shape` on.
+    pub fn add_to(
+        &self,
+        model: &mut Model,
+        skeleton: &Skeleton,
+        surface: Surface,
+        first_shape: usize,
+    ) -> Result<Vec<u32>, FormatError> {
+        let placements = self.placements(skeleton)?;
+        let normals = self.attribute("NORMAL")?.unwrap_or_else(|| self.smooth_normals());
+        let uvs = self.attribute::<2>(&format!("TEXCOORD_{}", surface.uv_set))?;
+        let colours = self.colours()?.filter(|_| surface.uses_vertex_colours);
+        let (first_vertex, mut sum) = (model.vertices.len() as u32, Vec3::ZERO);
+        let mut normal_matrices = Vec::with_capacity(self.used.len());
+        for (at, (&vertex, (matrix, _))) in self.used.iter().zip(&placements).enumerate() {
+            let position = matrix.transform_point3(self.positions[vertex].into());
+            if !position.is_finite() {
+                return Err(FormatError::invalid("a transform puts its vertices at infinity"));
+            }
+            let turn = normal_matrix(matrix, normals[at].into());
+            let uv =
+                uvs.as_ref().map_or(Vec2::ZERO, |uvs| surface.uv_transform.transform_point2(uvs[at].into()));
+            model.vertices.push(Vertex {
+                position: position.into(),
+                normal: (turn * Vec3::from(normals[at])).normalize_or(Vec3::Z).into(),
+                uv: uv.into(),
+                colour: colours
+                    .as_ref()
+                    .map_or([255; 4], |colours| colours[at].map(|c| (255.0 * c).round() as u8)),
+            });
+            normal_matrices.push(turn);
+            sum += position;
+        }
+        let is_mirrored = placements[0].0.determinant() < 0.0;
+        let first_index = model.indices.len() as u32;
+        let wound =
+            self.triangles.iter().flat_map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
+        model.indices.extend(wound.map(|vertex| first_vertex + vertex));
+        let (indices, centre) = (first_index..model.indices.len() as u32, sum / self.used.len() as f32);
+        model.parts.push(Part { indices, material: surface.material, centre });
+
+        for (shape, target) in (first_shape..).zip(&self.primitive.targets) {
+            let read = |name| {
+                target.get(name).and_then(index).map(|at| self.of_used(self.file.read(at)?)).transpose()
+            };
+            let Some(moves) = read("POSITION")? else { continue };
+            let is_moved = |by: &[f32; 3]| *by != [0.0; 3];
+            let Some((first, last)) = moves.iter().position(is_moved).zip(moves.iter().rposition(is_moved))
+            else {
+                continue;
+            };
+            let turns = read("NORMAL")?;
+            self.file.kept.spend(last + 1 - first, size_of::<Delta>())?;
+            let vertices = first_vertex + first as u32..first_vertex + last as u32 + 1;
+            model.morphs.push(Morph { shape, vertices, first_delta: model.deltas.len() as u32 });
+            model.deltas.extend((first..=last).map(|at| {
+                let turn =
+                    turns.as_ref().map_or(Vec3::ZERO, |turns| normal_matrices[at] * Vec3::from(turns[at]));
+                Delta::new(placements[at].0.transform_vector3(moves[at].into()), turn)
+            }));
+        }
+        Ok((first_vertex..).zip(&placements).filter(|(_, (_, on_head))| *on_head).map(|(at, _)| at).collect())
+    }
+}
+
+/// Turns normals as `matrix` turns their surface, scaled so that `normal` comes out with length 1.
+fn normal_matrix(matrix: &Mat4, normal: Vec3) -> Mat3 {
+    let linear = Mat3::from_mat4(*matrix);
+    // Quantised models have scales whose cubes would underflow.
+    let linear = linear * linear.x_axis.abs().max(linear.y_axis.abs()).max_element().recip();
+    let turn = linear.inverse().transpose();
+    let turn = turn * (turn * normal).length().recip();
+    if turn.is_finite() { turn } else { Mat3::IDENTITY }
+}

@@ -1,0 +1,33 @@
+//! Rows of frame and tile: a 2D character's exposure sheet.
+
+use std::io::Write;
+
+use super::{Export, FormatError};
+use crate::face::tiles::{Cel, Exposure, Family, Kit};
+use crate::track::frames::Stepper;
+
+impl Export<'_> {
+    /// The stepper for drawings, at the export's rate if it has one.
+    pub fn stepper(&self) -> Stepper {
+        let usual = self.cast.character.stepper();
+        Stepper { fps: self.fps.unwrap_or(usual.fps), ..usual }
+    }
+
+    /// Each frame's picture on a 2D character.
+    pub fn cels(&self, kit: &Kit) -> Vec<Cel> {
+        let layout = &self.cast.setup.layout;
+        let stance = kit.stance(layout, &self.cast.character, Family::of_emotion(self.inputs));
+        let exposure =
+            Exposure::new(kit, layout, self.stepper(), self.track, self.inputs.timing, self.duration_s());
+        exposure.cels(kit, |_| stance).collect()
+    }
+}
+
+pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatError> {
+    let kit =
+        export.cast.kit().ok_or_else(|| FormatError::invalid("tiles need a 2D character as the face"))?;
+    for (frame, cel) in export.cels(kit).iter().enumerate() {
+        writeln!(out, "{frame}\t{}", cel.tile.map_or("-", |tile| &kit.tiles[tile].path))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! What there is to say about a character: the binding report, the kit audit, and warnings.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::about;
+use crate::channel::Channel;
+use crate::engine::{Inputs, Preset};
+use crate::face::rig::{Binding, Origin, Report, bound_names};
+use crate::face::tiles::{Audit, AuditRow, Coverage, Family, Kit, Layout};
+use crate::face::{Cast, Face};
+use crate::formats::{FileError, character};
+use crate::progress::Progress;
+
+/// Reads a face, and names its file in each warning.
+pub fn open(path: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Result<Cast, FileError> {
+    let mut notes = Vec::new();
+    let cast = character::read(path, progress, &mut notes)?;
+    warnings.extend(about(path, notes));
+    Ok(cast)
+}
+
+/// What keeps a face from talking as it should.
+pub fn problems(cast: &Cast, preset: &Preset, inputs: &Inputs) -> Vec<String> {
+    match (&cast.face, cast.binding(preset)) {
+        (_, Some(binding)) => Report::new(&binding, &cast.setup.bindings, preset).problems,
+        (Face::Tiles(kit), _) => {
+            let layout = &cast.setup.layout;
+            Vec::from_iter(
+                kit.problem(layout, kit.stance(layout, &cast.character, Family::of_emotion(inputs))),
+            )
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The facts for `inspect`. A rig is judged under the default preset.
+pub(super) fn inspect(path: &Path) -> Result<Value, FileError> {
+    let (mut warnings, preset) = (Vec::new(), Preset::natural());
+    let cast = character::read(path, &Progress::default(), &mut warnings)?;
+    let mut facts = match (cast.kit(), cast.binding(&preset)) {
+        (Some(kit), _) => kit_facts(kit, &cast.setup.layout),
+        (_, Some(binding)) => rig_facts(&binding, &Report::new(&binding, &cast.setup.bindings, &preset)),
+        _ => json!({}),
+    };
+    warnings.extend(problems(&cast, &preset, &Inputs::default()));
+    facts["warnings"] = warnings.into();
+    Ok(facts)
+}
+
+fn rig_facts(binding: &Binding, report: &Report) -> Value {
+    let rig = &binding.rig;
+    let described = |stand_ins: bool| -> Map<String, Value> {
+        let standard = binding.links.iter().filter(|(channel, _)| !matches!(channel, Channel::Own(_)));
+        let wanted = standard.filter(|(_, links)| (links[0].origin == Origin::StandIn) == stand_ins);
+        wanted.map(|(channel, links)| (channel.to_string(), binding.describe(links).into())).collect()
+    };
+    json!({
+        "kind": "face",
+        "format": rig.format,
+        "vertices": rig.model.as_ref().map(|model| model.vertices.len()),
+        "morph_targets": rig.shapes.len(),
+        "meshes": Vec::from_iter(rig.meshes.iter().map(|mesh| &mesh.path)),
+        "talks_with": (!rig.shapes.is_empty()).then(|| binding.drive.name()),
+        "bound": bound_names(|channel| binding.has(channel)),
+        "bindings": described(false),
+        "stand_ins": described(true),
+        "missing": report.missing,
+        "look_alike": Vec::from_iter(report.alike.iter().map(|group| Report::alike_text(group))),
+        "own_shapes": Map::from_iter(report.own.iter().map(|(name, region)| (name.clone(), region.name().into()))),
+    })
+}
+
+fn kit_facts(kit: &Kit, layout: &Layout) -> Value {
+    let audit = Audit::new(kit, layout);
+    let paths = |poses: &[usize]| Vec::from_iter(poses.iter().map(|&pose| &kit.poses[pose].path));
+    let facing = |pose| kit.facing(layout, pose).map_or("unknown", |orientation| orientation.name());
+    let has = |channel: &Channel| match channel {
+        Channel::Viseme(viseme) => kit.can_show(layout, *viseme),
+        _ => false,
+    };
+    json!({
+        "kind": "2D character",
+        "format": Vec::from_iter(kit.sets().map(|set| set.name())).join(", "),
+        "tiles": kit.tiles.len(),
+        "bound": bound_names(has),
+        "poses": Map::from_iter(kit.poses.iter().enumerate().map(|(at, pose)| (pose.path.clone(), facing(at).into()))),
+        "audit": Map::from_iter(audit.rows.iter().map(audit_row)),
+        "poses_with_no_anchor": paths(&audit.unanchored),
+        "poses_facing_an_unknown_way": paths(&audit.unoriented),
+    })
+}
+
+fn audit_row(row: &AuditRow) -> (String, Value) {
+    let lists = Coverage::ALL.into_iter().filter_map(|coverage| {
+        let shapes = Vec::from_iter(row.shapes.iter().filter(|cell| cell.1 == coverage).map(|cell| cell.0));
+        (!shapes.is_empty()).then(|| (coverage.name().replace(' ', "_"), shapes.into()))
+    });
+    (format!("{}/{}", row.orientation.name(), row.family.name()), Map::from_iter(lists).into())
+}

@@ -1,0 +1,170 @@
+//! Any kind of face, as something that gives the picture of a frame.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use epaint::{Pos2, Rect, vec2};
+use image::RgbaImage;
+
+use super::{MAX_SIDE_PX, Render};
+use crate::engine::Evaluator;
+use crate::face::builtin::{self, Framing};
+use crate::face::model::{Camera, Canvas, Gpu, Renderer};
+use crate::face::rig::Driver;
+use crate::face::tiles::{Cel, Kit, Layout, Painter};
+use crate::face::{Face, raster};
+use crate::formats::{FileError, FormatError, InFile, character};
+use crate::track::Viseme;
+use crate::track::frames::Rank;
+
+const USUAL_SIZE_PX: [u32; 2] = [720, 720];
+/// Finished 2D frames are kept up to this much, since a line has few different ones.
+const CACHE_BYTES: usize = 256 << 20;
+
+pub(super) struct Actor<'a> {
+    render: &'a Render<'a>,
+    pub size_px: [u32; 2],
+    role: Role<'a>,
+    finished: HashMap<Cel, Arc<Vec<u8>>>,
+}
+
+enum Role<'a> {
+    Builtin(Box<Evaluator>),
+    Model(Box<ModelRole>),
+    Tiles(Box<TileRole<'a>>),
+}
+
+struct ModelRole {
+    evaluator: Evaluator,
+    driver: Driver,
+    renderer: Renderer,
+    canvas: Canvas,
+    camera: Camera,
+}
+
+struct TileRole<'a> {
+    kit: &'a Kit,
+    layout: &'a Layout,
+    cels: Vec<Cel>,
+    painter: Painter,
+    /// The pose that was painted last.
+    art: Option<(usize, RgbaImage)>,
+    close_up: bool,
+}
+
+impl<'a> Actor<'a> {
+    /// `close_up` frames a 2D character's face instead of all its art.
+    pub fn new(render: &'a Render, size_px: Option<[u32; 2]>, close_up: bool) -> Result<Self, FileError> {
+        let line = &render.line;
+        let mut size_px = size_px;
+        let role = match (&line.cast.face, line.cast.binding(line.preset)) {
+            (Face::Tiles(kit), _) => {
+                let (layout, cels) = (&line.cast.setup.layout, line.cels(kit));
+                let stage = kit.scene(layout, cels[0]).stage.size();
+                let own = stage * (MAX_SIDE_PX as f32 / stage.max_elem()).min(1.0);
+                let own_px = [own.x, own.y].map(|side| (side.ceil() as u32).next_multiple_of(2));
+                let painter = Painter::new(*size_px.get_or_insert(own_px));
+                Role::Tiles(TileRole { kit, layout, cels, painter, art: None, close_up }.into())
+            }
+            (Face::Rig(rig), Some(binding)) if let Some(model) = &rig.model => {
+                let gpu = render.gpu.cloned().map_or_else(Gpu::headless, Ok).in_file(&rig.path)?;
+                let renderer = Renderer::new(&gpu, model.clone()).in_file(&rig.path)?;
+                let canvas = Canvas::new(&gpu, size_px.unwrap_or(USUAL_SIZE_PX));
+                size_px = Some(canvas.size_px());
+                let (evaluator, camera) = (line.evaluator(), render.options.camera);
+                Role::Model(
+                    ModelRole { driver: binding.driver(&evaluator), evaluator, renderer, canvas, camera }
+                        .into(),
+                )
+            }
+            _ => Role::Builtin(line.evaluator().into()),
+        };
+        Ok(Self { render, size_px: size_px.unwrap_or(USUAL_SIZE_PX), role, finished: HashMap::new() })
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.render.line.stepper().frame_count(self.render.line.duration_s())
+    }
+
+    pub fn seconds(&self, frame: usize) -> f64 {
+        frame as f64 / self.render.line.stepper().fps
+    }
+
+    /// Premultiplied.
+    pub fn picture(&mut self, frame: usize) -> Result<RgbaImage, FormatError> {
+        let (time_s, [width, height]) = (self.seconds(frame), self.size_px);
+        match &mut self.role {
+            Role::Builtin(evaluator) => {
+                let rect = Rect::from_min_size(Pos2::ZERO, vec2(width as f32, height as f32));
+                let mesh = builtin::mesh(evaluator.at(time_s).arkit(), rect, Framing::Portrait, 1.0);
+                let pixels = raster::rasterise(&mesh, [width as usize, height as usize]).as_raw().to_vec();
+                Ok(RgbaImage::from_raw(width, height, pixels).expect("four bytes for each pixel"))
+            }
+            Role::Model(model) => {
+                let weights = model.driver.weights(model.evaluator.at(time_s));
+                Ok(model.renderer.picture(&model.canvas, &model.camera, weights)?)
+            }
+            Role::Tiles(tiles) => tiles.picture(frame),
+        }
+    }
+
+    /// Calls `write` for every frame, with its picture as `finish` encodes it.
+    pub fn each_frame(
+        &mut self,
+        finish: impl Fn(RgbaImage) -> Result<Vec<u8>, FormatError>,
+        mut write: impl FnMut(usize, &[u8]) -> std::io::Result<()>,
+    ) -> Result<(), FormatError> {
+        let count = self.frame_count();
+        for frame in 0..count {
+            self.render.line.progress.report_count(frame as u64, Some(count as u64))?;
+            let cel = if let Role::Tiles(tiles) = &self.role { Some(tiles.cels[frame]) } else { None };
+            let bytes = match cel.and_then(|cel| self.finished.get(&cel)) {
+                Some(known) => known.clone(),
+                None => finish(self.picture(frame)?)?.into(),
+            };
+            write(frame, &bytes)?;
+            if self.finished.len() * bytes.len() < CACHE_BYTES {
+                self.finished.extend(cel.map(|cel| (cel, bytes)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The frames where the mouth changes, each with the name of its shape.
+    pub fn changes(&self) -> Vec<(usize, String)> {
+        if let Role::Tiles(tiles) = &self.role {
+            let shown = |frame: usize| (tiles.cels[frame].stance, tiles.cels[frame].tile);
+            let frames =
+                (0..tiles.cels.len()).filter(|&frame| frame == 0 || shown(frame) != shown(frame - 1));
+            return frames
+                .map(|frame| (frame, tiles.kit.shape_name(tiles.cels[frame].tile).into()))
+                .collect();
+        }
+        // A moving mouth shows a shape best half way through it.
+        let line = &self.render.line;
+        let draw = |event: &crate::track::Event| {
+            (if event.is_rest() { Viseme::Sil } else { event.viseme }, Rank::of(event))
+        };
+        let holds = line.stepper().step(line.track, line.inputs.timing, line.duration_s(), Viseme::Sil, draw);
+        holds
+            .iter()
+            .map(|hold| (hold.frames.start + hold.frames.len() / 2, hold.drawing.to_string()))
+            .collect()
+    }
+}
+
+impl TileRole<'_> {
+    fn picture(&mut self, frame: usize) -> Result<RgbaImage, FormatError> {
+        let cel = self.cels[frame];
+        if let Some(pose) =
+            cel.stance.pose.filter(|&pose| self.art.as_ref().is_none_or(|(last, _)| *last != pose))
+        {
+            let art = character::read_pose(self.kit, pose)
+                .map_err(|error| FormatError::invalid(error.to_string()))?;
+            self.art = Some((pose, art));
+        }
+        let scene = self.kit.scene(self.layout, cel);
+        let view = if self.close_up { scene.close_up } else { scene.stage };
+        Ok(self.painter.paint(self.kit, &scene, view, self.art.as_ref().map(|(_, art)| art)))
+    }
+}

@@ -1,0 +1,47 @@
+//! A contact sheet: the frames where the mouth changes, side by side.
+
+use std::path::{Path, PathBuf};
+
+use image::{RgbaImage, imageops};
+
+use super::actor::Actor;
+use super::lettering::Lettering;
+use super::{Render, write_png};
+use crate::face::picture;
+use crate::formats::{self, FileError, InFile};
+
+const CELL_PX: u32 = 240;
+const LABEL_PX: u32 = 28;
+const GAP_PX: u32 = 4;
+const COLUMNS: usize = 8;
+/// A long line goes on to further sheets, named `-2`, `-3` and so on.
+const CELLS_PER_SHEET: usize = 30 * COLUMNS;
+const PAPER: [u8; 4] = [0x1e, 0x21, 0x27, 0xff];
+
+pub(super) fn write(render: &Render, first_path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let mut actor = Actor::new(render, Some([CELL_PX; 2]), true)?;
+    let (changes, mut lettering, mut paths) = (actor.changes(), Lettering::default(), Vec::new());
+    let corner = |column: usize, row: usize| {
+        (GAP_PX + column as u32 * (CELL_PX + GAP_PX), GAP_PX + row as u32 * (CELL_PX + LABEL_PX + GAP_PX))
+    };
+    for (page, cells) in changes.chunks(CELLS_PER_SHEET).enumerate() {
+        let mut name = first_path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{}.png", page + 1));
+        let path = if page == 0 { first_path.to_owned() } else { first_path.with_file_name(name) };
+        let (width, height) = corner(cells.len().min(COLUMNS), cells.len().div_ceil(COLUMNS));
+        let mut sheet = RgbaImage::from_pixel(width, height, PAPER.into());
+        for (at, (frame, shape)) in cells.iter().enumerate() {
+            let done = page * CELLS_PER_SHEET + at;
+            render.line.progress.report_count(done as u64, Some(changes.len() as u64)).in_file(&path)?;
+            let mut cell = actor.picture(*frame).in_file(&path)?;
+            picture::flatten(&mut cell, render.background());
+            let (x, y) = corner(at % COLUMNS, at / COLUMNS);
+            imageops::replace(&mut sheet, &cell, x.into(), y.into());
+            let label = format!("{:.3} s  ·  frame {frame}  ·  {shape}", actor.seconds(*frame));
+            lettering.write(&mut sheet, [x + 4, y + CELL_PX + 5], &label);
+        }
+        formats::save(&path, |out| write_png(out, sheet))?;
+        paths.push(path);
+    }
+    Ok(paths)
+}

@@ -1,0 +1,98 @@
+//! MP4 with sound, through ffmpeg. It is given our own decoded samples, so the sound lines up as in the studio.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use image::RgbaImage;
+
+use super::Render;
+use super::actor::Actor;
+use crate::audio::Clip;
+use crate::face::picture;
+use crate::formats::{self, FileError, FormatError};
+
+/// Why a video cannot be made on this computer, if it cannot.
+fn ffmpeg_problem() -> Option<String> {
+    let error = Command::new("ffmpeg").arg("-version").output().err()?;
+    Some(match error.kind() {
+        ErrorKind::NotFound => "MP4 needs ffmpeg, which is not installed or not on the PATH; \
+                                install it, or render PNG frames instead"
+            .into(),
+        _ => format!("MP4 needs ffmpeg, which could not be started: {error}"),
+    })
+}
+
+pub(super) fn write(render: &Render, path: &Path) -> Result<(), FileError> {
+    if let Some(problem) = ffmpeg_problem() {
+        return Err(FileError::new(path, problem));
+    }
+    // Players need 4:2:0 colour, which needs even sides.
+    let size_px = render.options.size_px.map(|size_px| size_px.map(|side| side.next_multiple_of(2)));
+    let mut actor = Actor::new(render, size_px, false)?;
+    formats::save(path, |out| {
+        let scratch = tempfile::tempdir()?;
+        encode(render, &mut actor, scratch.path())?;
+        std::io::copy(&mut std::fs::File::open(scratch.path().join("clip.mp4"))?, out)?;
+        Ok(())
+    })
+}
+
+fn encode(render: &Render, actor: &mut Actor, scratch: &Path) -> Result<(), FormatError> {
+    let ([width, height], fps) = (actor.size_px, render.line.stepper().fps);
+    let mut arguments =
+        format!("-v error -f rawvideo -pix_fmt yuv420p -s {width}x{height} -framerate {fps} -i -");
+    if let Some(clip) = render.sound {
+        formats::write_buffered(std::fs::File::create(scratch.join("sound"))?, |out| {
+            write_samples(clip, out)
+        })?;
+        arguments += &format!(" -f s16le -ar {} -ac 2 -i sound -c:a aac -b:a 160k", clip.sample_rate());
+    }
+    arguments += " -preset superfast -crf 18 -colorspace bt709 -color_primaries bt709 -color_trc bt709";
+    arguments += " -movflags +faststart clip.mp4";
+    let log = scratch.join("log");
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args(arguments.split(' ')).current_dir(scratch).stdin(Stdio::piped()).stdout(Stdio::null());
+    let mut ffmpeg = ffmpeg.stderr(std::fs::File::create(&log)?).spawn()?;
+    let mut pipe = ffmpeg.stdin.take().expect("its input is a pipe");
+    let fed =
+        actor.each_frame(|image| Ok(to_yuv(image, render.background())), |_, bytes| pipe.write_all(bytes));
+    drop(pipe);
+    match (ffmpeg.wait()?.success(), fed) {
+        (false, Ok(()) | Err(FormatError::Io(_))) => {
+            let log = std::fs::read_to_string(log).unwrap_or_default();
+            Err(FormatError::invalid(format!(
+                "ffmpeg failed: {}",
+                log.lines().next().unwrap_or("it gave no reason")
+            )))
+        }
+        (_, fed) => fed,
+    }
+}
+
+fn write_samples(clip: &Clip, out: &mut dyn Write) -> Result<(), FormatError> {
+    for frame in 0..clip.frames() as i64 {
+        out.write_all(
+            clip.stereo_frame(frame).map(|sample| ((sample * 32_768.0) as i16).to_le_bytes()).as_flattened(),
+        )?;
+    }
+    Ok(())
+}
+
+/// Planar BT.709 in video range. Done here, a held drawing is converted once and not on every frame.
+fn to_yuv(mut image: RgbaImage, background: [u8; 3]) -> Vec<u8> {
+    picture::flatten(&mut image, background);
+    let half = picture::halved(&image);
+    let mut planes = Vec::with_capacity(image.len() * 3 / 8);
+    for (source, [red, green, blue], offset) in [
+        (&image, [11_966, 40_254, 4_064], 16),
+        (&half, [-6_596, -22_188, 28_784], 128),
+        (&half, [28_784, -26_145, -2_639], 128),
+    ] {
+        planes.extend(picture::pixels(source).iter().map(|&[r, g, b, _]| {
+            let sum = red * i32::from(r) + green * i32::from(g) + blue * i32::from(b);
+            (offset + ((sum + (1 << 15)) >> 16)) as u8
+        }));
+    }
+    planes
+}

@@ -1,0 +1,132 @@
+//! The character that shows, and what is worked out about it whenever the document changes.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use crate::channel::Channel;
+use crate::face::model::{Gpu, Renderer};
+use crate::face::rig::{Binding, Report};
+use crate::face::tiles::{Audit, Exposure};
+use crate::face::{Face, Setup};
+use crate::project::Document;
+
+pub struct Rigged {
+    pub binding: Binding,
+    /// Made on demand, since a dragged slider changes the preset on every frame.
+    report: std::cell::OnceCell<Report>,
+}
+
+#[derive(Default)]
+pub struct Stage {
+    /// The window's device. Without one, a 3D face is bound but not drawn.
+    pub gpu: Option<Gpu>,
+    /// The face that was last asked for, whether or not it could be read.
+    pub(super) path: Option<PathBuf>,
+    pub(super) stored_setup: Arc<Setup>,
+    pub(super) art: Option<(usize, Arc<RgbaImage>)>,
+    pub(super) wanted_art: Option<usize>,
+    face: Face,
+    renderer: Option<Renderer>,
+    rigged: Option<Rigged>,
+    stepped: Option<(Exposure, Audit)>,
+    /// The document and the duration that those two were made for.
+    built_for: Option<(Document, f64)>,
+    serial: u64,
+}
+
+impl Stage {
+    pub(super) fn replace(
+        &mut self,
+        path: Option<PathBuf>,
+        face: Face,
+        stored_setup: Arc<Setup>,
+        renderer: Option<Renderer>,
+        art: Option<(usize, Arc<RgbaImage>)>,
+    ) {
+        let (gpu, serial, wanted_art) =
+            (self.gpu.take(), self.serial + 1, art.as_ref().map(|&(pose, _)| pose));
+        *self = Self { gpu, path, stored_setup, art, wanted_art, face, renderer, serial, ..Self::default() };
+    }
+
+    pub(in crate::studio) fn follow(&mut self, document: &Document, duration_s: f64) {
+        let built = self.built_for.as_ref().filter(|(built, _)| built.setup == document.setup);
+        match &self.face {
+            Face::Builtin => return,
+            Face::Rig(_) if built.is_some_and(|(built, _)| built.preset == document.preset) => return,
+            Face::Rig(rig) => {
+                let patterns = document.preset.mesh_patterns();
+                let is_bound = built.is_some_and(|(built, _)| built.preset.mesh_patterns() == patterns);
+                let bind = || Binding::new(rig.clone(), &document.setup.bindings, &patterns);
+                let binding =
+                    self.rigged.take().filter(|_| is_bound).map_or_else(bind, |rigged| rigged.binding);
+                self.rigged = Some(Rigged { binding, report: Default::default() });
+            }
+            Face::Tiles(kit) => {
+                let Document { line, character, setup, .. } = document;
+                if built.is_some_and(|(built, built_s)| {
+                    (&built.line, &built.character, *built_s) == (line, character, duration_s)
+                }) {
+                    return;
+                }
+                let exposure = Exposure::new(
+                    kit,
+                    &setup.layout,
+                    character.stepper(),
+                    &line.track,
+                    line.inputs.timing,
+                    duration_s,
+                );
+                self.stepped = Some((exposure, Audit::new(kit, &setup.layout)));
+            }
+        }
+        self.built_for = Some((document.clone(), duration_s));
+    }
+
+    pub fn face(&self) -> &Face {
+        &self.face
+    }
+
+    /// Changes whenever the face does.
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    pub fn renderer(&self) -> Option<&Renderer> {
+        self.renderer.as_ref()
+    }
+
+    pub fn rigged(&self) -> Option<&Rigged> {
+        self.rigged.as_ref()
+    }
+
+    pub fn exposure(&self) -> Option<&Exposure> {
+        self.stepped.as_ref().map(|(exposure, _)| exposure)
+    }
+
+    pub fn audit(&self) -> Option<&Audit> {
+        self.stepped.as_ref().map(|(_, audit)| audit)
+    }
+
+    /// A pose's premultiplied pixels, once they are read.
+    pub fn art(&self, pose: usize) -> Option<&RgbaImage> {
+        self.art.as_ref().filter(|(read, _)| *read == pose).map(|(_, art)| &**art)
+    }
+
+    /// Whether the face has something that a channel moves.
+    pub fn has(&self, channel: &Channel) -> bool {
+        match (&self.face, &self.rigged) {
+            (_, Some(rigged)) => rigged.binding.has(channel),
+            (Face::Tiles(kit), _) => matches!(channel, Channel::Viseme(_)) && !kit.mouths.is_empty(),
+            _ => matches!(channel, Channel::Arkit(_)),
+        }
+    }
+}
+
+impl Rigged {
+    /// `document` must be the one that the stage last followed, or a later one.
+    pub fn report(&self, document: &Document) -> &Report {
+        self.report.get_or_init(|| Report::new(&self.binding, &document.setup.bindings, &document.preset))
+    }
+}

@@ -1,0 +1,88 @@
+//! A 3D face on the stage: drawn into a texture of its own, and turned with the pointer.
+
+use eframe::egui::{Color32, PointerButton, Rect, Response, Sense, TextureId, Ui, pos2};
+use eframe::egui_wgpu::RenderState;
+
+use super::CharacterView;
+use crate::face::model::{Camera, Canvas, Gpu};
+use crate::studio::Studio;
+use crate::ui::widgets;
+
+const RADIANS_PER_POINT: f32 = 0.008;
+
+pub(super) struct Screen {
+    graphics: RenderState,
+    canvas: Canvas,
+    texture: TextureId,
+    asked_px: [u32; 2],
+    /// What the canvas shows. A still face is not drawn again.
+    drawn: Option<(Camera, Vec<f32>)>,
+}
+
+impl Screen {
+    fn new(graphics: &RenderState, gpu: &Gpu, asked_px: [u32; 2]) -> Self {
+        let canvas = Canvas::new(gpu, asked_px);
+        let texture = graphics.renderer.write().register_native_texture(
+            &gpu.device,
+            &canvas.view,
+            wgpu::FilterMode::Linear,
+        );
+        Self { graphics: graphics.clone(), canvas, texture, asked_px, drawn: None }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.graphics.renderer.write().free_texture(&self.texture);
+    }
+}
+
+/// `None` if there is no model or no device to draw it with.
+pub(super) fn ui(
+    ui: &mut Ui,
+    rect: Rect,
+    side: usize,
+    studio: &Studio,
+    view: &mut CharacterView,
+) -> Option<()> {
+    let (renderer, rigged, graphics) =
+        (studio.stage.renderer()?, studio.stage.rigged()?, view.graphics.as_ref()?);
+    let response = ui.interact(rect, ui.scope_id().with(("model", side)), Sense::click_and_drag());
+    widgets::name_for_readers(&response, || "3D face".into());
+    steer(ui, &response, &mut view.camera);
+
+    let evaluator = studio.preview.side(side);
+    let weights = match studio.preview.switches.apply_to_face {
+        true => rigged.binding.driver(evaluator).weights(evaluator.frame()).to_vec(),
+        false => rigged.binding.rig.shapes.iter().map(|shape| shape.rest).collect(),
+    };
+    let size_px = [rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()).round() as u32);
+    view.screens[side].take_if(|screen| screen.asked_px != size_px);
+    let screen = view.screens[side].get_or_insert_with(|| Screen::new(graphics, &renderer.gpu, size_px));
+    if screen.drawn.as_ref().is_none_or(|(camera, drawn)| (camera, drawn) != (&view.camera, &weights)) {
+        renderer.draw(&screen.canvas, &view.camera, &weights);
+        screen.drawn = Some((view.camera, weights));
+    }
+    ui.painter().image(
+        screen.texture,
+        rect,
+        Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+        Color32::WHITE,
+    );
+    Some(())
+}
+
+fn steer(ui: &Ui, response: &Response, camera: &mut Camera) {
+    let by = response.drag_delta();
+    if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+        camera.orbit(-RADIANS_PER_POINT * by.x, RADIANS_PER_POINT * by.y);
+    } else {
+        camera.drag(glam::vec2(by.x, -by.y) / response.rect.size().min_elem().max(1.0));
+    }
+    if response.hovered() {
+        camera.zoom_by(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp()));
+    }
+    if response.double_clicked() {
+        *camera = Camera::default();
+    }
+}
