@@ -15,13 +15,16 @@ pub struct Window {
 }
 
 impl Window {
+    #[allow(dead_code, reason = "one benchmark needs graphics instead")]
     pub fn new() -> Self {
+        Self::with_graphics(None)
+    }
+
+    pub fn with_graphics(graphics: Option<eframe::egui_wgpu::RenderState>) -> Self {
         let (context, folder) = (egui::Context::default(), tempfile::tempdir().unwrap());
-        let app = App::new(
-            &eframe::CreationContext::_new_kittest(context.clone()),
-            Line::demo(),
-            UserFolders(folder.path().into()),
-        );
+        let mut creation = eframe::CreationContext::_new_kittest(context.clone());
+        creation.wgpu_render_state = graphics;
+        let app = App::new(&creation, Line::demo(), UserFolders(folder.path().into()));
         Self { app, context, folder, start: Instant::now() }
     }
 

@@ -112,7 +112,13 @@ pub fn refuse_to_replace<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), FileError> {
     let target = output.canonicalize().ok();
-    match target.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == target) {
+    // A 2D character is its folder's images.
+    let is_image = formats::has_ending(output, formats::character::IMAGE_EXTENSIONS);
+    let is_or_holds_it = |input: &Path| {
+        let paths = target.as_ref().zip(input.canonicalize().ok());
+        paths.is_some_and(|(target, input)| *target == input || is_image && target.starts_with(input))
+    };
+    match inputs.into_iter().any(is_or_holds_it) {
         true => {
             Err(FileError::new(output, "it is also an input, and is never replaced; choose another output"))
         }

@@ -1,0 +1,153 @@
+//! Loading faces, a frame of the window with a large model, rendering 2D at 1080p, and closures at 12 fps.
+//! The sample faces are measured if `MOUTHPIECE_SHARED` names their folder.
+
+#[path = "../tests/character/gltf.rs"]
+mod gltf;
+mod support;
+#[path = "support/window.rs"]
+mod window;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use mouthpiece::channel::Channel;
+use mouthpiece::engine::{Inputs, Preset};
+use mouthpiece::face::Cast;
+use mouthpiece::face::model::{Camera, Canvas, Gpu, Renderer};
+use mouthpiece::formats::{Export, ExportOptions, character};
+use mouthpiece::jobs::open::LoadedAudio;
+use mouthpiece::jobs::render::{Kind, Options, Render};
+use mouthpiece::progress::Progress;
+use mouthpiece::project::{AudioRef, Line};
+use mouthpiece::track::frames::{Rank, Stepper};
+use mouthpiece::track::{LineTiming, Track, Viseme};
+use mouthpiece::ui::Workspace;
+use support::{percentile, report};
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let large = large_model(folder.path());
+    loading(&large);
+    window_frames(large);
+    rendering(folder.path());
+    closures(&support::speech_like_track(600));
+}
+
+fn read(path: &Path) -> Cast {
+    character::read(path, &Progress::default(), &mut Vec::new()).unwrap()
+}
+
+/// 50,176 vertices, all of which each of 120 targets moves.
+fn large_model(folder: &Path) -> PathBuf {
+    const SIDE: u32 = 224;
+    let positions: Vec<_> =
+        (0..SIDE * SIDE).map(|at| [(at % SIDE) as f32, (at / SIDE) as f32, 0.0]).collect();
+    let cells = (0..SIDE * (SIDE - 1)).filter(|at| at % SIDE < SIDE - 1);
+    let indices: Vec<_> =
+        cells.flat_map(|at| [at, at + 1, at + SIDE + 1, at, at + SIDE + 1, at + SIDE]).collect();
+    let names =
+        Channel::standard().map(|channel| channel.to_string()).chain((0..).map(|at| format!("own{at}")));
+    let names: Vec<_> = names.take(120).collect();
+    let shapes: Vec<_> =
+        names.iter().map(|name| (name.as_str(), vec![[0.1, 0.2, 0.3]; positions.len()])).collect();
+    let mut gltf = gltf::Gltf::new();
+    gltf.mesh("Head", &positions, &indices, &shapes);
+    gltf.save(folder)
+}
+
+/// From the file to its first picture, on a device that is already open. The median of five.
+fn loading(large: &Path) {
+    let gpu = Gpu::headless().unwrap();
+    let canvas = Canvas::new(&gpu, [512, 512]);
+    let samples =
+        std::env::var_os("MOUTHPIECE_SHARED").map(|shared| Path::new(&shared).join("samples/faces"));
+    let mut paths = Vec::from_iter(
+        samples.iter().flat_map(|faces| faces.read_dir().unwrap()).map(|entry| entry.unwrap().path()),
+    );
+    paths.sort();
+    for path in paths.iter().map(PathBuf::as_path).chain([large]) {
+        let load = |_| {
+            let (started, cast) = (Instant::now(), read(path));
+            let (rig, _binding) = (cast.rig().unwrap(), cast.binding(&Preset::natural()));
+            let renderer = Renderer::new(&gpu, rig.model.clone().unwrap()).unwrap();
+            renderer.picture(&canvas, &Camera::default(), &vec![0.0; rig.shapes.len()]).unwrap();
+            started.elapsed().as_secs_f64()
+        };
+        let mut seconds: Vec<_> = (0..5).map(load).collect();
+        let name = if path == large {
+            "50,000 vertices × 120 targets".into()
+        } else {
+            path.file_name().unwrap().to_string_lossy()
+        };
+        report(
+            &format!("load {name}: first {:.3}, median", seconds[0]),
+            percentile(&mut seconds, 0.5),
+            0.5,
+            "s",
+        );
+    }
+}
+
+/// The window's own thread, which includes giving the GPU its work but not waiting for it.
+fn window_frames(large: PathBuf) {
+    let graphics =
+        egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup(), Default::default());
+    let device = graphics.device.clone();
+    let mut window = window::Window::with_graphics(Some(graphics));
+    window.app.studio.open(vec![large]);
+    window.settle();
+    assert!(window.app.studio.stage.renderer().is_some());
+    for workspace in [Workspace::Tune, Workspace::Face] {
+        window.app.view.workspace = workspace;
+        let frame = |number: u32| {
+            // Through the speech, so that every frame has other weights and is drawn.
+            window.app.studio.sound.player.seek(0.5 + f64::from(number) / 60.0, Instant::now());
+            window.app.view.character.camera.orbit(1e-3, 0.0);
+            let ms = window.frame();
+            device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+            ms
+        };
+        let mut ms: Vec<_> = (0..210).map(frame).skip(10).collect();
+        let what =
+            format!("frame with that model, {workspace:?}: median {:.2}, p99", percentile(&mut ms, 0.5));
+        report(&what, percentile(&mut ms, 0.99), 2.0, "ms");
+    }
+}
+
+fn rendering(folder: &Path) {
+    let (cast, line) = (&read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/character")), Line::demo());
+    let (progress, preset, inputs) = (&Progress::default(), &Preset::natural(), &Inputs::default());
+    let clip = LoadedAudio::load(AudioRef::Demo, progress).unwrap().clip;
+    let (track, audio_s, options) = (&line.track, Some(clip.seconds()), &ExportOptions::default());
+    let line = Export { track, preset, inputs, cast, audio_s, fps: Some(24.0), options, progress };
+    for kind in [Kind::Frames, Kind::Mp4] {
+        let options = &Options { size_px: Some([1920, 1080]), ..Options::new(kind) };
+        let started = Instant::now();
+        Render { line, sound: Some(&clip), options, gpu: None }
+            .run(&folder.join("clip").with_extension(kind.extension()))
+            .unwrap();
+        let share = started.elapsed().as_secs_f64() / clip.seconds();
+        report(&format!("2D at 1080p and 24 fps, {kind:?}: share of real time"), share, 1.0, "×");
+    }
+}
+
+/// A closure is lost unless a frame that overlaps its sound shows it.
+fn closures(track: &Track) {
+    for (fps, min_hold_frames) in [(12.0, 1), (12.0, 2), (8.0, 1)] {
+        let draw = |event: &mouthpiece::track::Event| (event.viseme, Rank::of(event));
+        let stepper = Stepper { fps, min_hold_frames };
+        let holds = stepper.step(track, LineTiming::default(), track.settled_seconds(), Viseme::Sil, draw);
+        let sounds: Vec<_> = track.events().windows(2).filter(|pair| pair[0].viseme.is_closure()).collect();
+        let lost = sounds.iter().filter(|pair| {
+            let [start, end] = [0, 1].map(|at| track.seconds(pair[at].sample) * fps);
+            !(start as usize..end.ceil() as usize).any(|frame| *holds.at(frame) == pair[0].viseme)
+        });
+        let per_cent = 100.0 * lost.count() as f64 / sounds.len() as f64;
+        report(
+            &format!("closures lost of {} at {fps} fps, hold {min_hold_frames}", sounds.len()),
+            per_cent,
+            5.0,
+            "%",
+        );
+    }
+}

@@ -1,0 +1,121 @@
+//! `render`, on all three kinds of face. The 3D tests need a graphics driver; a software one will do.
+
+use std::path::Path;
+use std::process::Command;
+
+use image::RgbaImage;
+use serde_json::json;
+
+use crate::gltf::Gltf;
+use crate::support::*;
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+
+/// The frames at rest and on `aa`.
+fn rest_and_open(face: &Path, options: &str) -> [RgbaImage; 2] {
+    let scratch = tempfile::tempdir().unwrap();
+    let (line, out) = (track(&scratch, "sil sil sil sil aa aa aa aa sil"), scratch.path().join("out"));
+    run(&format!("render {{}} -o {{}} --fps 10 --face {{}} {options}"), &[&line, &out, face]).ok();
+    assert_eq!(out.read_dir().unwrap().count(), 18);
+    [0, 6].map(|frame| image::open(out.join(format!("frame_{frame:06}.png"))).unwrap().into_rgba8())
+}
+
+#[test]
+fn a_model_morphs_and_shows_its_texture_and_alpha() {
+    let folder = tempfile::tempdir().unwrap();
+    write(&folder, "skin.png", png(2, 2, [0, 200, 0, 128]));
+    let mut gltf = Gltf::with(&[("Head", "viseme_aa")]).textured(json!({ "uri": "skin.png" }));
+    let [rest, open] = rest_and_open(&gltf.save(&folder), "--size 64x64");
+    let [r, g, b, a] = rest[(32, 48)].0;
+    assert!(g > 120 && r.max(b) < 60 && a == 255, "{:?}", rest[(32, 48)]);
+    assert_eq!([rest[(1, 1)][3], open[(32, 48)][3], open[(32, 16)][3]], [0, 0, 255]);
+    assert!(rest.pixels().any(|pixel| (1..255).contains(&pixel[3])), "no edge is anti-aliased");
+
+    gltf.json["materials"][0]["alphaMode"] = "BLEND".into();
+    assert_eq!(rest_and_open(&gltf.save(&folder), "--size 64x64")[0][(32, 32)][3], 128);
+    // It is one-sided.
+    assert_eq!(rest_and_open(&gltf.save(&folder), "--size 64x64 --turn 180")[0][(32, 32)][3], 0);
+}
+
+#[test]
+fn a_tile_lies_at_its_anchor_sized_tilted_and_cropped() {
+    let folder = kit(&[("mouths/front/neutral", &FIVE_SHAPES)], &["front"]);
+    write(&folder, "mouthpiece.json", include_str!("../fixtures/anchors-v1.json"));
+    let [_, open] = rest_and_open(folder.path(), "");
+    // Doubled to 40 × 20 and turned clockwise about (25, 50), the tile's top 60% covers x 23–35 and y 30–70.
+    // Two rows of room to bob lie above the art.
+    assert_eq!(open.dimensions(), (100, 102));
+    assert_eq!([(24, 33), (34, 70)].map(|at| open[at].0), [RED; 2]);
+    assert_eq!([(21, 52), (37, 52), (30, 30), (30, 74)].map(|at| open[at].0), [BLUE; 4]);
+}
+
+#[test]
+fn with_no_tile_the_body_bobs() {
+    let [rest, open] =
+        rest_and_open(kit(&[("mouth", &["A", "M"])], &["side_left"]).path(), "--pose side_left");
+    assert_eq!([rest[(50, 0)].0, open[(50, 0)].0], [[0; 4], BLUE]);
+    assert!(!open.pixels().any(|pixel| pixel.0 == RED));
+}
+
+#[test]
+fn a_shape_list_is_played_by_the_built_in_face() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rest, open] = rest_and_open(&write(&folder, "head.txt", "Head\tjawOpen\n"), "--size 96x96");
+    assert!(rest != open && rest[(0, 0)][3] == 0 && rest[(48, 48)][3] == 255);
+}
+
+#[test]
+fn a_sheet_has_a_labelled_cell_for_each_change() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (line, out) = (track(&scratch, "sil aa aa PP sil"), scratch.path().join("sheet.png"));
+    run("render {} -o {} --face {}", &[&line, &out, &in_repository("assets/character")]).ok();
+    // Rest and PP share the closed tile.
+    let sheet = image::open(out).unwrap().into_rgba8();
+    assert_eq!(sheet.dimensions(), (3 * 244 + 4, 276));
+    assert!(sheet.enumerate_pixels().any(|(x, y, pixel)| x > 490 && y > 246 && pixel[0] > 200));
+}
+
+#[test]
+fn art_is_never_written_over_and_stale_frames_go() {
+    let (folder, scratch) = (kit(&[("mouth", &["A", "M"])], &["front"]), tempfile::tempdir().unwrap());
+    let (line, art) = (track(&scratch, "aa sil"), folder.path().join("front.png"));
+    for out in [&art, &folder.path().join("new/frames")] {
+        run("render {} -o {} --face {}", &[&line, out, folder.path()]).fails(1, "never");
+    }
+    run("export {} -o {} --format tiles --face {}", &[&line, &art, folder.path()]).fails(1, "never");
+    assert_eq!(std::fs::read(art).unwrap(), png(100, 100, BLUE));
+    let out = scratch.path().join("frames");
+    for fps in [20, 10] {
+        run(&format!("render {{}} -o {{}} --face {{}} --fps {fps}"), &[&line, &out, folder.path()]).ok();
+    }
+    assert_eq!(out.read_dir().unwrap().count(), 11);
+}
+
+#[test]
+fn a_video_has_sound_and_true_colours_or_says_that_ffmpeg_is_missing() {
+    let (folder, scratch) = (kit(&[], &["front"]), tempfile::tempdir().unwrap());
+    let (audio, line) = (in_repository("assets/demo/line.ogg"), in_repository("assets/demo/line.tsv"));
+    let out = scratch.path().join("-a clip.mp4");
+    let render = || {
+        command(
+            "render {} --track {} -o {} --face {} --fps 12 --size 63x63",
+            &[&audio, &line, &out, folder.path()],
+        )
+    };
+    Outcome::of(render().env("PATH", scratch.path())).fails(1, "needs ffmpeg");
+    assert!(!out.exists());
+
+    Outcome::of(&mut render()).ok();
+    let entries = ["-v", "error", "-show_entries", "stream=codec_type,duration", "-of", "csv=p=0"];
+    let streams = Outcome::of(Command::new("ffprobe").args(entries).arg(&out)).ok();
+    let audio_s = inspect(&audio)["seconds"].as_f64().unwrap();
+    for kind in ["video,", "audio,"] {
+        let seconds: f64 = streams.lines().find_map(|line| line.strip_prefix(kind)).unwrap().parse().unwrap();
+        assert!((seconds - audio_s).abs() <= 1.0 / 12.0, "{streams}");
+    }
+    let still = scratch.path().join("still.png");
+    Outcome::of(Command::new("ffmpeg").arg("-i").arg(&out).args(["-frames:v", "1"]).arg(&still)).ok();
+    let pixel = image::open(still).unwrap().into_rgba8()[(32, 32)].0;
+    assert!(pixel.iter().zip(BLUE).all(|(found, expected)| found.abs_diff(expected) <= 4), "{pixel:?}");
+}

@@ -1,0 +1,15 @@
+//! The user's own characters: reading, binding, stepping, drawing and exporting them.
+
+mod anchors;
+mod binding;
+mod drawing;
+mod exports;
+mod gltf;
+mod kits;
+mod models;
+mod samples;
+mod support;
+#[allow(dead_code, reason = "the studio's tests use the rest")]
+#[path = "../studio/window.rs"]
+mod window;
+mod workspace;

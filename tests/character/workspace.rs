@@ -1,0 +1,126 @@
+//! Characters in the window, with clicks, drags and drops.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Key, Modifiers, vec2};
+use egui_kittest::Harness;
+use mouthpiece::face::tiles::Anchor;
+use mouthpiece::formats::Exporter;
+use mouthpiece::track::Viseme;
+
+use crate::gltf::Gltf;
+use crate::support::*;
+use crate::window::Window;
+
+fn window_with(face: &std::path::Path) -> Window {
+    let mut window = Window::new();
+    window.drop_files(&[face]);
+    window.click("Face");
+    window
+}
+
+fn face_path(window: &Window) -> Option<PathBuf> {
+    window.studio().cast().rig().map(|rig| rig.path.clone())
+}
+
+#[test]
+fn a_dropped_face_replaces_the_playing_one_unless_it_is_broken_and_undoes() {
+    let mut window = Window::new();
+    let (face, broken) =
+        (Gltf::with(&[("Head", "jawOpen")]).save(&window.folder), window.file("broken.vrm", "glTF"));
+    window.studio_mut().toggle_play();
+    window.drop_files(&[&face]);
+    assert!(window.studio().sound.player.is_playing() && face_path(&window) == Some(face.clone()));
+    window.drop_files(&[&broken]);
+    assert!(window.shows("the file is truncated") && face_path(&window) == Some(face.clone()));
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(face_path(&window), None);
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert_eq!(face_path(&window), Some(face));
+}
+
+#[test]
+fn rebinding_is_saved_and_undone() {
+    let folder = tempfile::tempdir().unwrap();
+    let face = Gltf::with(&[("Head", "Key_1")]).save(&folder);
+    let mut window = window_with(&face);
+    assert!(
+        window.shows("speech moves none of its shapes") && folder.path().read_dir().unwrap().count() == 1
+    );
+    window.click("Bind jawOpen");
+    window.click("Key_1");
+    assert_eq!(inspect(&face)["bound"][0], "jawOpen");
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(inspect(&face)["bound"][0].is_null());
+}
+
+#[test]
+fn the_stage_shows_the_model_morphing() {
+    let builder = Harness::builder().with_size([1280.0, 720.0]).wgpu();
+    let mut window = Window::build(builder, tempfile::tempdir().unwrap());
+    window.file("skin.png", png(2, 2, [0, 200, 0, 255]));
+    let gltf = Gltf::with(&[("Head", "viseme_aa")]).textured(serde_json::json!({ "uri": "skin.png" }));
+    let face = gltf.save(&window.folder);
+    window.drop_files(&[&face]);
+    window.click("Poses");
+    let stage = window.rect("3D face");
+    let low = stage.center() + vec2(0.0, 0.25 * stage.size().min_elem());
+    for (viseme, is_green) in [(Viseme::PP, true), (Viseme::Aa, false)] {
+        window.studio_mut().preview.switches.held = Some(viseme);
+        window.settle();
+        let [red, green, ..] = window.render().unwrap()[(low.x as u32, low.y as u32)].0;
+        assert_eq!(green > red.saturating_add(80), is_green, "{viseme}");
+    }
+}
+
+#[test]
+fn dragging_an_anchor_is_one_undo_step_and_a_lock_stops_it() {
+    let folder = kit(&[("mouth", &["A", "M"])], &["front"]);
+    let mut window = window_with(folder.path());
+    let saved = || -> Option<Anchor> { read(folder.path()).unwrap().0.setup.layout.anchor("front.png") };
+    let drag = |window: &mut Window| {
+        // The tile is a fifth as wide as the art.
+        let mouth = window.rect("Mouth anchor");
+        window.drag(mouth.center(), mouth.center() - vec2(mouth.width(), 0.0));
+    };
+    assert!(window.shows("has no anchor"));
+    drag(&mut window);
+    assert!((saved().unwrap().x - 0.3).abs() < 0.01, "{:?}", saved());
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(saved(), None);
+    window.click("Locked");
+    drag(&mut window);
+    assert_eq!(saved().map(|anchor| (anchor.x, anchor.locked)), Some((0.5, true)));
+}
+
+#[test]
+fn the_preview_shows_the_frames_that_export_and_says_why_there_is_no_mouth() {
+    let mut window = Window::new();
+    window.click("Face");
+    window.click("2D demo");
+    window.type_into("Frame rate value", "12");
+    window.type_into("Minimum hold value", "2");
+    let (out, cast) = (window.folder.path().join("tiles.tsv"), window.studio().cast());
+    window.studio_mut().export(Exporter::named("tiles").unwrap(), out.clone(), None);
+    window.settle();
+    let (kit, sheet) = (cast.kit().unwrap(), std::fs::read_to_string(out).unwrap());
+    assert_eq!(sheet.lines().count(), (window.studio().duration_s() * 12.0).ceil() as usize);
+    for (frame, row) in sheet.lines().enumerate().take(40) {
+        window.go_to((frame as f64 + 0.5) / 12.0);
+        assert_eq!(row, format!("{frame}\t{}", kit.tiles[window.studio().cel(kit).tile.unwrap()].path));
+    }
+    window.click("Orientation");
+    window.click("back");
+    assert!(window.shows("from the back has no mouth") && window.studio().cel(kit).tile.is_none());
+}
+
+#[test]
+fn the_render_dialog_writes_a_sheet() {
+    let mut window = window_with(&in_repository("assets/character"));
+    let out = window.folder.path().join("sheet.png");
+    window.press(Modifiers::COMMAND, Key::M);
+    window.click("Contact sheet");
+    window.click("Render…");
+    window.type_into("Path", out.to_str().unwrap());
+    assert!(window.shows("Rendered") && image::open(out).unwrap().width() > 1000);
+}
