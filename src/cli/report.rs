@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::formats::{self, FileError, FormatError, InFile};
 
@@ -50,9 +50,28 @@ fn plain(value: &Value) -> String {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
         Value::Array(items) => list(items.iter().map(plain).collect()),
+        Value::Object(rows) if rows.values().all(Value::is_object) => grid(rows),
         Value::Object(entries) => {
             list(entries.iter().map(|(key, value)| format!("{key} {}", plain(value))).collect())
         }
         other => other.to_string(),
     }
+}
+
+/// Objects as rows, with their keys above them wherever those change.
+fn grid(rows: &Map<String, Value>) -> String {
+    let name_width = rows.keys().map(String::len).max().unwrap_or(0);
+    let line = |name: &str, cells: Vec<String>| {
+        let cells: String = cells.iter().map(|cell| format!("  {cell:10}")).collect();
+        format!("\n  {name:name_width$}{}", cells.trim_end())
+    };
+    let (mut text, mut columns) = (String::new(), Vec::new());
+    for (name, row) in rows.iter().filter_map(|(name, row)| Some((name, row.as_object()?))) {
+        if !row.keys().eq(&columns) {
+            columns = row.keys().cloned().collect();
+            text += &line("", columns.clone());
+        }
+        text += &line(name, row.values().map(plain).collect());
+    }
+    text
 }

@@ -8,7 +8,7 @@ use super::about;
 use crate::channel::Channel;
 use crate::engine::{Inputs, Preset};
 use crate::face::rig::{Binding, Origin, Report, bound_names};
-use crate::face::tiles::{Audit, AuditRow, Coverage, Family, Kit, Layout};
+use crate::face::tiles::{Audit, AuditRow, Family, Kit, Layout};
 use crate::face::{Cast, Face};
 use crate::formats::{FileError, character};
 use crate::progress::Progress;
@@ -93,9 +93,6 @@ fn kit_facts(kit: &Kit, layout: &Layout) -> Value {
 }
 
 fn audit_row(row: &AuditRow) -> (String, Value) {
-    let lists = Coverage::ALL.into_iter().filter_map(|coverage| {
-        let shapes = Vec::from_iter(row.shapes.iter().filter(|cell| cell.1 == coverage).map(|cell| cell.0));
-        (!shapes.is_empty()).then(|| (coverage.name().replace(' ', "_"), shapes.into()))
-    });
-    (format!("{}/{}", row.orientation.name(), row.family.name()), Map::from_iter(lists).into())
+    let cells = row.shapes.iter().map(|&(shape, coverage, _)| (shape.to_owned(), coverage.name().into()));
+    (format!("{}/{}", row.orientation.name(), row.family.name()), Map::from_iter(cells).into())
 }

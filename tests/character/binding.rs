@@ -73,6 +73,13 @@ fn a_rig_with_both_kinds_is_driven_by_one_and_still_smiles() {
 }
 
 #[test]
+fn visemes_do_the_talking_if_the_jaw_shape_is_empty() {
+    let mut gltf = Gltf::with(&[("Head", "jawOpen mouthFunnel viseme_aa")]);
+    gltf.primitive()["targets"][0] = json!({});
+    assert_eq!(weights(&load(&gltf), Viseme::Aa), [0.0, 0.0, 1.0]);
+}
+
+#[test]
 fn a_rig_of_five_vowels_makes_consonants_and_shuts_on_p() {
     for names in [
         "Fcl_MTH_A Fcl_MTH_I Fcl_MTH_U Fcl_MTH_E Fcl_MTH_O",

@@ -68,11 +68,16 @@ fn the_lookup_falls_back_to_neutral_and_never_to_another_orientation() {
         assert_eq!(tiles(folder.path(), "aa PP", options), expected, "{options}");
     }
     let facts = inspect(folder.path());
+    let cells = [
+        ("front/smile", "open"),
+        ("front/smile", "mid"),
+        ("side_left/down", "closed"),
+        ("side_left/neutral", "open"),
+    ];
     assert_eq!(
-        facts["audit"]["front/smile"],
-        json!({ "present": ["open"], "falls_back": ["closed", "mid", "wide", "round"] })
+        cells.map(|(row, shape)| facts["audit"][row][shape].clone()),
+        ["present", "falls back", "falls back", "missing"]
     );
-    assert_eq!(facts["audit"]["side_right/neutral"], json!({ "missing": FIVE_SHAPES }));
     assert_eq!(facts["poses_with_no_anchor"], json!(["body/front/idle.png", "head_profile.png"]));
     assert_eq!(facts["poses_facing_an_unknown_way"], json!(["head_profile.png"]));
 }

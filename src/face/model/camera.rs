@@ -18,11 +18,13 @@ pub struct Head {
     pub radius: f32,
     /// The angle about +y from +z to where it looks, in radians.
     pub facing: f32,
+    /// How far its mouth lies above its centre, in radii.
+    pub mouth_height: f32,
 }
 
 impl Default for Head {
     fn default() -> Self {
-        Self { centre: Vec3::ZERO, radius: 1.0, facing: 0.0 }
+        Self { centre: Vec3::ZERO, radius: 1.0, facing: 0.0, mouth_height: 0.0 }
     }
 }
 
@@ -84,13 +86,14 @@ impl Head {
         let size = head.size();
         let radius = (0.5 * size.y.max(0.8 * size.x.max(size.z))).max(1e-6);
         // Not every model faces the way that its format says, but a mouth is always in front.
-        let facing = match mouth.map(|mouth| (mouth.centre() - head.centre()) / radius) {
+        let to_mouth = mouth.map(|mouth| (mouth.centre() - head.centre()) / radius);
+        let facing = match to_mouth {
             Some(out) if out.x.abs() > (2.0 * out.z.abs()).max(0.25) => FRAC_PI_2.copysign(out.x),
             Some(out) if out.z > 0.25 => 0.0,
             Some(out) if out.z < -0.25 => PI,
             _ => landmarks.facing,
         };
-        Self { centre: head.centre(), radius, facing }
+        Self { centre: head.centre(), radius, facing, mouth_height: to_mouth.map_or(0.0, |out| out.y) }
     }
 }
 
@@ -151,7 +154,9 @@ impl Camera {
         let half_height = MARGIN / aspect.min(1.0);
         // Zooming in narrows the lens, so that the camera never enters the head.
         let distance = MARGIN / (0.5 * FIELD_OF_VIEW).tan() / self.zoom.min(1.0);
-        let target = turn * self.pan.extend(0.0);
+        // It also closes in on the mouth, which is what there is to look at.
+        let target =
+            turn * self.pan.extend(0.0) + Vec3::Y * head.mouth_height * (1.0 - self.zoom.recip()).max(0.0);
         let view = view::look_at_mat4(target + turn * Vec3::Z * distance, target, Vec3::Y)
             * Mat4::from_scale(Vec3::splat(head.radius.recip()))
             * Mat4::from_translation(-head.centre);

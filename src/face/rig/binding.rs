@@ -139,6 +139,10 @@ impl Binding {
         self.links.get(channel).is_some_and(|links| links.iter().any(|link| link.origin != Origin::StandIn))
     }
 
+    pub(super) fn moves(&self, link: &Link) -> bool {
+        self.rig.shapes_of(link.control).any(|shape| !self.rig.shapes[shape].is_empty)
+    }
+
     /// A shape that is bound by hand leaves the channel that its name gave it.
     fn correct(&mut self, bindings: &Bindings) {
         let taken: BTreeSet<&str> = bindings.channels.values().flatten().map(|(name, _)| &**name).collect();
@@ -157,7 +161,9 @@ impl Binding {
     fn choose_drives(&mut self, chosen: Option<Drive>, priorities: &[Option<usize>]) {
         let mut counts = vec![(0, 0); priorities.len()];
         for (channel, links) in &self.links {
-            for mesh in links.iter().map(|link| link.mesh).collect::<BTreeSet<_>>() {
+            for mesh in
+                links.iter().filter(|link| self.moves(link)).map(|link| link.mesh).collect::<BTreeSet<_>>()
+            {
                 counts[mesh].0 += usize::from(shapes_the_mouth(channel));
                 counts[mesh].1 += usize::from(matches!(channel, Channel::Viseme(_)));
             }
@@ -168,7 +174,7 @@ impl Binding {
         let on_head = |arkit: Arkit| {
             self.links
                 .get(&arkit.into())
-                .is_some_and(|links| links.iter().any(|link| Some(link.mesh) == head))
+                .is_some_and(|links| links.iter().any(|link| Some(link.mesh) == head && self.moves(link)))
         };
         let articulate = on_head(JawOpen) && (on_head(MouthFunnel) || on_head(MouthPucker));
         let needed_visemes = if on_head(JawOpen) { 3 } else { 1 };

@@ -40,10 +40,7 @@ impl Binding {
                     && (link.origin == Origin::StandIn || by_visemes && link.origin == Origin::Name);
                 let silent_in = is_silent.then(|| evaluator.region(index));
                 taps.push(Tap { channel: index, control: link.control, gain: link.gain, silent_in });
-                match link.control.checked_sub(rig.shapes.len()) {
-                    Some(at) => rig.expressions[at].binds.iter().for_each(|&(shape, _)| driven[shape] = true),
-                    None => driven[link.control] = true,
-                }
+                rig.shapes_of(link.control).for_each(|shape| driven[shape] = true);
             }
         }
         Driver {

@@ -49,6 +49,8 @@ pub struct Shape {
     pub mesh: usize,
     /// The weight that it has when nothing drives it.
     pub rest: f32,
+    /// Converters add shapes that have the right name and move nothing.
+    pub is_empty: bool,
 }
 
 /// A VRM expression: several shapes that move as one.
@@ -82,7 +84,12 @@ impl Rig {
         shapes: impl IntoIterator<Item = (String, f32)>,
     ) {
         let (first, mesh) = (self.shapes.len(), self.meshes.len());
-        self.shapes.extend(shapes.into_iter().map(|(name, rest)| Shape { name, mesh, rest }));
+        self.shapes.extend(shapes.into_iter().map(|(name, rest)| Shape {
+            name,
+            mesh,
+            rest,
+            is_empty: false,
+        }));
         self.meshes.push(Mesh { path, names, node, shapes: first..self.shapes.len() });
     }
 
@@ -97,6 +104,13 @@ impl Rig {
             Some(shape) => &shape.name,
             None => &self.expressions[control - self.shapes.len()].name,
         }
+    }
+
+    /// The shapes that a control moves, by index.
+    pub fn shapes_of(&self, control: usize) -> impl Iterator<Item = usize> {
+        let expression = control.checked_sub(self.shapes.len()).map(|at| &self.expressions[at]);
+        let binds = expression.into_iter().flat_map(|expression| &expression.binds).map(|&(shape, _)| shape);
+        binds.chain(expression.is_none().then_some(control))
     }
 
     /// The controls' names, each once.

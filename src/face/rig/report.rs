@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Binding, Bindings, Drive, Link};
-use crate::channel::Channel;
+use crate::channel::{Arkit, Channel};
 use crate::engine::{Evaluator, Inputs, Preset, Region};
 use crate::track::{Track, Viseme};
 
@@ -35,10 +35,10 @@ impl Report {
         let wanted = posed.filter(|c| !(by_visemes && super::binding::shapes_the_mouth(c))).chain(visemes);
 
         let standard = binding.links.iter().filter(|(channel, _)| !matches!(channel, Channel::Own(_)));
-        let in_use: BTreeSet<_> = standard
+        let controls = standard
             .flat_map(|(_, links)| links)
-            .map(|link| binding.rig.control_name(link.control))
-            .collect();
+            .flat_map(|link| binding.rig.shapes_of(link.control).chain([link.control]));
+        let in_use: BTreeSet<_> = controls.map(|control| binding.rig.control_name(control)).collect();
         let names = binding.rig.names();
         let own = {
             let classify = evaluator.profile().patterns.classifier();
@@ -50,6 +50,13 @@ impl Report {
         let mut problems: Vec<_> = gone
             .map(|(name, _)| format!("`{name}` was bound by hand, but the rig no longer has it"))
             .collect();
+        if binding
+            .links
+            .get(&Arkit::JawOpen.into())
+            .is_some_and(|links| !links.iter().any(|link| binding.moves(link)))
+        {
+            problems.push("its jawOpen shape moves no vertex".into());
+        }
         if names.is_empty() {
             problems.push("the model has no morph targets, so its face cannot move".into());
         } else if alike.first().is_some_and(|group| group.len() == Viseme::COUNT) {

@@ -1,11 +1,8 @@
 //! What a kit has and lacks.
 
-use serde::Serialize;
-
 use super::{Family, Kit, Layout, Orientation, Stance, TileSet};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coverage {
     Present,
     /// The neutral family's tile shows, or a like shape.

@@ -1,9 +1,11 @@
 //! The conventions by which mouth drawings are named, and which drawing each viseme takes.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
-use crate::track::Event;
 use crate::track::Viseme::{self, *};
+use crate::track::{Event, Phone};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -14,6 +16,8 @@ pub enum TileSet {
     PrestonBlair,
     Visemes,
     Azure,
+    FlemingDobbs,
+    Phones,
 }
 
 /// A drawing's name, the visemes that take it, and the drawing to use if it is missing.
@@ -106,17 +110,60 @@ const AZURE: &[Shape] = &[
     ("21", &[PP], Some("0")),
 ];
 
+const FLEMING_DOBBS: &[Shape] = &[
+    ("AA", &[Aa], None),
+    ("EHSZ", &[E, SS], None),
+    ("IY", &[Ih], None),
+    ("O", &[Oh, Ou], None),
+    ("MBP", &[PP], Some("rest")),
+    ("FV", &[FF], Some("MBP")),
+    ("TH", &[TH], Some("NLTDR")),
+    ("NLTDR", &[DD, Nn, RR], None),
+    ("GK", &[Kk], Some("NLTDR")),
+    ("SH", &[CH], Some("EHSZ")),
+    ("rest", &[Sil], Some("MBP")),
+];
+
+/// A drawing for each phone. A viseme with no phone for its label takes the most typical.
+static PHONES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
+    let typical = ["rest", "M", "F", "TH", "D", "K", "CH", "S", "N", "R", "AA", "EH", "IY", "OW", "UW"];
+    let drawn = Phone::ALL.into_iter().filter(|phone| ![Phone::AX, Phone::IX].contains(phone));
+    let shapes = drawn.map(|phone| match (phone.name(), phone.viseme() as usize) {
+        ("SIL", _) => ("rest", &[Sil][..], Some("M")),
+        (name, viseme) if name == typical[viseme] => (name, &Viseme::ALL[viseme..=viseme], None),
+        (name, viseme) => (name, &[][..], Some(typical[viseme])),
+    });
+    shapes.collect()
+});
+
 impl TileSet {
     /// File names that fit several sets equally are taken for the first.
-    pub const ALL: [Self; 6] =
-        [Self::FiveShapes, Self::Letters, Self::Rhubarb, Self::PrestonBlair, Self::Visemes, Self::Azure];
+    pub const ALL: [Self; 8] = [
+        Self::FiveShapes,
+        Self::Letters,
+        Self::Rhubarb,
+        Self::PrestonBlair,
+        Self::Visemes,
+        Self::Azure,
+        Self::FlemingDobbs,
+        Self::Phones,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["five shapes", "letters", "Rhubarb", "Preston Blair", "15 visemes", "Azure ids"][self as usize]
+        [
+            "five shapes",
+            "letters",
+            "Rhubarb",
+            "Preston Blair",
+            "15 visemes",
+            "Azure ids",
+            "Fleming and Dobbs",
+            "CMU phones",
+        ][self as usize]
     }
 
     fn table(self) -> &'static [Shape] {
-        [FIVE_SHAPES, LETTERS, RHUBARB, PRESTON_BLAIR, VISEMES, AZURE][self as usize]
+        [FIVE_SHAPES, LETTERS, RHUBARB, PRESTON_BLAIR, VISEMES, AZURE, FLEMING_DOBBS, &PHONES][self as usize]
     }
 
     pub fn shapes(self) -> impl Iterator<Item = &'static str> {
@@ -127,6 +174,7 @@ impl TileSet {
     pub fn shape_named(self, word: &str) -> Option<&'static str> {
         let word = match self {
             Self::Azure if word.len() > 1 => word.strip_prefix('0').unwrap_or(word),
+            Self::Rhubarb if word.eq_ignore_ascii_case("rest") => "X",
             Self::Visemes => Viseme::from_name(word)?.name(),
             _ => word,
         };
@@ -156,6 +204,11 @@ impl TileSet {
             (Self::PrestonBlair, Ou) if is(&["W", "WQ"]) => "WQ",
             (Self::Letters, PP) if is(&["M"]) => "M",
             (Self::Azure, _) if let Some(id) = self.shape_named(label) => id,
+            (Self::Phones, _)
+                if let Some(phone) = Phone::from_name(label).filter(|phone| phone.viseme() == viseme) =>
+            {
+                self.shape_named(phone.name()).unwrap_or(self.usual_shape(viseme))
+            }
             _ => self.usual_shape(viseme),
         })
     }

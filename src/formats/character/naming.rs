@@ -113,6 +113,7 @@ mod tests {
         assert_eq!(set_of("AI E L O U FV MBP WQ etc rest"), Some((TileSet::PrestonBlair, 10)));
         assert_eq!(set_of("mouthA mouthB mouthC mouthD head_x"), Some((TileSet::Rhubarb, 4)));
         assert_eq!(set_of("01_closed@2x 02_open@2x"), Some((TileSet::FiveShapes, 2)));
+        assert_eq!(set_of("AA AE B CH D EH F G H M rest"), Some((TileSet::Phones, 10)));
         assert_eq!(set_of("walk_1 walk_2 walk_3 walk_4"), None);
     }
 

@@ -77,6 +77,8 @@ pub(super) fn read(path: &Path, progress: &Progress, warnings: &mut Vec<String>)
         return Err(FormatError::invalid("its scene has no triangles to show"));
     }
     warnings.extend(materials.notes.into_iter().take(8).chain(vrm::add_expressions(root, &mut rig)));
+    rig.shapes.iter_mut().for_each(|shape| shape.is_empty = true);
+    model.morphs.iter().for_each(|morph| rig.shapes[morph.shape].is_empty = false);
     let landmarks = Landmarks {
         head_joint: nodes.head.map(|head| nodes.world[head].w_axis.truncate()),
         head_vertices,
