@@ -1,14 +1,16 @@
 //! The options that choose a character.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 
 use super::{Failure, report};
 use crate::engine::{Inputs, Preset};
 use crate::face::tiles::{Family, Orientation};
-use crate::face::{Cast, Character};
+use crate::face::{Cast, Character, SetupEdit};
 use crate::formats::FileError;
+use crate::formats::character::read_anchor_table;
 use crate::jobs::character;
 use crate::progress::Progress;
 
@@ -27,6 +29,9 @@ pub(super) struct FaceOptions {
     /// neutral, smile, down, surprised, or an expression such as happy [default: the emotion's]
     #[arg(long, value_name = "F", requires = "face", value_parser = parse_family)]
     family: Option<Family>,
+    /// A table of pose, relative x and relative y, for poses whose anchors are not locked; it is not saved
+    #[arg(long, value_name = "FILE", requires = "face")]
+    pub anchors: Option<PathBuf>,
     /// The fewest frames that a drawing stays
     #[arg(long, value_name = "FRAMES", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=Character::MAX_HOLD_FRAMES as i64))]
@@ -63,10 +68,15 @@ impl FaceOptions {
                 }
                 (None, Some(asked)) => {
                     let path = kit.poses[pose].path.clone();
-                    std::sync::Arc::make_mut(&mut cast.setup).layout.facing.insert(path, asked);
+                    Arc::make_mut(&mut cast.setup).layout.facing.insert(path, asked);
                 }
                 _ => {}
             }
+        }
+        if let Some((kit, path)) = cast.kit().zip(self.anchors.as_deref()) {
+            let table = read_anchor_table(path, kit, &cast.setup.layout)?;
+            warnings.extend(table.warnings);
+            SetupEdit::PlaceAnchors(table.anchors).apply(Arc::make_mut(&mut cast.setup));
         }
         warnings.extend(character::problems(&cast, preset, inputs));
         report::warnings(&warnings);

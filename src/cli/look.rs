@@ -52,7 +52,7 @@ impl Look {
 
     /// The files that it reads, which no output may replace.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.emotion, &self.custom, &self.face.face]
+        [&self.emotion, &self.custom, &self.face.face, &self.face.anchors]
             .into_iter()
             .flatten()
             .chain([&self.preset])

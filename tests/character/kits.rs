@@ -37,6 +37,12 @@ fn a_letter_means_what_its_set_says() {
 }
 
 #[test]
+fn orientations_need_no_mouths_folder_around_them() {
+    let folder = kit(&[("front", &FIVE_SHAPES), ("side_left/neutral", &FIVE_SHAPES)], &[]);
+    assert_eq!(tiles(folder.path(), "aa", "--orientation side_left"), "side_left/neutral/open");
+}
+
+#[test]
 fn a_letter_set_goes_only_on_poses_that_face_the_front() {
     let folder = kit(
         &[("mouth", &["A", "E", "I", "O", "U", "M", "B", "L"])],

@@ -24,7 +24,8 @@ pub fn read(path: &Path) -> Result<(Cast, Vec<String>), FileError> {
 }
 
 pub fn load(gltf: &Gltf) -> Cast {
-    read(&gltf.save(&tempfile::tempdir().unwrap())).unwrap().0
+    let folder = tempfile::tempdir().unwrap();
+    read(&gltf.save(&folder)).unwrap().0
 }
 
 #[track_caller]

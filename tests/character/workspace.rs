@@ -99,7 +99,8 @@ fn the_preview_shows_the_frames_that_export_and_says_why_there_is_no_mouth() {
     window.click("Face");
     window.click("2D demo");
     window.type_into("Frame rate value", "12");
-    window.type_into("Minimum hold value", "2");
+    window.click("Minimum hold");
+    window.click("2 frames");
     let (out, cast) = (window.folder.path().join("tiles.tsv"), window.studio().cast());
     window.studio_mut().export(Exporter::named("tiles").unwrap(), out.clone(), None);
     window.settle();

@@ -16,6 +16,7 @@ pub use report::{Report, bound_names};
 use super::model::Model;
 use crate::channel::Channel;
 
+pub const MAX_SHAPES: usize = 65_536;
 /// What a VRM expression's name starts with among a rig's shapes.
 pub const EXPRESSION_PREFIX: &str = "expression:";
 

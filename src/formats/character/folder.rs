@@ -17,7 +17,7 @@ use crate::progress::Progress;
 pub const IMAGE_EXTENSIONS: &[&str] = &["png", "webp", "jpg", "jpeg"];
 const MAX_ENTRIES: usize = 20_000;
 /// Outside a mouth folder, fewer names than this may fit a set by chance.
-const MIN_LOOSE_TILES: usize = 4;
+const MIN_LOOSE_TILES: usize = 5;
 
 pub(super) fn read(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Result<Kit, FileError> {
     let mut folder = folder.canonicalize().in_file(folder)?;
@@ -32,10 +32,12 @@ pub(super) fn read(folder: &Path, progress: &Progress, warnings: &mut Vec<String
     let mut groups = Vec::from_iter(&images);
     groups.sort_by_key(|(subfolder, _)| std::cmp::Reverse(subfolder.to_lowercase().starts_with("mouths/")));
     for (subfolder, paths) in groups {
-        let is_for_mouths = is_mouth_folder(subfolder.split('/').next().unwrap_or_default());
+        let is_for_mouths = match subfolder.split('/').next().unwrap_or_default() {
+            "" => is_mouth_folder(&kit.name()),
+            first => is_mouth_folder(first),
+        };
         let stems: Vec<_> = paths.iter().map(|path| stem(path)).collect();
-        let is_loose =
-            subfolder.is_empty() || !is_for_mouths && kit.mouths.is_empty() && !subfolder.contains('/');
+        let is_loose = is_oriented(subfolder) || kit.mouths.is_empty() && !subfolder.contains('/');
         let found = naming::tile_set(&stems)
             .filter(|(_, shapes)| is_for_mouths || is_loose && shapes.len() >= MIN_LOOSE_TILES);
         let used = BTreeSet::from_iter(found.iter().flat_map(|(_, shapes)| shapes.values().copied()));
@@ -105,6 +107,11 @@ fn read_tiles(folder: &Path, paths: &[&String], progress: &Progress) -> Result<V
 
 fn is_mouth_folder(name: &str) -> bool {
     name.eq_ignore_ascii_case("mouth") || name.eq_ignore_ascii_case("mouths")
+}
+
+/// Whether a path starts with an orientation, as when a character has no `mouths` folder around them.
+fn is_oriented(subfolder: &str) -> bool {
+    subfolder.split('/').next().and_then(Orientation::from_name).is_some()
 }
 
 fn has_images(folder: &Path) -> bool {
@@ -186,9 +193,7 @@ fn refuse_other_folders(folder: &Path, images: &BTreeMap<String, Vec<String>>) -
         };
         match names.iter().position(|name| is_mouth_folder(name)) {
             Some(at) => Some((names[..at].join("/"), true)),
-            None => {
-                (Orientation::from_name(subfolder).is_none() && has_set()).then(|| (subfolder.clone(), false))
-            }
+            None => (!is_oriented(subfolder) && has_set()).then(|| (subfolder.clone(), false)),
         }
     });
     let (named, loose): (BTreeSet<_>, BTreeSet<_>) = owners.partition(|&(_, is_named)| is_named);

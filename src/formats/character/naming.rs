@@ -30,12 +30,12 @@ fn words(name: &str) -> Vec<String> {
 pub(super) fn tile_set(stems: &[&str]) -> Option<(TileSet, BTreeMap<&'static str, usize>)> {
     let names: Vec<_> = stems.iter().map(|stem| words(stem)).collect();
     let sets = TileSet::ALL.map(|set| (set, shapes_among(set, &names)));
-    // Any pictures may be numbered, so numbers count only if they are nearly all of Azure's ids.
-    let is_azure =
-        |shapes: &BTreeMap<_, _>| shapes.len() >= 18 && shapes.contains_key("0") && stems.len() < 40;
-    let likely = sets
-        .into_iter()
-        .filter(|(set, shapes)| !shapes.is_empty() && (*set != TileSet::Azure || is_azure(shapes)));
+    // Any pictures may be numbered or lettered, so the two large sets count only if most is there.
+    let likely = sets.into_iter().filter(|(set, shapes)| match set {
+        TileSet::Azure => shapes.len() >= 18 && shapes.contains_key("0") && stems.len() < 40,
+        TileSet::Phones => shapes.len() >= 10,
+        _ => !shapes.is_empty(),
+    });
     likely.min_by_key(|(_, shapes)| Reverse(shapes.len()))
 }
 

@@ -3,51 +3,57 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use crate::channel::{Channel, channel_of_shape};
-use crate::face::rig::Rig;
+use crate::channel::{Channel, channel_of_shape, fold};
+use crate::face::rig::{MAX_SHAPES, Rig};
+use crate::formats::table::{self, Row};
 use crate::formats::text::{Text, number};
 use crate::formats::{Content, FormatError, Import};
 
-const MAX_SHAPES: usize = 65_536;
-
-pub(in crate::formats) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
-    let lines = || {
-        let numbered =
-            (1..).zip(text.as_str().split_terminator('\n').flat_map(|line| line.split_terminator('\r')));
-        numbered.filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
-    };
-    // Tracks and dialogue have two columns too, so it takes a known shape, or the same mesh twice.
-    let opening: Vec<_> = lines().take(500).filter_map(|(_, line)| cells(line)).collect();
-    let is_named = |&(mesh, shape): &(&str, &str)| number(mesh).is_none() && number(shape).is_none();
-    let is_known = |&(_, shape): &(&str, &str)| {
-        !matches!(Channel::from_name(shape), Channel::Own(_))
-            || channel_of_shape(shape).is_some() && opening.len() > 2
-    };
-    let repeats_a_mesh = opening.windows(2).any(|pair| pair[0].0 == pair[1].0)
-        && opening.iter().all(|(_, shape)| !shape.contains(' '));
-    let is_list = text.json().is_none()
-        && 2 * opening.len() > lines().take(500).count()
-        && opening.iter().all(is_named)
-        && (opening.iter().any(is_known) || repeats_a_mesh);
-    is_list.then(|| read_lines(lines()))
-}
+/// How many rows decide whether a file is a list.
+const OPENING_ROWS: usize = 500;
 
 /// The path is empty for a renderer on the animated object itself.
-fn cells(line: &str) -> Option<(&str, &str)> {
-    let (mesh, shape) = line.trim_end().split_once('\t')?;
-    let shape = shape.trim_start_matches('\t');
-    (!shape.contains('\t')).then_some((mesh.trim(), shape.trim()))
+fn cells(row: &Row) -> Option<(&str, &str)> {
+    let mut cells = row.cells().filter(|cell| !cell.is_empty());
+    let (mesh, shape) = match (cells.next()?, cells.next(), cells.next()) {
+        (shape, None, _) if row.cell(0).is_empty() => ("", shape),
+        (mesh, Some(shape), None) => (mesh, shape),
+        _ => return None,
+    };
+    (number(mesh).is_none() && number(shape).is_none()).then_some((mesh, shape))
 }
 
-fn read_lines<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Result<Import, FormatError> {
+pub(in crate::formats) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
+    let is_standard = |row: &Row| {
+        cells(row).is_some_and(|(_, shape)| !matches!(Channel::from_name(shape), Channel::Own(_)))
+    };
+    let is_any = |row: &Row| cells(row).is_some() && text.as_str().contains('\t');
+    let (above, mut rows) =
+        table::find(text, &is_standard as &dyn Fn(&Row) -> bool).or_else(|| table::find(text, &is_any))?;
+    let is_title = |row: &Row| {
+        cells(row)
+            .is_none_or(|(_, shape)| ["shape", "shapename", "blendshape", "name"].contains(&&*fold(shape)))
+    };
+    let opening: Vec<_> =
+        above.into_iter().filter(|row| !is_title(row)).chain(rows.by_ref().take(OPENING_ROWS)).collect();
+    // Tracks and dialogue have two columns too, so it takes a known shape, or one-word names on one mesh.
+    let pairs: Vec<_> = opening.iter().filter_map(cells).collect();
+    let has_known = opening.iter().any(is_standard)
+        || pairs.iter().filter(|(_, shape)| channel_of_shape(shape).is_some()).count() > 2;
+    let repeats_a_mesh = pairs.windows(2).any(|pair| pair[0].0 == pair[1].0)
+        && pairs.iter().all(|(_, shape)| !shape.contains(' '));
+    let is_list = 2 * pairs.len() > opening.len() && (has_known || repeats_a_mesh);
+    is_list.then(|| read_rows(opening.into_iter().chain(rows)))
+}
+
+fn read_rows(rows: impl Iterator<Item = Row>) -> Result<Import, FormatError> {
     let (mut meshes, mut seen) = (BTreeMap::<String, Vec<String>>::new(), HashSet::new());
-    for (number, line) in lines {
-        let (mesh, shape) = cells(line).ok_or_else(|| {
-            FormatError::on_line(number, "expected a mesh's path, a tab and a shape's name")
-        })?;
+    for row in rows {
+        let (mesh, shape) =
+            cells(&row).ok_or_else(|| row.error("expected a mesh's path, a tab and a shape's name"))?;
         if seen.len() == MAX_SHAPES {
             return Err(FormatError::invalid("it has more than 65,536 shapes"));
-        } else if seen.insert((mesh, shape)) {
+        } else if seen.insert((mesh.to_owned(), shape.to_owned())) {
             meshes.entry(mesh.to_owned()).or_default().push(shape.to_owned());
         }
     }

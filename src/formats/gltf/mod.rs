@@ -15,7 +15,7 @@ use std::path::Path;
 use super::FormatError;
 use crate::channel::{Arkit, Channel, channel_of_shape};
 use crate::face::model::{Head, Landmarks, Model};
-use crate::face::rig::Rig;
+use crate::face::rig::{MAX_SHAPES, Rig};
 use crate::progress::Progress;
 use crate::track::Viseme;
 use file::File;
@@ -29,7 +29,6 @@ const READ_EXTENSIONS: &[&str] =
     &["_meshopt_compression", "_draco_", "_quantization", "_materials_", "_texture", "_lights_", "VRM"];
 /// Each is a draw call in every frame.
 const MAX_PARTS: usize = 20_000;
-const MAX_SHAPES: usize = 65_536;
 
 /// By its first bytes or its ending.
 pub(super) fn is_model(path: &Path) -> bool {

@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use crate::channel::Channel;
 use crate::face::model::{Gpu, Renderer};
-use crate::face::rig::{Binding, Report};
+use crate::face::rig::{Binding, Drive, Report};
 use crate::face::tiles::{Audit, Exposure};
 use crate::face::{Face, Setup};
 use crate::project::Document;
@@ -65,19 +65,25 @@ impl Stage {
             }
             Face::Tiles(kit) => {
                 let Document { line, character, setup, .. } = document;
-                if built.is_some_and(|(built, built_s)| {
-                    (&built.line, &built.character, *built_s) == (line, character, duration_s)
-                }) {
+                let is_stepped = self.built_for.as_ref().is_some_and(|(built, built_s)| {
+                    (&built.line, built.character.stepper(), &built.setup.layout.tile_maps, *built_s)
+                        == (line, character.stepper(), &setup.layout.tile_maps, duration_s)
+                });
+                if is_stepped && built.is_some() {
                     return;
                 }
-                let exposure = Exposure::new(
-                    kit,
-                    &setup.layout,
-                    character.stepper(),
-                    &line.track,
-                    line.inputs.timing,
-                    duration_s,
-                );
+                let step = || {
+                    Exposure::new(
+                        kit,
+                        &setup.layout,
+                        character.stepper(),
+                        &line.track,
+                        line.inputs.timing,
+                        duration_s,
+                    )
+                };
+                let exposure =
+                    self.stepped.take().filter(|_| is_stepped).map_or_else(step, |(exposure, _)| exposure);
                 self.stepped = Some((exposure, Audit::new(kit, &setup.layout)));
             }
         }
@@ -112,6 +118,10 @@ impl Stage {
     /// A pose's premultiplied pixels, once they are read.
     pub fn art(&self, pose: usize) -> Option<&RgbaImage> {
         self.art.as_ref().filter(|(read, _)| *read == pose).map(|(_, art)| &**art)
+    }
+
+    pub fn talks_with_visemes(&self) -> bool {
+        self.rigged.as_ref().is_some_and(|rigged| rigged.binding.drive == Drive::Visemes)
     }
 
     /// Whether the face has something that a channel moves.

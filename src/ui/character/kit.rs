@@ -39,11 +39,17 @@ fn stance_ui(ui: &mut Ui, kit: &Kit, studio: &mut Studio) {
     if let Some(orientation) = choice_ui(ui, "Orientation", help, facing, orientations()) {
         change(studio, |character| (character.pose, character.orientation) = (None, Some(orientation)));
     }
-    let follows = format!("{} (follows the emotion)", stance.family.name());
+    let follows = format!("{} (automatic)", stance.family.name());
     let families = Family::ALL.map(|family| (family.name().to_owned(), Some(family)));
     let current = studio.document().character.family.map_or(&*follows, |family| family.name());
-    let choices = [("follow the emotion".to_owned(), None)].into_iter().chain(families);
-    if let Some(family) = choice_ui(ui, "Expression", "Which family of mouths shows", current, choices) {
+    let choices = [("automatic".to_owned(), None)].into_iter().chain(families);
+    if let Some(family) = choice_ui(
+        ui,
+        "Expression",
+        "Which family of mouths shows. Automatic follows the emotion layer.",
+        current,
+        choices,
+    ) {
         change(studio, |character| character.family = family);
     }
     if kit.poses.is_empty() {
@@ -75,11 +81,14 @@ pub(super) fn frame_rate_ui(ui: &mut Ui, studio: &mut Studio) {
 }
 
 fn hold_ui(ui: &mut Ui, studio: &mut Studio) {
-    let scale = &Scale { unit: "frames", usual: 1.0..=6.0, allowed: 1.0..=Character::MAX_HOLD_FRAMES as f64 };
-    let mut frames = studio.document().character.min_hold_frames as f64;
+    let name = |frames: usize| format!("{frames} frame{}", if frames == 1 { "" } else { "s" });
     let help = "The fewest frames that a drawing stays. Closures and pinned drawings always show.";
-    if (NumberRow { label: "Minimum hold", help, scale, reset_to: 1.0 }).ui(ui, &mut frames) {
-        change(studio, |character| character.min_hold_frames = frames.round() as usize);
+    let (current, choices) =
+        (name(studio.document().character.min_hold_frames), 1..=Character::MAX_HOLD_FRAMES);
+    if let Some(frames) =
+        choice_ui(ui, "Minimum hold", help, &current, choices.map(|frames| (name(frames), frames)))
+    {
+        change(studio, |character| character.min_hold_frames = frames);
     }
 }
 

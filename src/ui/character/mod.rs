@@ -6,6 +6,7 @@ mod bindings;
 mod kit;
 mod model_view;
 pub(super) mod render_dialog;
+pub(super) mod thumbnails;
 mod tile_view;
 
 use eframe::egui::{Align, Button, ComboBox, Label, Layout, Rect, RichText, Ui, vec2};
@@ -30,6 +31,7 @@ pub struct CharacterView {
     /// For presets A and B.
     screens: [Option<model_view::Screen>; 2],
     textures: tile_view::Textures,
+    thumbnails: thumbnails::Thumbnails,
     close_up: bool,
     filter: String,
 }
@@ -81,10 +83,14 @@ pub(super) fn inspector_ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
         ),
         Face::Tiles(kit) => {
             let sets = Vec::from_iter(kit.sets().map(|set| set.name())).join(" and ");
-            (kit.name(), format!("2D · poses: {} · tiles: {} {sets}", kit.poses.len(), kit.tiles.len()))
+            (kit.name(), format!("2D · poses: {} · tiles: {} · {sets}", kit.poses.len(), kit.tiles.len()))
         }
     };
-    ui.add(Label::new(RichText::new(name).strong()).truncate());
+    eframe::egui::Sides::new().shrink_left().show(
+        ui,
+        |ui| ui.add(Label::new(RichText::new(name).strong()).truncate()),
+        |ui| Action::Render.button_ui(ui, Button::new("Render…"), studio, view),
+    );
     widgets::hint(ui, kind);
     ui.horizontal_wrapped(|ui| {
         if widgets::text_button(ui, "Model…", "Open a glTF, GLB or VRM file, or a list of a rig's shapes") {
@@ -102,7 +108,6 @@ pub(super) fn inspector_ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
         if widgets::button(ui, Button::new("Built-in"), "Go back to the built-in face", why_disabled) {
             studio.use_builtin_face();
         }
-        Action::Render.button_ui(ui, Button::new("Render…"), studio, view);
     });
     ui.add_space(6.0);
     match &face {
@@ -112,6 +117,15 @@ pub(super) fn inspector_ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
     }
     if let Some(path) = setup_path(&face) {
         widgets::hint(ui, format!("Changes are saved at once, in {}", path.display()));
+    }
+}
+
+/// Says so if the pose table's ARKit channels do not decide this face's mouth.
+pub(super) fn pose_note_ui(ui: &mut Ui, studio: &Studio) {
+    if matches!(studio.stage.face(), Face::Tiles(_)) {
+        widgets::hint(ui, "A 2D character takes its mouths from the tile map, in the Face workspace.");
+    } else if studio.stage.talks_with_visemes() {
+        widgets::hint(ui, "This face talks with its viseme shapes, so ARKit mouth channels do not move it.");
     }
 }
 

@@ -4,7 +4,7 @@ use eframe::egui::{Color32, PointerButton, Rect, Response, Sense, TextureId, Ui,
 use eframe::egui_wgpu::RenderState;
 
 use super::CharacterView;
-use crate::face::model::{Camera, Canvas, Gpu};
+use crate::face::model::{Camera, Canvas, Gpu, Renderer};
 use crate::studio::Studio;
 use crate::ui::widgets;
 
@@ -56,12 +56,25 @@ pub(super) fn ui(
         true => rigged.binding.driver(evaluator).weights(evaluator.frame()).to_vec(),
         false => rigged.binding.rig.shapes.iter().map(|shape| shape.rest).collect(),
     };
+    paint(ui, rect, &mut view.screens[side], graphics, renderer, (view.camera, weights));
+    Some(())
+}
+
+/// `pose` is a camera and the shapes' weights.
+pub(super) fn paint(
+    ui: &Ui,
+    rect: Rect,
+    screen: &mut Option<Screen>,
+    graphics: &RenderState,
+    renderer: &Renderer,
+    pose: (Camera, Vec<f32>),
+) {
     let size_px = [rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()).round() as u32);
-    view.screens[side].take_if(|screen| screen.asked_px != size_px);
-    let screen = view.screens[side].get_or_insert_with(|| Screen::new(graphics, &renderer.gpu, size_px));
-    if screen.drawn.as_ref().is_none_or(|(camera, drawn)| (camera, drawn) != (&view.camera, &weights)) {
-        renderer.draw(&screen.canvas, &view.camera, &weights);
-        screen.drawn = Some((view.camera, weights));
+    screen.take_if(|screen| screen.asked_px != size_px);
+    let screen = screen.get_or_insert_with(|| Screen::new(graphics, &renderer.gpu, size_px));
+    if screen.drawn.as_ref() != Some(&pose) {
+        renderer.draw(&screen.canvas, &pose.0, &pose.1);
+        screen.drawn = Some(pose);
     }
     ui.painter().image(
         screen.texture,
@@ -69,7 +82,6 @@ pub(super) fn ui(
         Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
         Color32::WHITE,
     );
-    Some(())
 }
 
 fn steer(ui: &Ui, response: &Response, camera: &mut Camera) {

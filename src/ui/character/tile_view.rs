@@ -27,8 +27,9 @@ impl Textures {
             longest.div_ceil(ui.input(|input| input.max_texture_side) as u32).next_power_of_two().ilog2();
         let level =
             ((image.width() as f32 / (shown_width * ui.pixels_per_point())).log2() as u32).clamp(fitting, 14);
+        // Pose art is large, so only one pose's is kept.
         if !self.0.contains_key(&(source, level)) && matches!(source, Source::Pose(_)) {
-            self.0.retain(|(other, _), _| matches!(other, Source::Tile(_)));
+            self.0.retain(|&(other, _), _| other == source || matches!(other, Source::Tile(_)));
         }
         let load = || {
             let image = (0..level).fold(Cow::Borrowed(image), |image, _| Cow::Owned(picture::halved(&image)));
@@ -62,30 +63,7 @@ pub(super) fn ui(
     let frame = rect.shrink2(vec2(12.0, 0.0)).with_max_y(rect.bottom() - 8.0);
     let to_screen =
         Scene::fit(if view.close_up || cel.stance.pose.is_none() { close_up } else { scene.stage }, frame);
-    let painter = ui.painter_at(rect);
-    for sprite in &scene.sprites {
-        let image = match sprite.source {
-            Source::Tile(tile) => Some(&kit.tiles[tile].ink),
-            Source::Pose(pose) => studio.stage.art(pose),
-        };
-        let Some(image) = image else { break };
-        let corners = sprite.corners.map(|corner| to_screen * corner);
-        let mut mesh =
-            Mesh::with_texture(view.textures.get(ui, sprite.source, image, corners[0].distance(corners[1])));
-        let part = [
-            sprite.part.left_top(),
-            sprite.part.right_top(),
-            sprite.part.right_bottom(),
-            sprite.part.left_bottom(),
-        ];
-        mesh.vertices.extend(corners.into_iter().zip(part).map(|(pos, uv)| Vertex {
-            pos,
-            uv,
-            color: Color32::WHITE,
-        }));
-        mesh.indices.extend([0, 1, 2, 0, 2, 3]);
-        painter.add(Shape::mesh(mesh));
-    }
+    paint(ui, rect, &scene, to_screen, kit, studio, &mut view.textures);
     if let Some(problem) = kit.problem(&setup.layout, cel.stance) {
         let strip =
             Rect::from_min_max(rect.left_bottom() + vec2(12.0, -52.0), rect.right_bottom() - vec2(12.0, 6.0));
@@ -107,6 +85,41 @@ pub(super) fn ui(
                 SetupEdit::PlaceAnchors(vec![(kit.poses[pose].path.clone(), moved.clamped())]),
             );
         }
+    }
+}
+
+pub(super) fn paint(
+    ui: &Ui,
+    rect: Rect,
+    scene: &Scene,
+    to_screen: RectTransform,
+    kit: &Kit,
+    studio: &Studio,
+    textures: &mut Textures,
+) {
+    let painter = ui.painter_at(rect);
+    for sprite in &scene.sprites {
+        let image = match sprite.source {
+            Source::Tile(tile) => Some(&kit.tiles[tile].ink),
+            Source::Pose(pose) => studio.stage.art(pose),
+        };
+        let Some(image) = image else { break };
+        let corners = sprite.corners.map(|corner| to_screen * corner);
+        let mut mesh =
+            Mesh::with_texture(textures.get(ui, sprite.source, image, corners[0].distance(corners[1])));
+        let part = [
+            sprite.part.left_top(),
+            sprite.part.right_top(),
+            sprite.part.right_bottom(),
+            sprite.part.left_bottom(),
+        ];
+        mesh.vertices.extend(corners.into_iter().zip(part).map(|(pos, uv)| Vertex {
+            pos,
+            uv,
+            color: Color32::WHITE,
+        }));
+        mesh.indices.extend([0, 1, 2, 0, 2, 3]);
+        painter.add(Shape::mesh(mesh));
     }
 }
 

@@ -56,7 +56,7 @@ fn add_channel_ui(ui: &mut Ui, studio: &Studio, pose: &mut Pose, linked: bool) {
         let visemes = Viseme::ALL
             .map(Channel::Viseme)
             .into_iter()
-            .filter(|viseme| studio.stage.rigged().is_some() && studio.stage.has(viseme));
+            .filter(|viseme| studio.stage.talks_with_visemes() && studio.stage.has(viseme));
         for channel in from_jaw.iter().chain(upper_face).copied().map(Channel::from).chain(visemes).chain(own)
         {
             let paired = channel.twin().filter(|twin| linked && !pose.contains_key(twin));

@@ -12,7 +12,7 @@ use crate::face::raster;
 use crate::project::Command;
 use crate::studio::Studio;
 use crate::track::{Track, Viseme};
-use crate::ui::{View, theme, widgets};
+use crate::ui::{View, character, theme, widgets};
 
 const COLUMNS: usize = 5;
 const GAP: f32 = 4.0;
@@ -72,6 +72,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
         });
     }
     ui.add_space(6.0);
+    character::pose_note_ui(ui, studio);
     let viseme = view.viseme;
     let stored = studio.project.stored_preset().poses[viseme].clone();
     ui.horizontal(|ui| {
@@ -118,12 +119,14 @@ fn tile_ui(ui: &mut Ui, viseme: Viseme, width: f32, studio: &mut Studio, view: &
     let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
     let painter = ui.painter();
     painter.rect_filled(rect, 3, colors.viseme(viseme));
-    painter.image(
-        view.gallery.texture(ui, viseme, picture.size()).id(),
-        picture,
-        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-        Color32::WHITE,
-    );
+    if character::thumbnails::ui(ui, picture, viseme, studio, &mut view.character).is_none() {
+        painter.image(
+            view.gallery.texture(ui, viseme, picture.size()).id(),
+            picture,
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+    }
     let edited = studio.document().preset.poses[viseme] != studio.project.stored_preset().poses[viseme];
     let name = format!("{viseme}{}", if edited { " •" } else { "" });
     painter.text(
