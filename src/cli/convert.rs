@@ -9,7 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::look::Look;
 use super::{Failure, report};
 use crate::audio;
-use crate::formats::{self, Content, EXPORTERS, Exporter};
+use crate::formats::{self, Choices, EXPORTERS, ExportOptions, Exporter};
 use crate::jobs::analyse::{self, Method};
 use crate::jobs::batch::{Batch, Outcome, Plan};
 use crate::jobs::convert::{self, Conversion};
@@ -37,7 +37,29 @@ pub(super) struct Export {
     #[arg(value_name = "TRACK|DIR", required = true)]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
+    reading: Reading,
+    /// The track's audio, which sets the length and is checked against it
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
+    #[command(flatten)]
     output: Output,
+}
+
+/// What a track file can leave open.
+#[derive(Args)]
+pub(super) struct Reading {
+    /// Which of a file's voices or tiers to take, by name or number
+    #[arg(long, value_name = "NAME", alias = "tier")]
+    voice: Option<String>,
+    /// The frame rate of .dat inputs, which store none [default: 24]
+    #[arg(long, value_name = "N", value_parser = parse_fps)]
+    input_fps: Option<f64>,
+}
+
+impl Reading {
+    pub fn choices(self) -> Choices {
+        Choices { voice: self.voice, fps: self.input_fps }
+    }
 }
 
 #[derive(Args)]
@@ -48,7 +70,7 @@ struct Output {
     /// [default: by the output's ending, else tsv for analyze and csv for export]
     #[arg(long, value_parser = format_parser(), ignore_case = true)]
     format: Option<&'static Exporter>,
-    /// Frames per second [default: 60]
+    /// Frames per second, such as 24 or 30000/1001 [default: 60 for curves, 24 for drawings]
     #[arg(long, value_name = "N", value_parser = parse_fps)]
     fps: Option<f64>,
     /// How many cores to use [default: all]
@@ -57,6 +79,21 @@ struct Output {
     /// In a batch, also replace outputs that were edited by hand
     #[arg(long)]
     force: bool,
+    /// Time the shapes as a cartoon does, with anticipation, holds and in-betweens
+    #[arg(long)]
+    animate: bool,
+    /// In a .dat file, the number of the first frame
+    #[arg(long, value_name = "N", default_value_t = ExportOptions::default().start_frame)]
+    start_frame: u32,
+    /// How far thinned keys may stray from the baked frames, from 0 to 1
+    #[arg(long, value_name = "N", default_value_t = ExportOptions::default().tolerance, value_parser = parse_strength)]
+    tolerance: f64,
+    /// In a Unity clip, the path from the animated object to the face's renderer, or to the root of --face
+    #[arg(long, value_name = "PATH")]
+    mesh_path: Option<String>,
+    /// In a Unity clip, a shape's full weight: 100 on FBX meshes, 1 on glTFast's
+    #[arg(long, value_name = "N", default_value_t = ExportOptions::default().full_weight, value_parser = parse_full_weight)]
+    full_weight: f64,
     #[command(flatten)]
     look: Look,
 }
@@ -71,8 +108,15 @@ pub(super) fn parse_within(text: &str, lowest: f64, highest: f64) -> Result<f64,
     number.ok_or_else(|| format!("expected a number from {lowest} to {highest}"))
 }
 
-fn parse_fps(text: &str) -> Result<f64, String> {
-    parse_within(text, 1.0, 1000.0)
+pub(super) fn parse_fps(text: &str) -> Result<f64, String> {
+    let ratio = text
+        .split_once('/')
+        .and_then(|(frames, seconds)| Some(formats::number(frames)? / formats::number(seconds)?));
+    parse_within(&ratio.map_or(text.to_owned(), |fps| fps.to_string()), 1.0, 1000.0)
+}
+
+fn parse_full_weight(text: &str) -> Result<f64, String> {
+    parse_within(text, 0.01, 1000.0)
 }
 
 pub(super) fn parse_strength(text: &str) -> Result<f64, String> {
@@ -87,6 +131,10 @@ impl Analyze {
             ));
         }
         let mut conversion = self.output.conversion("tsv")?;
+        if self.output.format.is_none() && conversion.exporter.name == "json" {
+            // Here a name that ends in .json asks for a track, not for curves.
+            conversion.exporter = Exporter::named("events").expect("it is in the table");
+        }
         conversion.analysis.method = self.method;
         conversion.analysis.transcript = self.text.as_deref().map(analyse::read_transcript).transpose()?;
         (conversion.audio_only, conversion.sidecar_text) = (true, self.sidecar_text);
@@ -97,12 +145,12 @@ impl Analyze {
 
 impl Export {
     pub fn run(self) -> Result<(), Failure> {
-        // A broken track must be reported, so only what reads as something else is passed over.
-        let is_track = |path: &Path| {
-            formats::has_ending(path, formats::TEXT_EXTENSIONS)
-                && formats::read(path).map_or(true, |import| matches!(import.content, Content::Track(_)))
-        };
-        self.output.run(&self.output.conversion("csv")?, &self.inputs, None, is_track)
+        if self.audio.is_some() && !is_one_file(&self.inputs) {
+            return Err(Failure::Usage("--audio is for one track".into()));
+        }
+        let choices = self.reading.choices();
+        let conversion = Conversion { choices, audio: self.audio, ..self.output.conversion("csv")? };
+        self.output.run(&conversion, &self.inputs, conversion.audio.as_deref(), convert::is_track)
     }
 }
 
@@ -118,6 +166,9 @@ impl Output {
             audio_only: false,
             analysis: analyse::Options { threads: self.jobs.map_or(0, usize::from), ..Default::default() },
             sidecar_text: false,
+            choices: Choices::default(),
+            audio: None,
+            animate: self.animate,
             exporter: self
                 .format
                 // glTF comes as text or as GLB, and the output's ending says which.
@@ -129,7 +180,13 @@ impl Output {
             inputs,
             cast,
             fps: self.fps,
-            options: Default::default(),
+            options: ExportOptions {
+                start_frame: self.start_frame,
+                tolerance: self.tolerance,
+                mesh_path: self.mesh_path.clone().unwrap_or_default(),
+                full_weight: self.full_weight,
+                ..ExportOptions::default()
+            },
         })
     }
 
@@ -137,7 +194,7 @@ impl Output {
         &self,
         conversion: &Conversion,
         inputs: &[PathBuf],
-        text: Option<&Path>,
+        companion: Option<&Path>,
         wanted: fn(&Path) -> bool,
     ) -> Result<(), Failure> {
         let output = self.output.as_deref().filter(|&path| path != "-");
@@ -148,14 +205,16 @@ impl Output {
         }
         if let Some(output) = output {
             let sidecar = analyse::sidecar_path(&inputs[0]).filter(|_| conversion.sidecar_text);
-            let read = [Some(&*inputs[0]), text, sidecar.as_deref()];
+            let read = [Some(&*inputs[0]), companion, sidecar.as_deref()];
             convert::refuse_to_replace(output, read.into_iter().flatten().chain(self.look.files()))?;
         }
         let progress = Progress::default();
-        let source = conversion.read(&inputs[0], &progress)?;
+        let source = report::with_bar(&progress, || conversion.read(&inputs[0], &progress))?;
         report::warnings(&source.warnings);
         match output {
-            Some(path) => formats::save(path, |out| conversion.write(&source, out, &progress))?,
+            Some(path) => report::with_bar(&progress, || {
+                formats::save(path, |out| conversion.write(&source, out, &progress))
+            })?,
             None => report::to_stdout(|out| conversion.write(&source, out, &progress))?,
         }
         Ok(())
@@ -170,7 +229,8 @@ impl Output {
         if self.output.as_ref().is_some_and(|path| path.is_file() || path == "-") {
             return Err(Failure::Usage("with several inputs or a folder, -o must be a folder".into()));
         }
-        let plan = Plan::new(inputs, wanted, self.output.as_deref(), conversion.exporter.extension);
+        let mut plan = Plan::new(inputs, wanted, self.output.as_deref(), conversion.exporter.extension);
+        plan.protect(self.look.files().chain(conversion.audio.as_deref()));
         plan.failures.iter().for_each(|error| report::message("error", error));
         let total = plan.items.len() + plan.failures.len();
         if total == 0 {

@@ -6,13 +6,14 @@ mod look;
 mod monitor;
 mod render;
 mod report;
+pub mod rhubarb;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::formats::FileError;
+use crate::formats::{Choices, FileError};
 use crate::jobs;
 
 /// A lip-sync studio: play a voice line on a face, tune it, and export the result.
@@ -37,6 +38,8 @@ enum Command {
     Sync {
         audio: PathBuf,
         track: PathBuf,
+        #[command(flatten)]
+        reading: convert::Reading,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -75,7 +78,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(export)) => export.run(),
         Some(Command::Monitor(monitor)) => monitor.run(),
         Some(Command::DemoGame(game)) => game.run(),
-        Some(Command::Sync { audio, track, json }) => sync(&audio, &track, json),
+        Some(Command::Sync { audio, track, reading, json }) => sync(&audio, &track, &reading.choices(), json),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Inspect { path, json }) => inspect(&path, json),
     };
@@ -84,8 +87,13 @@ pub fn main() -> ExitCode {
     ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
 }
 
-fn sync(audio: &std::path::Path, track: &std::path::Path, json: bool) -> Result<(), Failure> {
-    Ok(report::facts(&jobs::sync::sync(audio, track, &Default::default())?, json)?)
+fn sync(
+    audio: &std::path::Path,
+    track: &std::path::Path,
+    choices: &Choices,
+    json: bool,
+) -> Result<(), Failure> {
+    Ok(report::facts(&jobs::sync::sync(audio, track, choices, &Default::default())?, json)?)
 }
 
 fn inspect(path: &std::path::Path, json: bool) -> Result<(), Failure> {

@@ -2,10 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use serde_json::{Map, Value};
 
 use crate::formats::{self, FileError, FormatError, InFile};
+use crate::progress::Progress;
 
 pub(super) fn message(level: &str, text: impl Display) {
     writeln!(std::io::stderr(), "{level}: {text}").ok();
@@ -13,6 +16,32 @@ pub(super) fn message(level: &str, text: impl Display) {
 
 pub(super) fn warnings(warnings: &[String]) {
     warnings.iter().for_each(|warning| message("warning", warning));
+}
+
+/// Does some work, and calls `show` with its progress for as long as it takes.
+pub(super) fn watching<T>(
+    progress: &Progress,
+    mut show: impl FnMut(f32) + Send,
+    work: impl FnOnce() -> T,
+) -> T {
+    let (working, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                show(progress.fraction());
+            }
+        });
+        let _working = working;
+        work()
+    })
+}
+
+/// A bar shows only on a terminal, and only if the work is long.
+pub(super) fn with_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let bar = indicatif::ProgressBar::new(100);
+    let result = watching(progress, |done| bar.set_position((done * 100.0) as u64), work);
+    bar.finish_and_clear();
+    result
 }
 
 pub(super) fn to_stdout(

@@ -1,86 +1,84 @@
-//! Baked channels: a `time` column in seconds, then one column for each channel.
+//! Baked channels: a time column, then one column for each channel. Ours, Audio2Face's and Live Link Face's.
 
 use std::io::Write;
+use std::iter::Peekable;
 
+use super::layer_rows::{LayerRows, by_name};
+use super::live_link::Timecodes;
 use super::table::{self, Row};
-use super::text::{Text, number};
-use super::{Content, Export, FormatError, Import};
+use super::text::{Text, as_cell, excerpt, from_cell, named_number, number, share, some_of};
+use super::{Export, FormatError, Import};
 use crate::channel::{Arkit, Channel, fold};
-use crate::engine::Curves;
-use crate::track::MAX_SECONDS;
-
-/// Captures overshoot 1 a little. Far more than that is another scale.
-const LARGEST_VALUE: f64 = 2.0;
-
-fn time_column(header: &Row) -> Option<usize> {
-    header
-        .cells()
-        .position(|cell| matches!(fold(cell).as_str(), "time" | "times" | "seconds" | "timeseconds"))
-}
 
 pub(super) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
     let is_header =
-        |row: &Row| time_column(row).is_some() && row.cells().filter(|cell| !cell.is_empty()).count() > 1;
-    let (_, rows) = table::find(text, is_header)?;
+        |row: &Row| row.time_column().is_some() && row.cells().filter(|cell| !cell.is_empty()).count() > 1;
+    // Tracks, transcripts and titles have the word "time" too, so it takes a known channel or a row of numbers.
+    let names_a_channel =
+        |row: &Row| row.cells().any(|cell| !matches!(Channel::from_name(cell), Channel::Own(_)));
+    let (_, rows) = table::find(text, &|row| is_header(row) && names_a_channel(row))
+        .or_else(|| table::find(text, &is_header))?;
     let mut rows = rows.peekable();
     let header = rows.next()?;
-    // Tracks and transcripts have the word "time" too, so it takes a known channel or a row of numbers.
-    let names_a_channel = header.cells().any(|cell| !matches!(Channel::from_name(cell), Channel::Own(_)));
-    let numbers_below =
-        rows.peek().is_some_and(|row| (0..2).all(|column| number(row.cell(column)).is_some()));
-    let time_column = time_column(&header).filter(|_| names_a_channel || numbers_below)?;
-    Some(read_rows(&header, time_column, rows))
+    let is_numbers = |row: &Row| row.cells().all(|cell| cell.is_empty() || number(cell).is_some());
+    let is_curves =
+        names_a_channel(&header) || rows.peek().is_some_and(|row| is_numbers(row) && !row.cell(1).is_empty());
+    header.time_column().filter(|_| is_curves).map(|time| read_rows(text, &header, time, rows))
 }
 
 fn read_rows(
+    text: &Text,
     header: &Row,
-    time_column: usize,
-    rows: impl Iterator<Item = Row>,
+    (time_column, units_per_s): (usize, f64),
+    mut rows: Peekable<impl Iterator<Item = Row>>,
 ) -> Result<Import, FormatError> {
-    let named =
-        header.cells().enumerate().filter(|&(column, name)| column != time_column && !name.is_empty());
-    let (columns, channels): (Vec<usize>, Vec<Channel>) =
-        named.map(|(column, name)| (column, Channel::from_name(name))).unzip();
-    let mut seen = std::collections::HashSet::new();
-    if let Some(twice) = channels.iter().find(|&channel| !seen.insert(channel)) {
-        return Err(header.error(format!("{twice} has two columns")));
+    let is_channel = |&(column, name): &(usize, &str)| {
+        column != time_column
+            && !matches!(fold(name).as_str(), "" | "frame" | "index" | "unnamed0" | "blendshapecount")
+    };
+    let first: Vec<_> =
+        rows.peek().into_iter().flat_map(Row::cells).map(|cell| share(cell, "").is_ok()).collect();
+    let is_remarks = |&(column, name): &(usize, &str)| {
+        first.get(column) != Some(&true) && matches!(by_name(name)[..], [Channel::Own(_)])
+    };
+    let (remarks, named): (Vec<_>, Vec<_>) =
+        header.cells().enumerate().filter(is_channel).partition(is_remarks);
+    let (columns, names): (Vec<usize>, Vec<&str>) = named.into_iter().unzip();
+    let mut layer =
+        LayerRows::new(names.into_iter().map(from_cell), by_name).map_err(|cause| header.error(cause))?;
+    if !remarks.is_empty() {
+        let names = some_of(remarks.iter().map(|(_, name)| excerpt(name)));
+        layer.warnings.push(format!("these columns do not start with a number, and are not used: {names}"));
     }
+    let count_column = header.cells().position(|name| fold(name) == "blendshapecount");
     let width = header.cells().count();
-    let mut curves = Curves::new(channels.clone());
-    let mut values = Vec::new();
+    let mut timecodes = None;
     for row in rows {
         let cells: Vec<&str> = row.cells().collect();
+        let cell = |column: usize| cells.get(column).copied().unwrap_or("");
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             return Err(
                 row.error("it has more cells than the header; is a decimal comma also the separator?")
             );
+        } else if count_column.is_some_and(|column| number(cell(column)) == Some(0.0)) {
+            // The phone saw no face in this frame.
+            continue;
         }
-        let cell = |column: usize| cells.get(column).copied().unwrap_or("");
-        let time_s = row.number(cell(time_column), "the time")?;
-        if time_s.abs() > MAX_SECONDS as f64 + 1.0 {
-            return Err(row
-                .error(format!("the time {time_s} s is past the limit of 4 hours; is it in another unit?")));
-        }
-        values.clear();
-        for (&column, channel) in columns.iter().zip(&channels) {
-            let value = row.number(cell(column), channel)?;
-            if value > LARGEST_VALUE && !matches!(channel, Channel::Own(_)) {
-                return Err(row.error(format!("{channel} is {value}; values go from 0 to 1, not to 100")));
+        let time_s = match cell(time_column) {
+            timecode if timecode.contains(':') => {
+                timecodes.get_or_insert_with(|| Timecodes::new(text)).seconds(timecode)
             }
-            values.push(value.clamp(0.0, 1.0) as f32);
-        }
-        if !curves.push_row(time_s, &values) {
-            return Err(row.error(format!("the time {time_s} is earlier than the row above")));
-        }
+            time => named_number(time, "the time").map(|time| time / units_per_s),
+        };
+        let pushed =
+            time_s.and_then(|time_s| layer.push(time_s, |index, name| share(cell(columns[index]), name)));
+        pushed.map_err(|cause| row.error(cause))?;
     }
-    if curves.times_s().is_empty() {
-        return Err(FormatError::invalid("it has a header but no rows"));
-    }
-    let own: Vec<_> =
-        channels.iter().filter(|c| matches!(c, Channel::Own(_))).map(ToString::to_string).collect();
-    let warning =
-        (!own.is_empty()).then(|| format!("these columns are not ARKit channels: {}", own.join(", ")));
-    Ok(Import { format: "curve CSV", content: Content::Curves(curves), warnings: Vec::from_iter(warning) })
+    layer.finish(match timecodes {
+        Some(_) => "Live Link Face CSV",
+        None if header.cells().any(|name| name.starts_with("blendShapes.")) => "Audio2Face CSV",
+        None => "curve CSV",
+    })
 }
 
 pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatError> {
@@ -88,10 +86,10 @@ pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatEr
     let own =
         evaluator.driven().filter(|(_, channel)| matches!(channel, Channel::Own(_))).map(|(index, _)| index);
     let columns: Vec<usize> = (0..Arkit::COUNT).chain(own).collect();
-    let names = columns.iter().map(|&index| as_text(evaluator.channels()[index].to_string()));
-    csv::Writer::from_writer(&mut *out)
-        .write_record(["time".to_owned()].into_iter().chain(names))
-        .map_err(std::io::Error::from)?;
+    let names = columns.iter().map(|&index| as_cell(&evaluator.channels()[index].to_string()).into_owned());
+    let mut header = csv::Writer::from_writer(Vec::new());
+    header.write_record(["time".to_owned()].into_iter().chain(names)).map_err(std::io::Error::from)?;
+    out.write_all(&header.into_inner().map_err(|error| error.into_error())?)?;
     let mut row = Vec::new();
     export.bake(evaluator, |time_s, frame| {
         row.clear();
@@ -102,13 +100,8 @@ pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatEr
     })
 }
 
-/// Keeps a spreadsheet from running a shape's name as a formula.
-fn as_text(name: String) -> String {
-    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name }
-}
-
 /// A comma and four decimals. An hour has eleven million values, and `write!` would take most of the time.
-fn push_value(row: &mut Vec<u8>, value: f32) {
+pub(super) fn push_value(row: &mut Vec<u8>, value: f32) {
     match (value.clamp(0.0, 1.0) * 10_000.0 + 0.5) as u32 {
         0 => row.extend_from_slice(b",0"),
         10_000 => row.extend_from_slice(b",1"),

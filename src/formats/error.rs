@@ -28,6 +28,15 @@ pub enum FormatError {
     Gpu(#[from] GpuError),
     #[error("{0}")]
     Invalid(String),
+    /// In none of our formats, which a search through a folder passes over.
+    #[error("{0}")]
+    Unknown(&'static str),
+}
+
+impl From<String> for FormatError {
+    fn from(cause: String) -> Self {
+        Self::Invalid(cause)
+    }
 }
 
 impl FormatError {

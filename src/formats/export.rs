@@ -3,7 +3,11 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::{FormatError, curves_csv, gltf, tiles, viseme_tsv};
+use super::drawings::Naming;
+use super::{
+    FormatError, curves_csv, curves_json, events_json, gltf, live_link, moho, rhubarb, tiles, unity_anim,
+    viseme_tsv,
+};
 use crate::engine::{Evaluator, Frame, Inputs, Preset};
 use crate::face::Cast;
 use crate::progress::Progress;
@@ -36,7 +40,7 @@ pub struct ExportOptions {
     pub start_frame: u32,
     /// How far thinned keys may stray from the baked frames, where 1 is a shape's full weight.
     pub tolerance: f64,
-    /// In Unity, the path from the animated object to the face's renderer, if no face gives it.
+    /// In Unity, the path from the animated object to the face's renderer, or to the root of its rig.
     pub mesh_path: String,
     /// A shape's full weight in Unity: 100 on FBX meshes, 1 on glTFast's.
     pub full_weight: f64,
@@ -68,7 +72,9 @@ impl ExportOptions {
 }
 
 impl Export<'_> {
-    const CURVE_FPS: f64 = 60.0;
+    pub fn curve_fps(&self) -> f64 {
+        self.fps.unwrap_or(60.0)
+    }
 
     pub fn evaluator(&self) -> Evaluator {
         Evaluator::new(self.track, self.preset, self.inputs)
@@ -79,13 +85,18 @@ impl Export<'_> {
             .unwrap_or_else(|| self.inputs.timing.audio_seconds(self.track.settled_seconds()).max(0.0))
     }
 
+    /// Drawings need no time to settle, so without audio they end where the track does.
+    pub fn cue_duration_s(&self) -> f64 {
+        self.audio_s.unwrap_or_else(|| self.inputs.timing.audio_seconds(self.track.end_seconds()).max(0.0))
+    }
+
     /// Calls `visit` with frame k at k / fps, up to and including the end.
     pub fn bake(
         &self,
         mut evaluator: Evaluator,
         mut visit: impl FnMut(f64, &Frame) -> std::io::Result<()>,
     ) -> Result<(), FormatError> {
-        let fps = self.fps.unwrap_or(Self::CURVE_FPS);
+        let fps = self.curve_fps();
         let last_frame = (self.duration_s() * fps + 1e-6) as u64;
         for frame in 0..=last_frame {
             let time_s = frame as f64 / fps;
@@ -109,6 +120,41 @@ pub struct Exporter {
 pub const EXPORTERS: &[Exporter] = &[
     Exporter { name: "tsv", title: "Viseme track (TSV)", extension: "tsv", write: viseme_tsv::write },
     Exporter { name: "csv", title: "Channel curves (CSV)", extension: "csv", write: curves_csv::write },
+    Exporter {
+        name: "json",
+        title: "Channel curves, thinned (JSON)",
+        extension: "json",
+        write: curves_json::write,
+    },
+    Exporter {
+        name: "events",
+        title: "Viseme events in samples (JSON)",
+        extension: "json",
+        write: events_json::write,
+    },
+    Exporter {
+        name: "livelink",
+        title: "Live Link Face CSV, for Unreal",
+        extension: "csv",
+        write: live_link::write,
+    },
+    Exporter { name: "anim", title: "Unity animation clip", extension: "anim", write: unity_anim::write },
+    Exporter { name: "rhubarb-tsv", title: "Rhubarb TSV", extension: "tsv", write: rhubarb::write_tsv },
+    Exporter { name: "rhubarb-json", title: "Rhubarb JSON", extension: "json", write: rhubarb::json::write },
+    Exporter { name: "rhubarb-xml", title: "Rhubarb XML", extension: "xml", write: rhubarb::xml::write },
+    Exporter { name: "dat", title: "Moho and OpenToonz switch data", extension: "dat", write: moho::write },
+    Exporter {
+        name: "dat-preston-blair",
+        title: "Switch data in Preston Blair's names",
+        extension: "dat",
+        write: |export, out| moho::write_as(Naming::PrestonBlair, export, out),
+    },
+    Exporter {
+        name: "dat-rhubarb",
+        title: "Switch data in Rhubarb's letters",
+        extension: "dat",
+        write: |export, out| moho::write_as(Naming::Rhubarb, export, out),
+    },
     Exporter {
         name: "gltf",
         title: "Animation on the 3D face (glTF)",

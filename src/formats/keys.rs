@@ -1,6 +1,7 @@
 //! Thinning baked frames to the few keys that straight lines need to pass near them all.
 
 use super::{Export, FormatError};
+use crate::engine::{Evaluator, Frame};
 
 /// Rows of values over time, to be joined by straight lines.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -69,17 +70,17 @@ impl Thinner {
     }
 }
 
-/// Bakes `count` curves, each thinned alone. `values` fills them in from a frame's channels.
+/// Bakes `count` curves, each thinned alone. `values` fills them in from a frame.
 pub fn bake(
     export: &Export,
-    evaluator: crate::engine::Evaluator,
+    evaluator: Evaluator,
     count: usize,
-    mut values: impl FnMut(&[f32], &mut [f32]),
+    mut values: impl FnMut(&Frame, &mut [f32]),
 ) -> Result<Vec<Keys>, FormatError> {
     let mut thinners = vec![Thinner::new(1, export.options.tolerance); count];
     let mut row = vec![0.0; count];
     export.bake(evaluator, |time_s, frame| {
-        values(&frame.values, &mut row);
+        values(frame, &mut row);
         for (thinner, value) in thinners.iter_mut().zip(&row) {
             thinner.push(time_s, &[value.clamp(0.0, 1.0)]);
         }

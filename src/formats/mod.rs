@@ -1,16 +1,35 @@
 //! File formats: one file each, and the tables that menus, dialogs and `--format` all read.
 
+mod audio2face;
+mod azure;
 pub mod character;
 mod cues;
 mod curves_csv;
+mod curves_json;
+mod drawings;
+mod elevenlabs;
 mod error;
+mod events_json;
 mod export;
 mod gltf;
+mod import;
+mod ipa;
+mod json;
 pub mod keys;
-mod rhubarb;
+mod labels;
+mod layer_rows;
+mod live_link;
+mod moho;
+mod papagayo;
+mod polly;
+pub mod rhubarb;
+mod spelled;
 mod table;
+mod talking_head;
 mod text;
+mod textgrid;
 mod tiles;
+mod unity_anim;
 mod viseme_tsv;
 
 use std::io::{BufWriter, Read, Write};
@@ -18,11 +37,11 @@ use std::path::Path;
 
 pub use error::{FileError, FormatError, InFile};
 pub use export::{EXPORTERS, Export, ExportOptions, Exporter};
+pub use import::{Choices, Content, Import, Voice};
+pub(crate) use json::quoted;
 
 use crate::audio;
-use crate::engine::preset::Part;
-use crate::engine::{Curves, Preset};
-use crate::track::Track;
+use crate::engine::Preset;
 use text::Text;
 pub use text::number;
 
@@ -30,54 +49,35 @@ pub use text::number;
 const MAX_TEXT_BYTES: u64 = 512 << 20;
 
 /// Endings that tracks, curves and presets usually have, for dialogs.
-pub const TEXT_EXTENSIONS: &[&str] = &["json", "tsv", "txt", "csv"];
-
-#[derive(Clone, Debug)]
-pub enum Content {
-    /// Not decoded yet; see [`crate::audio::Decoder`].
-    Audio,
-    Track(Track),
-    Curves(Curves),
-    Preset(Box<Preset>, Part),
-    /// A rig's shapes by name, for each mesh's path.
-    ShapeList(std::collections::BTreeMap<String, Vec<String>>),
-    /// Plain text in none of the formats.
-    Transcript(String),
-}
-
-impl Content {
-    /// What it is, for "it is …, not a track".
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Audio => "audio",
-            Self::Track(_) => "a track",
-            Self::Curves(_) => "a curve file",
-            Self::Preset(..) => "a preset",
-            Self::ShapeList(_) => "a shape list",
-            Self::Transcript(_) => "plain text",
-        }
-    }
-}
-
-/// A file's content, and what its reader noticed on the way.
-#[derive(Clone, Debug)]
-pub struct Import {
-    pub format: &'static str,
-    pub content: Content,
-    pub warnings: Vec<String>,
-}
-
-impl Import {
-    fn new(format: &'static str, content: Content) -> Self {
-        Self { format, content, warnings: Vec::new() }
-    }
-}
+pub const TEXT_EXTENSIONS: &[&str] = &[
+    "json", "tsv", "txt", "csv", "xml", "dat", "pgo", "pg2", "TextGrid", "textgrid", "jsonl", "ndjson",
+    "marks",
+];
 
 /// Gives `None` for text that is not in its format, and an error for text that is but has a fault.
 type Reader = fn(&Text) -> Option<Result<Import, FormatError>>;
 
-const READERS: &[Reader] =
-    &[rhubarb::read_json, read_preset, character::read_shape_list, curves_csv::read, viseme_tsv::read];
+/// Formats with a mark of their own come before those that are told by their rows.
+const READERS: &[Reader] = &[
+    rhubarb::json::read,
+    events_json::read,
+    curves_json::read,
+    papagayo::read_pg2,
+    audio2face::read,
+    read_preset,
+    polly::read,
+    talking_head::read,
+    elevenlabs::read,
+    azure::read_blendshapes,
+    azure::read_visemes,
+    rhubarb::xml::read,
+    moho::read,
+    papagayo::read_pgo,
+    textgrid::read,
+    character::read_shape_list,
+    curves_csv::read,
+    viseme_tsv::read,
+];
 
 /// Reads a file as whatever its content says that it is.
 pub fn read(path: &Path) -> Result<Import, FileError> {
@@ -130,10 +130,14 @@ pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
 /// Reads any of the text formats.
 pub fn read_bytes(bytes: &[u8]) -> Result<Import, FormatError> {
     let text = Text::new(bytes)?;
-    READERS.iter().find_map(|read| read(&text)).unwrap_or_else(|| match text.json() {
-        Some(_) => Err(FormatError::invalid("it is JSON, but not a track, a curve file or a preset")),
+    let mut import = READERS.iter().find_map(|read| read(&text)).unwrap_or_else(|| match text.json() {
+        Some(_) => Err(FormatError::Unknown("it is JSON, but not a track, a curve file or a preset")),
         None => Ok(Import::new("text", Content::Transcript(text.as_str().to_owned()))),
-    })
+    })?;
+    if text.is_garbled {
+        import.warnings.push("it is not UTF-8, so its accented letters are lost; save it as UTF-8".into());
+    }
+    Ok(import)
 }
 
 fn read_preset(text: &Text) -> Option<Result<Import, FormatError>> {
@@ -146,11 +150,8 @@ fn read_preset(text: &Text) -> Option<Result<Import, FormatError>> {
 
 fn import_preset(json: &serde_json::Value) -> Result<Import, FormatError> {
     let (preset, part) = Preset::part_from_value(json.clone())?;
-    Ok(Import {
-        format: part.name(),
-        warnings: preset.warnings(),
-        content: Content::Preset(preset.into(), part),
-    })
+    let warnings = preset.warnings();
+    Ok(Import { warnings, ..Import::new(part.name(), Content::Preset(preset.into(), part)) })
 }
 
 /// Writes a file so that it is either replaced whole or left as it was.

@@ -5,34 +5,44 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::FormatError;
+use crate::track::{MAX_EVENTS, TrackError};
+
+/// A track at the limit has fewer JSON objects than this, with its words. Parsing more takes gigabytes.
+const MAX_JSON_OBJECTS: usize = 2 * MAX_EVENTS + 1000;
 
 pub(super) struct Text<'a> {
     text: Cow<'a, str>,
     json: Option<Value>,
+    /// Some bytes were not UTF-8.
+    pub is_garbled: bool,
 }
 
 impl<'a> Text<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self, FormatError> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let (mut text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
         if text.trim().is_empty() {
             return Err(FormatError::invalid("the file is empty"));
         }
         if text.contains('\0') {
-            return Err(FormatError::invalid(
-                "it is not audio, a track, a curve file or a preset in a known format",
+            return Err(FormatError::Unknown(
+                "it is not audio, a track, a curve file or a preset in a known format, and has zero bytes, unlike text",
             ));
         }
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        }
         // A transcript may open with a stage direction in brackets.
-        let mut opening = text.chars().filter(|c| !c.is_whitespace());
+        // JSON under a comment or a code fence is broken JSON, not plain text.
+        let is_above =
+            |line: &&str| line.trim().is_empty() || line.starts_with("//") || line.starts_with("```");
+        let mut opening =
+            text.lines().skip_while(is_above).flat_map(str::chars).filter(|c| !c.is_whitespace());
         let is_json = matches!(
             (opening.next(), opening.next()),
-            (Some('{'), _) | (Some('['), Some('{' | '[' | '"' | ']'))
+            (Some('{'), None | Some('"' | '\'' | '}' | '/')) | (Some('['), Some('{' | '[' | '"' | ']'))
         );
-        let json = is_json.then(|| serde_json::from_str(&text)).transpose().map_err(|error| {
-            let fault = if error.is_eof() { "the file is truncated" } else { "it is not valid JSON" };
-            FormatError::invalid(format!("{fault}: {error}"))
-        })?;
-        Ok(Self { text, json })
+        let json = is_json.then(|| parse_json(&text)).transpose()?;
+        Ok(Self { text, json, is_garbled })
     }
 
     pub fn as_str(&self) -> &str {
@@ -42,6 +52,32 @@ impl<'a> Text<'a> {
     pub fn json(&self) -> Option<&Value> {
         self.json.as_ref()
     }
+
+    /// The lines that have something on them, trimmed, with their numbers.
+    pub fn lines(&self) -> impl Iterator<Item = (u64, &str)> + Clone {
+        (1..).zip(self.text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
+    }
+
+    /// How many lines of title stand above the one that opens with a format's mark, if that is there.
+    pub fn find_mark(&self, mark: &str) -> Option<usize> {
+        let opens_with_mark = |(_, line): (u64, &str)| {
+            crate::channel::fold(&excerpt(line)).starts_with(&crate::channel::fold(mark))
+        };
+        self.lines().take(8).position(opens_with_mark).filter(|_| self.json.is_none())
+    }
+}
+
+/// Several values, as speech services write one on each line, become a list.
+fn parse_json(text: &str) -> Result<Value, FormatError> {
+    if text.matches('{').nth(MAX_JSON_OBJECTS).is_some() {
+        return Err(TrackError::TooManyEvents.into());
+    }
+    let values: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
+    let mut values = values.map_err(|error| {
+        let fault = if error.is_eof() { "the file is truncated" } else { "it is not valid JSON" };
+        FormatError::invalid(format!("{fault}: {error}"))
+    })?;
+    Ok(if values.len() == 1 { values.remove(0) } else { values.into() })
 }
 
 /// A finite number, with a point or a comma for its decimals.
@@ -49,11 +85,47 @@ pub fn number(text: &str) -> Option<f64> {
     let text = text.trim();
     text.parse()
         .ok()
-        .or_else(|| text.replace(',', ".").parse().ok())
+        .or_else(|| text.replace(',', ".").replace('−', "-").parse().ok())
         .filter(|number: &f64| number.is_finite())
 }
 
-/// A JSON number, which other tools sometimes put in quotes.
-pub(super) fn json_number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| number(value.as_str()?))
+/// [`number`], or a cause in which `what` names the value.
+pub(super) fn named_number(text: &str, what: impl std::fmt::Display) -> Result<f64, String> {
+    number(text).ok_or_else(|| match text {
+        "" => format!("{what} is missing"),
+        _ => format!("{what} is `{}`, which is not a number", excerpt(text)),
+    })
+}
+
+/// A spreadsheet may show 0.5 as 50%.
+pub(super) fn share(cell: &str, name: &str) -> Result<f64, String> {
+    match cell.strip_suffix('%') {
+        Some(percent) => named_number(percent, name).map(|percent| percent / 100.0),
+        None => named_number(cell, name),
+    }
+}
+
+/// Enough of a user's text to find it by, on one line.
+pub(super) fn excerpt(text: &str) -> String {
+    text.chars().take(40).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// The first few of many names, for a message.
+pub(super) fn some_of(names: impl IntoIterator<Item = String>) -> String {
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(12).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// Keeps a spreadsheet from running a name as a formula.
+pub(super) fn as_cell(name: &str) -> Cow<'_, str> {
+    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}").into() } else { name.into() }
+}
+
+/// The name that [`as_cell`] was given.
+pub(super) fn from_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|name| as_cell(name) == cell).unwrap_or(cell)
 }

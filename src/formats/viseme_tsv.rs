@@ -3,64 +3,97 @@
 use std::io::Write;
 
 use super::cues::Cues;
+use super::labels::LabelSet;
+use super::rhubarb::Shape;
 use super::table::{self, Row};
-use super::text::{Text, number};
-use super::{Export, FormatError, Import, rhubarb};
+use super::text::{Text, from_cell, number, share};
+use super::{Export, FormatError, Import};
+use crate::channel::fold;
 use crate::track::{MAX_EVENTS, TrackError, Viseme};
 
-pub(super) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
-    let is_shape = |label: &str| Viseme::from_name(label).is_some() || rhubarb::shape(label).is_some();
-    let has_cue_layout = |row: &Row| {
-        let weight = row.cell(2);
-        number(row.cell(0)).is_some() && (weight.is_empty() || number(weight).is_some())
-    };
-    let (above, rows) = table::find(text, |row| has_cue_layout(row) && is_shape(row.cell(1)))?;
-    // Rows above the first known shape are titles, unless they have a time.
-    let timed = |row: &Row| {
-        row.cell(0).trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
-            && !row.cell(1).is_empty()
-    };
-    let first_rows =
-        above.into_iter().filter(|row| has_cue_layout(row) && timed(row) || is_shape(row.cell(1)));
-    Some(read_rows(&first_rows.chain(rows).take(MAX_EVENTS + 1).collect::<Vec<_>>()))
+/// Where each value stands in a row.
+#[derive(Clone, Copy)]
+struct Columns {
+    time: usize,
+    units_per_s: f64,
+    shape: usize,
+    weight: Option<usize>,
+    /// For rows that have an end as well as a start.
+    end: Option<usize>,
+    count: usize,
 }
 
-fn read_rows(rows: &[Row]) -> Result<Import, FormatError> {
+impl Columns {
+    const USUAL: Self = Self { time: 0, units_per_s: 1.0, shape: 1, weight: Some(2), end: None, count: 3 };
+
+    /// Our files have no header, but spreadsheets get one, and it may put the columns in any order.
+    fn from_header(row: &Row) -> Option<Self> {
+        let named = |names: &[&str]| row.cells().position(|cell| names.contains(&fold(cell).as_str()));
+        let shape = named(&["viseme", "shape", "mouth", "mouthshape", "value"])?;
+        let (time, units_per_s) = row.time_column().or_else(|| Some((named(&["start", "starts"])?, 1.0)))?;
+        let (weight, end) = (named(&["weight", "strength"]), named(&["end", "ends"]));
+        Some(Self { time, units_per_s, shape, weight, end, count: row.cells().count() })
+    }
+}
+
+fn is_shape(label: &str) -> bool {
+    Viseme::from_name(label).is_some() || Shape::from_letter(label).is_some()
+}
+
+pub(super) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
+    let has_cue_layout = |row: &Row| {
+        number(row.cell(0)).is_some() && (row.cell(2).is_empty() || share(row.cell(2), "").is_ok())
+    };
+    let is_first =
+        |row: &Row| has_cue_layout(row) && is_shape(row.cell(1)) || Columns::from_header(row).is_some();
+    let (above, mut rows) = table::find(text, &is_first)?;
+    let first = rows.next()?;
+    let (columns, opening) = match Columns::from_header(&first) {
+        Some(columns) => (columns, Vec::new()),
+        None => {
+            // Rows above the first known shape are titles, unless they have a time.
+            let is_cue = |row: &Row| has_cue_layout(row) && !row.cell(1).is_empty() || is_shape(row.cell(1));
+            (Columns::USUAL, above.into_iter().filter(is_cue).chain([first]).collect())
+        }
+    };
+    Some(read_rows(&opening.into_iter().chain(rows).take(MAX_EVENTS + 1).collect::<Vec<_>>(), columns))
+}
+
+fn read_rows(rows: &[Row], columns: Columns) -> Result<Import, FormatError> {
     if rows.len() > MAX_EVENTS {
         return Err(TrackError::TooManyEvents.into());
     }
     // E is a shape in both sets, and a different one, so the other labels decide.
-    let count = |known: &dyn Fn(&str) -> bool| rows.iter().filter(|row| known(row.cell(1))).count();
-    let is_rhubarb =
-        count(&|label| rhubarb::shape(label).is_some()) > count(&|label| Viseme::from_name(label).is_some());
-    let rests_on_a = is_rhubarb && count(&|label| label.eq_ignore_ascii_case("X")) == 0;
+    let labels = rows.iter().map(|row| row.cell(columns.shape));
+    let set = LabelSet::fitting(&[LabelSet::Visemes, LabelSet::Rhubarb], labels.clone());
+    let end_mark = if labels.clone().any(|label| label.eq_ignore_ascii_case("X")) { "X" } else { "A" };
     let mut cues = Cues::default();
     for (index, row) in rows.iter().enumerate() {
-        let (start_s, label) = (row.number(row.cell(0), "the time")?, row.cell(1));
-        let weight = if row.cell(2).is_empty() { 1.0 } else { row.number(row.cell(2), "the weight")? };
+        let seconds =
+            |column, what| row.number(row.cell(column), what).map(|time| time / columns.units_per_s);
+        let (start_s, label) = (seconds(columns.time, "the time")?, from_cell(row.cell(columns.shape)));
         if label.is_empty() {
             return Err(row.error("the shape is missing; is the file truncated?"));
-        } else if number(label).is_some() || number(row.cell(3)).is_some() {
+        } else if number(label).is_some() || number(row.cell(columns.count)).is_some() {
             return Err(
                 row.error("expected a time, a shape and a weight; is a decimal comma also the separator?")
             );
         }
+        let weight = columns.weight.map(|column| row.cell(column)).filter(|cell| !cell.is_empty());
+        let weight =
+            weight.map_or(Ok(1.0), |cell| share(cell, "the weight")).map_err(|cause| row.error(cause))?;
+        let (label, mut viseme) = set.read(label);
         // Rhubarb's last row marks the end of the audio, with A if X was turned off.
-        let marks_end = is_rhubarb
-            && index + 1 == rows.len()
-            && label.eq_ignore_ascii_case(if rests_on_a { "A" } else { "X" });
-        let added = if marks_end {
+        if set == LabelSet::Rhubarb && columns.end.is_none() && index + 1 == rows.len() && label == end_mark {
+            viseme = Some(Viseme::Sil);
             cues.end_at(start_s);
-            cues.add(start_s, &label.to_uppercase(), Some(Viseme::Sil), 1.0)
-        } else if is_rhubarb {
-            rhubarb::add_cue(&mut cues, start_s, label, weight)
-        } else {
-            let viseme = Viseme::from_name(label);
-            cues.add(start_s, if viseme.is_some() { "" } else { label }, viseme, weight)
-        };
-        added.map_err(|cause| row.error(cause))?;
+        }
+        cues.add(start_s, label, viseme, weight).map_err(|cause| row.error(cause))?;
+        if let Some(end) = columns.end {
+            cues.close(seconds(end, "the end")?, 0.005).map_err(|cause| row.error(cause))?;
+        }
     }
-    cues.finish(if is_rhubarb { "Rhubarb TSV" } else { "viseme TSV" })
+    cues.finish(if set == LabelSet::Rhubarb { "Rhubarb TSV" } else { "viseme TSV" })
 }
 
 pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatError> {

@@ -1,14 +1,16 @@
 //! One file in, one file out: what `analyze` and `export` do to each of their inputs.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::about;
 use super::analyse::{self, Options};
-use crate::audio::Decoder;
+use super::{about, animate, open};
+use crate::audio::{AudioInfo, Decoder};
 use crate::engine::{Expression, Inputs, LayerSource, Preset};
 use crate::face::Cast;
-use crate::formats::{self, Content, Export, ExportOptions, Exporter, FileError, FormatError, InFile};
+use crate::formats::{
+    self, Choices, Content, Export, ExportOptions, Exporter, FileError, FormatError, Import, InFile,
+};
 use crate::progress::Progress;
 use crate::track::Track;
 
@@ -20,6 +22,11 @@ pub struct Conversion {
     pub analysis: Options,
     /// Takes each audio file's transcript from the `.txt` beside it.
     pub sidecar_text: bool,
+    pub choices: Choices,
+    /// The audio that a track is for, which gives the length and is checked against it.
+    pub audio: Option<PathBuf>,
+    /// Gives the track a cartoon's timing; see [`animate`].
+    pub animate: bool,
     pub exporter: &'static Exporter,
     pub preset: Preset,
     pub inputs: Inputs,
@@ -33,24 +40,30 @@ pub struct Conversion {
 pub struct Source {
     pub track: Track,
     pub audio_s: Option<f64>,
+    /// The file that it came from, and its audio.
+    pub path: PathBuf,
+    pub audio: Option<PathBuf>,
     pub warnings: Vec<String>,
 }
 
 impl Conversion {
     pub fn read(&self, path: &Path, progress: &Progress) -> Result<Source, FileError> {
-        if self.audio_only {
-            return self.analyse(path, progress);
+        let import = (!self.audio_only).then(|| formats::read(path)).transpose()?;
+        let mut source = match import.filter(|import| !matches!(import.content, Content::Audio)) {
+            Some(import) => self.take_track(path, import)?,
+            None => self.analyse(path, progress)?,
+        };
+        if self.animate {
+            source.track = animate::animate(&source.track, animate::ShapeSet::ALL);
         }
-        let import = formats::read(path)?;
-        match import.content {
-            Content::Audio => self.analyse(path, progress),
-            Content::Track(track) => {
-                Ok(Source { track, audio_s: None, warnings: about(path, import.warnings).collect() })
-            }
-            other => {
-                Err(FileError::new(path, format!("it is {}, not a track in a known format", other.kind())))
-            }
-        }
+        Ok(source)
+    }
+
+    fn take_track(&self, path: &Path, import: Import) -> Result<Source, FileError> {
+        let (track, mut warnings) = chosen_track(path, import, &self.choices)?;
+        let audio_s = self.audio.as_deref().map(audio_info).transpose()?.map(|info| info.seconds());
+        warnings.extend(about(path, audio_s.and_then(|audio_s| open::length_mismatch(&track, audio_s))));
+        Ok(Source { track, audio_s, path: path.to_owned(), audio: self.audio.clone(), warnings })
     }
 
     fn analyse(&self, path: &Path, progress: &Progress) -> Result<Source, FileError> {
@@ -61,7 +74,13 @@ impl Conversion {
         }
         let analysis = analyse::analyse(&mut decoder, &options, progress).in_file(path)?;
         warnings.extend(about(path, decoder.info().damage().into_iter().chain(analysis.notes)));
-        Ok(Source { track: analysis.track, audio_s: Some(decoder.info().seconds()), warnings })
+        Ok(Source {
+            track: analysis.track,
+            audio_s: Some(decoder.info().seconds()),
+            path: path.to_owned(),
+            audio: Some(path.to_owned()),
+            warnings,
+        })
     }
 
     pub fn write(
@@ -70,7 +89,10 @@ impl Conversion {
         out: &mut dyn Write,
         progress: &Progress,
     ) -> Result<(), FormatError> {
-        let Self { preset, inputs, fps, options, .. } = self;
+        let Self { preset, inputs, fps, .. } = self;
+        let ExportOptions { name, sound_file, .. } =
+            ExportOptions::for_line(&source.path, source.audio.as_deref());
+        let options = &ExportOptions { name, sound_file, ..self.options.clone() };
         (self.exporter.write)(
             &Export {
                 track: &source.track,
@@ -85,6 +107,55 @@ impl Conversion {
             out,
         )
     }
+}
+
+/// A file's track and its warnings, for a caller that cannot ask the user which voice is meant.
+pub fn chosen_track(
+    path: &Path,
+    mut import: Import,
+    choices: &Choices,
+) -> Result<(Track, Vec<String>), FileError> {
+    if import.needs_choice() && choices.voice.is_none() {
+        let cause =
+            format!("it has several voices or tiers; choose one with --voice: {}", import.voice_names());
+        return Err(FileError::new(path, cause));
+    }
+    import.choose(choices).in_file(path)?;
+    if let Some(fps) = import.assumed_fps.filter(|_| choices.fps.is_none()) {
+        import
+            .warnings
+            .push(format!("it stores no frame rate, and was read at {fps} fps; --input-fps gives another"));
+    }
+    match import.content {
+        Content::Track(track) => Ok((track, about(path, import.warnings).collect())),
+        Content::Curves(_) => Err(FileError::new(
+            path,
+            "it is a curve file, not a track; give it as a layer, with --emotion or --custom",
+        )),
+        other => Err(FileError::new(path, format!("it is {}, not a track in a known format", other.kind()))),
+    }
+}
+
+/// Decodes it all, since headers misstate lengths.
+pub fn audio_info(path: &Path) -> Result<AudioInfo, FileError> {
+    let mut decoder = Decoder::open(path).in_file(path)?;
+    while decoder.next_block().in_file(path)?.is_some() {}
+    Ok(decoder.info().clone())
+}
+
+/// Whether a file that was found in a folder is meant as a track. A broken one is, so that it gets reported.
+pub fn is_track(path: &Path) -> bool {
+    formats::has_ending(path, formats::TEXT_EXTENSIONS)
+        && match formats::read(path) {
+            Ok(Import { content: Content::Track(_), .. }) => true,
+            Ok(Import { content: Content::Transcript(_), .. })
+            | Err(FileError { cause: FormatError::Unknown(_), .. }) => {
+                formats::has_ending(path, &["tsv", "pgo", "pg2", "TextGrid"])
+            }
+            Ok(_) | Err(FileError { cause: FormatError::Preset(_), .. }) => false,
+            // An empty transcript may still hold a byte-order mark and a line end.
+            Err(_) => !open::is_named_as_text(path) || path.metadata().is_ok_and(|file| file.len() > 8),
+        }
 }
 
 /// A built-in expression by name, or else a curve file.

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use crate::audio::Decoder;
-use crate::formats::{self, Content, FileError, InFile};
+use crate::formats::{self, Content, FileError};
 use crate::track::{Track, Viseme};
 
 /// A JSON object, with at least `kind`, `format` and `warnings`.
@@ -17,9 +16,7 @@ pub fn inspect(path: &Path) -> Result<Value, FileError> {
     let (mut warnings, format) = (import.warnings, import.format);
     let mut facts = match import.content {
         Content::Audio => {
-            let mut decoder = Decoder::open(path).in_file(path)?;
-            while decoder.next_block().in_file(path)?.is_some() {}
-            let info = decoder.info();
+            let info = super::convert::audio_info(path)?;
             warnings.extend(info.unknown_delay().into_iter().chain(info.damage()));
             json!({
                 "kind": "audio",
@@ -35,7 +32,10 @@ pub fn inspect(path: &Path) -> Result<Value, FileError> {
             "format": format,
             "seconds": track.end_sample.map_or(track.last_event_seconds(), |end| track.seconds(end)),
             "events": track.events().len(),
+            "words": track.words.len(),
             "visemes": viseme_counts(&track),
+            "voices": import.voices.iter().map(|voice| &voice.name).collect::<Vec<_>>(),
+            "assumed_fps": import.assumed_fps,
         }),
         Content::Curves(curves) => json!({
             "kind": "curves",

@@ -1,9 +1,11 @@
 //! Long work, with progress and cancellation, for the window and the command line alike.
 
 pub mod analyse;
+pub mod animate;
 pub mod batch;
 pub mod character;
 pub mod convert;
+pub mod drop_in;
 pub mod inspect;
 pub mod monitor;
 pub mod open;

@@ -5,22 +5,27 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::about;
+use super::convert::chosen_track;
+use super::open::length_mismatch;
 use crate::analysis::sync::measure;
 use crate::audio::Decoder;
-use crate::formats::{self, Content, FileError, InFile};
+use crate::formats::{self, Choices, FileError, InFile};
 use crate::progress::Progress;
 
 /// A JSON object, with at least `offset_ms`, `rate` and `confident`.
-pub fn sync(audio_path: &Path, track_path: &Path, progress: &Progress) -> Result<Value, FileError> {
-    let import = formats::read(track_path)?;
-    let Content::Track(track) = import.content else {
-        let kind = import.content.kind();
-        return Err(FileError::new(track_path, format!("it is {kind}, not a track in a known format")));
-    };
+pub fn sync(
+    audio_path: &Path,
+    track_path: &Path,
+    choices: &Choices,
+    progress: &Progress,
+) -> Result<Value, FileError> {
+    let (track, track_warnings) = chosen_track(track_path, formats::read(track_path)?, choices)?;
     let mut decoder = Decoder::open(audio_path).in_file(audio_path)?;
     let found = measure(&mut decoder, &track, 0, progress).in_file(audio_path)?;
     let info = decoder.info();
-    let warnings: Vec<_> = about(track_path, import.warnings)
+    let warnings: Vec<_> = track_warnings
+        .into_iter()
+        .chain(about(track_path, length_mismatch(&track, info.seconds())))
         .chain(about(audio_path, info.unknown_delay().into_iter().chain(info.damage())))
         .collect();
     Ok(json!({

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Event, LineTiming, Track};
 
 /// How long a track's last shape stays if nothing says when it ends.
-const LAST_SHAPE_S: f64 = 0.25;
+pub(super) const LAST_SHAPE_S: f64 = 0.25;
 
 /// What a drawing may displace when there are too few frames for all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -147,6 +147,13 @@ impl Track {
         self.events.last().map_or(0.0, |event| self.seconds(event.sample))
     }
 
+    /// Where its audio ends if that is known, and else where its last shape does.
+    pub fn end_seconds(&self) -> f64 {
+        let is_open = self.events.last().is_some_and(|last| !last.is_rest());
+        let end_s = self.end_sample.map(|end| self.seconds(end)).filter(|&s| s > self.last_event_seconds());
+        end_s.unwrap_or(self.last_event_seconds() + if is_open { frames::LAST_SHAPE_S } else { 0.0 })
+    }
+
     /// How long to play or bake it without its audio: time enough for the last shape to settle.
     pub fn settled_seconds(&self) -> f64 {
         (self.last_event_seconds() + 1.0).max(self.seconds(self.end_sample.unwrap_or(0)))

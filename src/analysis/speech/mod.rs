@@ -13,6 +13,7 @@ use crate::audio::{AudioError, MonoSource};
 use crate::progress::Progress;
 use crate::track::{Event, Phone, Track, Viseme, Word};
 use listen::FRAMES_PER_SECOND;
+pub use script::{is_english_word, pronounce};
 use shapes::Shape;
 
 /// Shapes are in doubt where this many in a row are, on average, less certain than `DOUBT_CERTAINTY`.

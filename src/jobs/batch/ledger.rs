@@ -26,6 +26,12 @@ impl Ledger {
         entries.get(&name) == Some(&crc32fast::hash(content))
     }
 
+    /// Whether a batch ever wrote a file of this name, whatever has become of it.
+    pub fn lists(&mut self, output: &Path) -> bool {
+        let (entries, name) = self.entries(output);
+        entries.contains_key(&name)
+    }
+
     pub fn record(&mut self, output: &Path, content: &[u8]) {
         let (entries, name) = self.entries(output);
         entries.insert(name, crc32fast::hash(content));

@@ -3,6 +3,7 @@
 mod ledger;
 mod plan;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -50,11 +51,17 @@ impl Batch<'_> {
                 let index = next.fetch_add(1, Relaxed);
                 let going = self.progress.report_count(index as u64, Some(plan.items.len() as u64)).is_ok();
                 let Some(item) = plan.items.get(index).filter(|_| going) else { break };
-                report(item, self.convert(&conversion, item, plan, &ledger).unwrap_or_else(Outcome::Failed));
+                // A decoder that panics on one damaged file must not take the others with it.
+                let result =
+                    catch_unwind(AssertUnwindSafe(|| self.convert(&conversion, item, plan, &ledger)))
+                        .unwrap_or_else(|_| {
+                            Err(FileError::new(&item.input, "reading it met a fault in Mouthpiece"))
+                        });
+                report(item, result.unwrap_or_else(Outcome::Failed));
             }
         };
         std::thread::scope(|scope| (0..workers).for_each(|_| drop(scope.spawn(work))));
-        ledger.into_inner().expect("a worker's panic has already ended the scope").save()
+        ledger.into_inner().expect("no worker panics while holding it").save()
     }
 
     fn convert(

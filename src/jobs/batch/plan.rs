@@ -3,7 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::formats::{FileError, InFile};
+use rayon::prelude::*;
+
+use super::ledger::Ledger;
+use crate::formats::{self, FileError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Item {
@@ -20,56 +23,88 @@ pub struct Plan {
     real_inputs: HashSet<PathBuf>,
 }
 
+struct Found {
+    item: Item,
+    /// It was given by name, not found in a folder.
+    was_named: bool,
+}
+
 impl Plan {
     /// Folders are searched at every depth for files that `wanted` accepts, and their layout is
     /// repeated in `output_folder`. Without one, each output goes beside its input.
     pub fn new(
         inputs: &[PathBuf],
-        wanted: impl Fn(&Path) -> bool,
+        wanted: impl Fn(&Path) -> bool + Sync,
         output_folder: Option<&Path>,
         extension: &str,
     ) -> Self {
         let mut plan = Self::default();
-        for root in inputs {
-            let is_hidden = |entry: &walkdir::DirEntry| {
-                entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
-            };
-            for entry in walkdir::WalkDir::new(root)
-                .follow_links(true)
-                .sort_by_file_name()
-                .into_iter()
-                .filter_entry(|e| !is_hidden(e))
-            {
-                match entry {
-                    Ok(entry)
-                        if entry.file_type().is_dir() || (entry.depth() > 0 && !wanted(entry.path())) => {}
-                    Ok(entry) => {
-                        let below_root = entry.path().strip_prefix(root).ok().filter(|_| entry.depth() > 0);
-                        let place = output_folder
-                            .map(|folder| folder.join(below_root.unwrap_or(entry.file_name().as_ref())));
-                        plan.add(entry.path(), place.unwrap_or_else(|| entry.path().to_owned()));
-                    }
-                    Err(error) => {
-                        let path = error.path().unwrap_or(root).to_owned();
-                        plan.failures.extend(
-                            error.into_io_error().and_then(|error| Err::<(), _>(error).in_file(&path).err()),
-                        );
-                    }
-                }
+        let found: Vec<_> =
+            inputs.iter().flat_map(|root| plan.search(root, output_folder, &wanted)).collect();
+        // Telling a track from a transcript takes reading it, so all cores do that.
+        let mut found: Vec<_> =
+            found.into_par_iter().filter(|f| f.was_named || wanted(&f.item.input)).collect();
+        drop_earlier_outputs(&mut found, extension);
+        let mut seen = HashSet::new();
+        for Found { item, .. } in found {
+            let real = item.input.canonicalize().unwrap_or_else(|_| item.input.clone());
+            // A file that is named twice is converted once.
+            if seen.insert((real.clone(), key(&item.output))) {
+                plan.real_inputs.insert(real);
+                plan.items.push(item);
             }
         }
         plan.name_outputs(extension);
         plan
     }
 
-    fn add(&mut self, input: &Path, output: PathBuf) {
-        self.real_inputs.extend(input.canonicalize());
-        self.items.push(Item { input: input.to_owned(), output });
+    /// Hidden entries are left out, and so is the output folder where it lies within `root`.
+    fn search(
+        &mut self,
+        root: &Path,
+        output_folder: Option<&Path>,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Vec<Found> {
+        let real_output = output_folder.and_then(|folder| folder.canonicalize().ok());
+        let is_left_out = |entry: &walkdir::DirEntry| {
+            let is_output = || real_output.is_some() && entry.path().canonicalize().ok() == real_output;
+            entry.file_name().as_encoded_bytes().starts_with(b".")
+                || entry.file_type().is_dir() && is_output()
+        };
+        let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        let mut found = Vec::new();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry)) {
+            match entry {
+                Ok(entry)
+                    if entry.file_type().is_file() || entry.depth() == 0 && !entry.file_type().is_dir() =>
+                {
+                    let was_named = entry.depth() == 0;
+                    let below_root = entry.path().strip_prefix(root).ok().filter(|_| !was_named);
+                    let place = output_folder
+                        .map(|folder| folder.join(below_root.unwrap_or(entry.file_name().as_ref())));
+                    let output = place.unwrap_or_else(|| entry.path().to_owned());
+                    found.push(Found { item: Item { input: entry.into_path(), output }, was_named });
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let path = error.path().unwrap_or(root).to_owned();
+                    // A link that loops, or a dead one to some other kind of file, loses nothing.
+                    let matters = error.depth() == 0 || path.is_dir() || wanted(&path);
+                    let cause = error.into_io_error().filter(|_| matters);
+                    self.failures.extend(cause.map(|cause| FileError { path, cause: cause.into() }));
+                }
+            }
+        }
+        found
+    }
+
+    /// Other files that the batch reads, such as a preset, and so must never replace.
+    pub fn protect<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>) {
+        self.real_inputs.extend(paths.into_iter().flat_map(Path::canonicalize));
     }
 
     /// `a.wav` gives `a.tsv`; beside an `a.mp3` it gives `a.wav.tsv`; a second `a.wav` gives `a.wav-2.tsv`.
     fn name_outputs(&mut self, extension: &str) {
-        let key = |path: &Path| path.to_string_lossy().to_lowercase();
         let mut claims: HashMap<String, usize> = HashMap::new();
         for item in &self.items {
             *claims.entry(key(&item.output.with_extension(extension))).or_default() += 1;
@@ -98,4 +133,21 @@ impl Plan {
         let clash = output.canonicalize().ok().and_then(|real| self.real_inputs.get(&real));
         crate::jobs::convert::refuse_to_replace(output, clash.map(PathBuf::as_path))
     }
+}
+
+/// Equal for paths that some file system takes as one.
+fn key(path: &Path) -> String {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).to_string_lossy().to_lowercase()
+}
+
+/// A second run over one folder finds what the first wrote there, and must not convert that too.
+fn drop_earlier_outputs(found: &mut Vec<Found>, extension: &str) {
+    let mut ledger = Ledger::default();
+    let mut may_be_output = |path: &Path| formats::has_ending(path, &[extension]) && ledger.lists(path);
+    let originals =
+        found.iter().filter(|found| !may_be_output(&found.item.input)).map(|found| &found.item.output);
+    let names = originals
+        .flat_map(|output| [output.with_extension(extension), output.with_added_extension(extension)]);
+    let outputs: HashSet<_> = names.map(|name| key(&name)).collect();
+    found.retain(|found| !(may_be_output(&found.item.input) && outputs.contains(&key(&found.item.input))));
 }

@@ -21,6 +21,16 @@ const NOTABLE_FRAMES: usize = 10;
 const MOST_NOTES: usize = 20;
 const QUOTED_WORDS: usize = 8;
 
+/// The likeliest sounds of some English text.
+pub fn pronounce(text: &str) -> Vec<Phone> {
+    let likeliest = |token: text::Token| pronounce::pronunciations(token.text).into_iter().next();
+    text::tokens(text).into_iter().filter_map(likeliest).flatten().map(|sound| sound.phone).collect()
+}
+
+pub fn is_english_word(word: &str) -> bool {
+    dictionary::look_up(&word.to_lowercase().replace('’', "'")).next().is_some()
+}
+
 struct ScriptWord<'a> {
     text: &'a str,
     is_aside: bool,

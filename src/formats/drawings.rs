@@ -1,0 +1,88 @@
+//! A track as named drawings on whole frames: what every cue format writes.
+
+use std::ops::Range;
+
+use super::Export;
+use super::rhubarb::Shape;
+use crate::face::tiles::{Layout, TileSet};
+use crate::track::frames::{Holds, Rank, Stepper};
+use crate::track::{Event, SmolStr, Track, Viseme};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Naming {
+    Rhubarb,
+    PrestonBlair,
+}
+
+impl Naming {
+    /// The set that a track was read in, if its labels are a cartoon's drawings and not phones.
+    pub fn of(track: &Track) -> Option<Self> {
+        let labelled = track.events().iter().filter(|event| event.label.is_some());
+        let mostly = |kept: fn(&Event) -> bool| {
+            2 * labelled.clone().filter(|event| kept(event)).count() > labelled.clone().count()
+        };
+        let keeps_preston_blair = |event: &Event| {
+            let shape = event.label.as_deref().and_then(Shape::from_preston_blair);
+            shape.is_some_and(|shape| shape.viseme() == event.viseme)
+        };
+        match mostly(|event| Shape::kept_by(event).is_some()) {
+            true => Some(Self::Rhubarb),
+            false => mostly(keeps_preston_blair).then_some(Self::PrestonBlair),
+        }
+    }
+
+    /// As a 2D character with this set shows it, but a track that came as drawings keeps its own.
+    fn name(self, event: &Event, layout: &Layout, came_as_drawings: bool) -> SmolStr {
+        let set = if self == Self::Rhubarb { TileSet::Rhubarb } else { TileSet::PrestonBlair };
+        let label = event.label.as_deref().filter(|_| came_as_drawings && event.pin.is_none()).unwrap_or("");
+        let is_standard = || Shape::from_letter(label).or(Shape::from_preston_blair(label)).is_some();
+        if label == "A" && event.viseme == Viseme::Sil {
+            // Without the optional X, Rhubarb rests on A.
+            set.shape_of(&Shape::A.event(0)).into()
+        } else if !label.is_empty()
+            && !is_standard()
+            && Viseme::from_name(label).unwrap_or_default() == event.viseme
+        {
+            // A drawing that the animator added. It must stay one cell.
+            label.replace(|c: char| c.is_whitespace() || c.is_control() || c == '"', "_").into()
+        } else {
+            layout.shape_of(set, event).into()
+        }
+    }
+}
+
+pub(super) struct Drawings {
+    holds: Holds<SmolStr>,
+    rest: SmolStr,
+    /// The frame in which the line ends.
+    pub end: usize,
+}
+
+impl Drawings {
+    pub fn new(export: &Export, naming: Naming, stepper: Stepper) -> Self {
+        let track = export.track;
+        let came_as_drawings = Naming::of(track).is_some();
+        let name = |event: &Event| naming.name(event, &export.cast.setup.layout, came_as_drawings);
+        let last_rest = track.events().last().filter(|last| last.is_rest() && Shape::kept_by(last).is_some());
+        let rest = name(last_rest.unwrap_or(&Shape::X.event(0)));
+        let draw = |event: &Event| (name(event), Rank::of(event));
+        let duration_s = export.cue_duration_s();
+        let holds = stepper.step(track, export.inputs.timing, duration_s, rest.clone(), draw);
+        // A last, partial frame is left out unless a new drawing needs it.
+        let newest = holds.iter().rfind(|hold| hold.drawing != rest).map_or(0, |hold| hold.frames.start + 1);
+        Self { end: stepper.frame_at(duration_s).max(newest), holds, rest }
+    }
+
+    /// Gapless from 0 to the end, and never none.
+    pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, &str)> {
+        let within = self.holds.iter().filter(|hold| hold.frames.start < self.end.max(1));
+        within.map(|hold| (hold.frames.start..hold.frames.end.min(self.end), hold.drawing.as_str()))
+    }
+
+    /// Where each drawing starts, and then a rest that marks the end.
+    pub fn changes(&self) -> impl Iterator<Item = (usize, &str)> {
+        let starts =
+            self.spans().filter(|(frames, _)| !frames.is_empty()).map(|(frames, name)| (frames.start, name));
+        starts.chain([(self.end, self.rest.as_str())])
+    }
+}

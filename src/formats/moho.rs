@@ -1,0 +1,73 @@
+//! Moho's switch data, which OpenToonz also reads: `MohoSwitch1`, then rows of frame and drawing.
+
+use std::io::Write;
+
+use super::cues::Cues;
+use super::drawings::{Drawings, Naming};
+use super::labels::LabelSet;
+use super::table::{self, Row};
+use super::text::{Text, from_cell, number};
+use super::{Export, FormatError, Import, papagayo};
+use crate::channel::fold;
+use crate::track::{MAX_EVENTS, TrackError, Viseme};
+
+const MARK: &str = "MohoSwitch1";
+/// The format stores no rate. This is Moho's, Papagayo's and Rhubarb's default.
+const USUAL_FPS: f64 = 24.0;
+
+pub(super) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
+    let titles = text.find_mark(MARK)?;
+    let found = table::find(text, &|row| number(row.cell(0)).is_some() && !row.cell(1).is_empty());
+    let rows = found.into_iter().flat_map(|(_, rows)| rows).take(MAX_EVENTS + 1).collect::<Vec<_>>();
+    let first = text
+        .lines()
+        .skip(titles + 1)
+        .find(|(_, line)| line.contains(char::is_alphanumeric) && !line.starts_with('#'));
+    Some(
+        match first.filter(|(_, line)| {
+            rows.is_empty() || line.starts_with(char::is_alphabetic) && !fold(line).starts_with("frame")
+        }) {
+            Some((line, _)) => Err(FormatError::on_line(line, "expected a frame and a shape")),
+            None => read_rows(&rows),
+        },
+    )
+}
+
+fn read_rows(rows: &[Row]) -> Result<Import, FormatError> {
+    if rows.len() > MAX_EVENTS {
+        return Err(TrackError::TooManyEvents.into());
+    }
+    let set = LabelSet::fitting(papagayo::LABEL_SETS, rows.iter().map(|row| row.cell(1)));
+    let mut cues = Cues::default();
+    for (index, row) in rows.iter().enumerate() {
+        let frame = row.number(row.cell(0), "the frame")?;
+        if frame < 0.0 || frame.fract() != 0.0 {
+            return Err(row.error(format!("the frame is {frame}; frames are whole numbers from 1")));
+        } else if row.cell(1).is_empty() {
+            return Err(row.error("the shape is missing; is the file truncated?"));
+        }
+        // Papagayo writes a frame 0, before the first.
+        let start_s = (frame - 1.0).max(0.0) / USUAL_FPS;
+        let name = row.cells().skip(1).filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" ");
+        let (label, viseme) = set.read(from_cell(&name));
+        cues.add(start_s, label, viseme, 1.0).map_err(|cause| row.error(cause))?;
+        if index + 1 == rows.len() && viseme == Some(Viseme::Sil) {
+            cues.end_at(start_s);
+        }
+    }
+    Ok(Import { assumed_fps: Some(USUAL_FPS), ..cues.finish("Moho switch data")? })
+}
+
+/// In Rhubarb's letters for a track that came in them, and otherwise in Preston Blair's names.
+pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatError> {
+    write_as(Naming::of(export.track).unwrap_or(Naming::PrestonBlair), export, out)
+}
+
+pub(super) fn write_as(naming: Naming, export: &Export, out: &mut dyn Write) -> Result<(), FormatError> {
+    writeln!(out, "{MARK}")?;
+    let drawings = Drawings::new(export, naming, export.stepper());
+    for (frame, name) in drawings.changes() {
+        writeln!(out, "{} {name}", frame as u64 + u64::from(export.options.start_frame))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Rhubarb's nine drawings, and their Preston Blair names.
+
+use crate::face::tiles::TileSet;
+use crate::track::{Event, Viseme};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Shape {
+    /// Lips shut.
+    A,
+    /// Teeth together.
+    B,
+    /// Open.
+    C,
+    /// Wide open.
+    D,
+    /// Rounded.
+    E,
+    /// Puckered.
+    F,
+    /// Teeth on the lip.
+    G,
+    /// Tongue raised.
+    H,
+    /// At rest.
+    X,
+}
+
+impl Shape {
+    pub const ALL: [Self; 9] =
+        [Self::A, Self::B, Self::C, Self::D, Self::E, Self::F, Self::G, Self::H, Self::X];
+
+    pub fn letter(self) -> &'static str {
+        ["A", "B", "C", "D", "E", "F", "G", "H", "X"][self as usize]
+    }
+
+    pub fn preston_blair(self) -> &'static str {
+        ["MBP", "etc", "E", "AI", "O", "U", "FV", "L", "rest"][self as usize]
+    }
+
+    pub fn viseme(self) -> Viseme {
+        use Viseme::*;
+        [PP, SS, E, Aa, Oh, Ou, FF, Nn, Sil][self as usize]
+    }
+
+    pub fn from_letter(label: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|shape| shape.letter().eq_ignore_ascii_case(label))
+    }
+
+    /// Rhubarb has one drawing for that set's U and WQ.
+    pub fn from_preston_blair(label: &str) -> Option<Self> {
+        let label = if label.eq_ignore_ascii_case("WQ") { "U" } else { label };
+        Self::ALL.into_iter().find(|shape| shape.preston_blair().eq_ignore_ascii_case(label))
+    }
+
+    /// The shape that an event was read as. The phone B is not the shape B, and its viseme tells them apart.
+    pub fn kept_by(event: &Event) -> Option<Self> {
+        let shape = Self::from_letter(event.label.as_deref()?)?;
+        (shape.viseme() == event.viseme || (shape, event.viseme) == (Self::A, Viseme::Sil)).then_some(shape)
+    }
+
+    /// The drawing for any event.
+    pub fn of(event: &Event) -> Self {
+        let usual = || Self::from_letter(TileSet::Rhubarb.shape_of(event));
+        Self::kept_by(event).filter(|_| event.weight > 0.0).or_else(usual).unwrap_or(Self::X)
+    }
+
+    /// An event that keeps this shape.
+    pub fn event(self, sample: u64) -> Event {
+        Event::new(sample, self.viseme(), 1.0).labelled(self.letter())
+    }
+}
