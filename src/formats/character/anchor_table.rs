@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use crate::channel::fold;
 use crate::face::tiles::{Anchor, Kit, Layout};
+use crate::formats::json::as_number;
 use crate::formats::table::{self, Row};
-use crate::formats::text::{Text, json_number, number};
+use crate::formats::text::{Text, number};
 use crate::formats::{self, FileError, FormatError, InFile};
 
 /// The anchors that a table gives a kit's poses, locked, and what became of its other rows.
@@ -78,7 +79,7 @@ fn read_rows(text: &Text) -> Result<Vec<Entry>, FormatError> {
         (columns[1].is_some() && columns[2].is_some()).then_some(columns)
     };
     let is_data = |row: &Row| number(row.cell(1)).is_some() && number(row.cell(2)).is_some();
-    let Some((_, rows)) = table::find(text, |row| columns_of(row).is_some() || is_data(row)) else {
+    let Some((_, rows)) = table::find(text, &|row| columns_of(row).is_some() || is_data(row)) else {
         return Ok(Vec::new());
     };
     let mut rows = rows.peekable();
@@ -108,7 +109,7 @@ fn joined(folder: &str, name: &str) -> String {
 /// Takes lists of records, and objects keyed by pose or by character and then pose.
 fn collect_json(json: &Value, key: String, entries: &mut Vec<Entry>) {
     match json {
-        Value::Array(items) => match items.iter().map(json_number).collect::<Vec<_>>()[..] {
+        Value::Array(items) => match items.iter().map(as_number).collect::<Vec<_>>()[..] {
             [x @ Some(_), y @ Some(_)] => entries.push(Entry { pose: key, numbers: [x, y, None, None] }),
             _ => items.iter().for_each(|item| collect_json(item, key.clone(), entries)),
         },
@@ -126,7 +127,7 @@ fn collect_json(json: &Value, key: String, entries: &mut Vec<Entry>) {
                     .for_each(|(name, value)| collect_json(value, joined(&key, name), entries));
             }
             let named = pose.as_str().map(|pose| joined(character.as_str().unwrap_or_default(), pose));
-            entries.push(Entry { pose: named.unwrap_or(key), numbers: [x, y, width, tilt].map(json_number) });
+            entries.push(Entry { pose: named.unwrap_or(key), numbers: [x, y, width, tilt].map(as_number) });
         }
         _ => {}
     }

@@ -97,7 +97,8 @@ impl<'a> Actor<'a> {
             Role::Builtin(evaluator) => {
                 let rect = Rect::from_min_size(Pos2::ZERO, vec2(width as f32, height as f32));
                 let mesh = builtin::mesh(evaluator.at(time_s).arkit(), rect, Framing::Portrait, 1.0);
-                let pixels = raster::rasterise(&mesh, [width as usize, height as usize]).as_raw().to_vec();
+                let image = raster::rasterise(&mesh, [width as usize, height as usize]);
+                let pixels = image.pixels().iter().flat_map(|pixel| pixel.to_array()).collect();
                 Ok(RgbaImage::from_raw(width, height, pixels).expect("four bytes for each pixel"))
             }
             Role::Model(model) => {
