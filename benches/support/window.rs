@@ -1,5 +1,7 @@
 //! The window without a screen: input goes in, and triangles come out.
 
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
 use std::time::Instant;
 
 use eframe::App as _;

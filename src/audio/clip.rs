@@ -91,7 +91,15 @@ impl Clip {
     }
 
     pub fn mono(&self) -> impl MonoSource + '_ {
-        ClipReader { clip: self, next_frame: 0 }
+        ClipReader { clip: self, frames: 0..self.frames(), next_frame: 0 }
+    }
+
+    /// The part within a span of seconds.
+    pub fn mono_span(&self, span_s: Range<f64>) -> impl MonoSource + '_ {
+        let frame =
+            |seconds: f64| ((seconds * f64::from(self.sample_rate)).round() as usize).min(self.frames());
+        let frames = frame(span_s.start)..frame(span_s.end.max(span_s.start));
+        ClipReader { clip: self, next_frame: frames.start, frames }
     }
 }
 
@@ -103,6 +111,7 @@ impl std::fmt::Debug for Clip {
 
 struct ClipReader<'a> {
     clip: &'a Clip,
+    frames: Range<usize>,
     next_frame: usize,
 }
 
@@ -112,12 +121,12 @@ impl MonoSource for ClipReader<'_> {
     }
 
     fn frames_hint(&self) -> Option<u64> {
-        Some(self.clip.frames() as u64)
+        Some(self.frames.len() as u64)
     }
 
     fn read(&mut self, samples: &mut Vec<f32>) -> Result<bool, AudioError> {
         let Clip { channels, interleaved, .. } = self.clip;
-        let end = (self.next_frame + BLOCK_FRAMES).min(self.clip.frames());
+        let end = (self.next_frame + BLOCK_FRAMES).min(self.frames.end);
         let block = &interleaved[self.next_frame * channels..end * channels];
         self.next_frame = end;
         if *channels == 1 {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::look::Look;
+use super::look::{Look, find_line};
 use super::{Failure, report};
 use crate::audio;
 use crate::formats::{self, Choices, EXPORTERS, ExportOptions, Exporter};
@@ -14,6 +14,7 @@ use crate::jobs::analyse::{self, Method};
 use crate::jobs::batch::{Batch, Outcome, Plan};
 use crate::jobs::convert::{self, Conversion};
 use crate::progress::Progress;
+use crate::project::{Document, file};
 
 #[derive(Args)]
 pub(super) struct Analyze {
@@ -34,8 +35,11 @@ pub(super) struct Analyze {
 
 #[derive(Args)]
 pub(super) struct Export {
-    #[arg(value_name = "TRACK|DIR", required = true)]
+    #[arg(value_name = "TRACK|DIR|PROJECT", required = true)]
     inputs: Vec<PathBuf>,
+    /// Of a project, only this line, by name or number
+    #[arg(long, value_name = "NAME")]
+    line: Option<String>,
     #[command(flatten)]
     reading: Reading,
     /// The track's audio, which sets the length and is checked against it
@@ -130,7 +134,7 @@ impl Analyze {
                 "--text is for one audio file; use --sidecar-text for several".into(),
             ));
         }
-        let mut conversion = self.output.conversion("tsv")?;
+        let mut conversion = self.output.conversion("tsv", None)?;
         if self.output.format.is_none() && conversion.exporter.name == "json" {
             // Here a name that ends in .json asks for a track, not for curves.
             conversion.exporter = Exporter::named("events").expect("it is in the table");
@@ -148,10 +152,48 @@ impl Export {
         if self.audio.is_some() && !is_one_file(&self.inputs) {
             return Err(Failure::Usage("--audio is for one track".into()));
         }
+        if let Some(project) = self.inputs.iter().find(|path| file::is_project(path)) {
+            return self.run_project(project);
+        } else if self.line.is_some() {
+            return Err(Failure::Usage("--line is for a project".into()));
+        }
         let choices = self.reading.choices();
-        let conversion = Conversion { choices, audio: self.audio, ..self.output.conversion("csv")? };
+        let conversion = Conversion { choices, audio: self.audio, ..self.output.conversion("csv", None)? };
         self.output.run(&conversion, &self.inputs, conversion.audio.as_deref(), convert::is_track)
     }
+
+    fn run_project(&self, path: &Path) -> Result<(), Failure> {
+        if self.inputs.len() > 1 || self.audio.is_some() {
+            return Err(Failure::Usage("a project is exported by itself, with its own audio".into()));
+        }
+        let project = file::load(path)?.document;
+        let lines = self.line.as_deref().map_or_else(
+            || Ok(project.lines().collect()),
+            |name| find_line(&project, name).map(|line| vec![line]),
+        )?;
+        let audio = project.lines().filter_map(|line| Some(line.audio.as_ref()?.path()));
+        let protected = Vec::from_iter(audio.chain([path]).chain(project.character.path.as_deref()));
+        let mut conversion = self.output.conversion("csv", Some(&project))?;
+        let names = conversion.take_lines(lines.into_iter().cloned());
+        match self.output.output.as_deref().filter(|&output| output != "-") {
+            Some(folder) if !folder.is_file() && (names.len() > 1 || names_a_folder(folder)) => {
+                self.output.run_plan(
+                    &conversion,
+                    Plan::of_names(names, folder, conversion.exporter.extension),
+                    &protected,
+                )
+            }
+            _ if names.len() > 1 => Err(Failure::Usage(format!(
+                "the project has {} lines; give a folder with -o, or choose one with --line",
+                names.len()
+            ))),
+            _ => self.output.run_one(&conversion, &names[0], &protected),
+        }
+    }
+}
+
+fn names_a_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
 fn is_one_file(inputs: &[PathBuf]) -> bool {
@@ -159,26 +201,21 @@ fn is_one_file(inputs: &[PathBuf]) -> bool {
 }
 
 impl Output {
-    fn conversion(&self, usual_format: &str) -> Result<Conversion, Failure> {
+    fn conversion(&self, usual_format: &str, project: Option<&Document>) -> Result<Conversion, Failure> {
         let implied = self.output.as_deref().and_then(Exporter::for_path);
-        let (preset, inputs, cast) = self.look.load()?;
+        let (preset, inputs, cast) = self.look.load(project)?;
+        let exporter = self
+            .format
+            // glTF comes as text or as GLB, and the output's ending says which.
+            .filter(|format| format.name != "gltf" || implied.is_none_or(|implied| implied.name != "glb"))
+            .or(implied)
+            .or(Exporter::named(usual_format))
+            .expect("the usual format is in the table");
         Ok(Conversion {
-            audio_only: false,
             analysis: analyse::Options { threads: self.jobs.map_or(0, usize::from), ..Default::default() },
-            sidecar_text: false,
-            choices: Choices::default(),
-            audio: None,
+
             animate: self.animate,
-            exporter: self
-                .format
-                // glTF comes as text or as GLB, and the output's ending says which.
-                .filter(|format| format.name != "gltf" || implied.is_none_or(|implied| implied.name != "glb"))
-                .or(implied)
-                .or(Exporter::named(usual_format))
-                .expect("the usual format is in the table"),
-            preset,
             inputs,
-            cast,
             fps: self.fps,
             options: ExportOptions {
                 start_frame: self.start_frame,
@@ -187,6 +224,7 @@ impl Output {
                 full_weight: self.full_weight,
                 ..ExportOptions::default()
             },
+            ..Conversion::new(exporter, preset, cast)
         })
     }
 
@@ -198,18 +236,24 @@ impl Output {
         wanted: fn(&Path) -> bool,
     ) -> Result<(), Failure> {
         let output = self.output.as_deref().filter(|&path| path != "-");
-        let names_a_folder =
-            |path: &Path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         if !is_one_file(inputs) || output.is_some_and(names_a_folder) {
             return self.run_batch(conversion, inputs, wanted);
         }
+        let sidecar = analyse::sidecar_path(&inputs[0]).filter(|_| conversion.sidecar_text);
+        self.run_one(
+            conversion,
+            &inputs[0],
+            &Vec::from_iter([Some(&*inputs[0]), companion, sidecar.as_deref()].into_iter().flatten()),
+        )
+    }
+
+    fn run_one(&self, conversion: &Conversion, input: &Path, protected: &[&Path]) -> Result<(), Failure> {
+        let output = self.output.as_deref().filter(|&path| path != "-");
         if let Some(output) = output {
-            let sidecar = analyse::sidecar_path(&inputs[0]).filter(|_| conversion.sidecar_text);
-            let read = [Some(&*inputs[0]), companion, sidecar.as_deref()];
-            convert::refuse_to_replace(output, read.into_iter().flatten().chain(self.look.files()))?;
+            convert::refuse_to_replace(output, protected.iter().copied().chain(self.look.files()))?;
         }
         let progress = Progress::default();
-        let source = report::with_bar(&progress, || conversion.read(&inputs[0], &progress))?;
+        let source = report::with_bar(&progress, || conversion.read(input, &progress))?;
         report::warnings(&source.warnings);
         match output {
             Some(path) => report::with_bar(&progress, || {
@@ -229,14 +273,18 @@ impl Output {
         if self.output.as_ref().is_some_and(|path| path.is_file() || path == "-") {
             return Err(Failure::Usage("with several inputs or a folder, -o must be a folder".into()));
         }
-        let mut plan = Plan::new(inputs, wanted, self.output.as_deref(), conversion.exporter.extension);
-        plan.protect(self.look.files().chain(conversion.audio.as_deref()));
-        plan.failures.iter().for_each(|error| report::message("error", error));
-        let total = plan.items.len() + plan.failures.len();
-        if total == 0 {
+        let plan = Plan::new(inputs, wanted, self.output.as_deref(), conversion.exporter.extension);
+        if plan.items.is_empty() && plan.failures.is_empty() {
             let kind = if conversion.audio_only { "audio files" } else { "tracks" };
             return Err(Failure::Other(format!("{}: there are no {kind} in it", inputs[0].display())));
         }
+        self.run_plan(conversion, plan, conversion.audio.as_deref().as_slice())
+    }
+
+    fn run_plan(&self, conversion: &Conversion, mut plan: Plan, protected: &[&Path]) -> Result<(), Failure> {
+        plan.protect(self.look.files().chain(protected.iter().copied()));
+        plan.failures.iter().for_each(|error| report::message("error", error));
+        let total = plan.items.len() + plan.failures.len();
         let (bar, failed) =
             (indicatif::ProgressBar::new(plan.items.len() as u64), AtomicUsize::new(plan.failures.len()));
         Batch { conversion, force: self.force, progress: &Progress::default() }.run(

@@ -21,21 +21,21 @@ pub(super) struct FaceOptions {
     #[arg(long, value_name = "FILE|DIR")]
     pub face: Option<PathBuf>,
     /// A 2D character's pose art, by its path or name [default: the best for the orientation]
-    #[arg(long, value_name = "NAME", requires = "face")]
+    #[arg(long, value_name = "NAME")]
     pose: Option<String>,
     /// front, three_quarter_left, three_quarter_right, side_left, side_right or back [default: the pose's]
-    #[arg(long, value_name = "O", requires = "face", value_parser = parse_orientation)]
+    #[arg(long, value_name = "O", value_parser = parse_orientation)]
     orientation: Option<Orientation>,
     /// neutral, smile, down, surprised, or an expression such as happy [default: the emotion's]
-    #[arg(long, value_name = "F", requires = "face", value_parser = parse_family)]
+    #[arg(long, value_name = "F", value_parser = parse_family)]
     family: Option<Family>,
     /// A table of pose, relative x and relative y, for poses whose anchors are not locked; it is not saved
-    #[arg(long, value_name = "FILE", requires = "face")]
+    #[arg(long, value_name = "FILE")]
     pub anchors: Option<PathBuf>,
-    /// The fewest frames that a drawing stays
-    #[arg(long, value_name = "FRAMES", default_value_t = 1)]
+    /// The fewest frames that a drawing stays [default: 1]
+    #[arg(long, value_name = "FRAMES")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=Character::MAX_HOLD_FRAMES as i64))]
-    min_hold: u8,
+    min_hold: Option<u8>,
 }
 
 fn parse_orientation(text: &str) -> Result<Orientation, String> {
@@ -49,15 +49,35 @@ fn parse_family(text: &str) -> Result<Family, String> {
 
 impl FaceOptions {
     /// Reads the face, and prints its warnings.
-    pub fn cast(&self, preset: &Preset, inputs: &Inputs) -> Result<Cast, Failure> {
+    pub fn cast(
+        &self,
+        preset: &Preset,
+        inputs: &Inputs,
+        stored: Option<&Character>,
+    ) -> Result<Cast, Failure> {
+        let stored = stored.cloned().unwrap_or_default();
         let mut warnings = Vec::new();
-        let opened =
-            self.face.as_deref().map(|path| character::open(path, &Progress::default(), &mut warnings));
+        let opened = self
+            .face
+            .as_deref()
+            .or(stored.path.as_deref())
+            .map(|path| character::open(path, &Progress::default(), &mut warnings));
         let mut cast = opened.transpose()?.unwrap_or_default();
-        let Self { pose, orientation, family, .. } = self;
-        let (min_hold_frames, pose) = (self.min_hold.into(), pose.clone());
-        cast.character =
-            Character { pose, orientation: *orientation, family: *family, min_hold_frames, ..cast.character };
+        // A project's pose belongs to its own character, and gives way to an orientation that is asked for.
+        let stored_pose = stored.pose.filter(|_| self.face.is_none() && self.orientation.is_none());
+        cast.character = Character {
+            pose: self.pose.clone().or(stored_pose),
+            orientation: self.orientation.or(stored.orientation),
+            family: self.family.or(stored.family),
+            min_hold_frames: self.min_hold.map_or(stored.min_hold_frames, usize::from),
+            fps: stored.fps,
+            ..cast.character
+        };
+        if cast.character.path.is_none()
+            && (self.pose.is_some() || self.orientation.is_some() || self.family.is_some())
+        {
+            return Err(Failure::Usage("--pose, --orientation and --family need --face".into()));
+        }
         if let Some((kit, name)) = cast.kit().zip(self.pose.as_deref()) {
             let pose = kit.find_pose(name).map_err(|cause| FileError::new(&kit.folder, cause))?;
             let facing = kit.facing(&cast.setup.layout, pose);

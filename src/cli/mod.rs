@@ -11,7 +11,7 @@ pub mod rhubarb;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::formats::{Choices, FileError};
 use crate::jobs;
@@ -20,7 +20,7 @@ use crate::jobs;
 #[derive(Parser)]
 #[command(name = "mouthpiece", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// Any mix of audio, track, face, preset and curve files to open in the studio; none opens the demo
+    /// Any mix of audio, track, face, preset, curve, project and capture files to open in the studio; none opens the demo
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(subcommand)]
@@ -50,6 +50,8 @@ enum Command {
     DemoGame(monitor::DemoGame),
     /// Render a line on a face, as PNG frames, a contact sheet or an MP4
     Render(render::Render),
+    /// Print the script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
     /// Say what a file is and what it holds
     Inspect {
         #[arg(value_name = "FILE|DIR")]
@@ -80,6 +82,7 @@ pub fn main() -> ExitCode {
         Some(Command::DemoGame(game)) => game.run(),
         Some(Command::Sync { audio, track, reading, json }) => sync(&audio, &track, &reading.choices(), json),
         Some(Command::Render(render)) => render.run(),
+        Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Inspect { path, json }) => inspect(&path, json),
     };
     let Err(failure) = result else { return ExitCode::SUCCESS };
@@ -94,6 +97,13 @@ fn sync(
     json: bool,
 ) -> Result<(), Failure> {
     Ok(report::facts(&jobs::sync::sync(audio, track, choices, &Default::default())?, json)?)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    // The generator panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "mouthpiece", &mut script);
+    Ok(report::to_stdout(|out| Ok(out.write_all(&script)?))?)
 }
 
 fn inspect(path: &std::path::Path, json: bool) -> Result<(), Failure> {

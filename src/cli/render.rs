@@ -5,22 +5,29 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::convert::Reading;
 use super::convert::parse_within;
-use super::look::Look;
+use super::look::{Look, find_line};
 use super::{Failure, report};
 use crate::face::Character;
 use crate::face::model::Camera;
-use crate::formats::{self, Content, Export, ExportOptions, FileError, InFile};
-use crate::jobs::open::{self, Opened};
+use crate::formats::{self, Export, ExportOptions};
+use crate::project::file;
+
+use crate::jobs::convert;
 use crate::jobs::render::{self, Kind, MAX_SIDE_PX, Options};
-use crate::jobs::{analyse, convert};
 use crate::progress::Progress;
 
 #[derive(Args)]
 pub(super) struct Render {
-    /// The line's audio, or a track for a silent clip
-    #[arg(value_name = "AUDIO")]
+    /// The line's audio, a project, or a track for a silent clip
+    #[arg(value_name = "AUDIO|PROJECT")]
     input: PathBuf,
+    /// Of a project, this line, by name or number [default: the one last worked on]
+    #[arg(long, value_name = "NAME", conflicts_with = "track")]
+    line: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
     /// A folder for PNG frames, a .png for a contact sheet, or an .mp4
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -87,31 +94,27 @@ impl Render {
             &self.output,
             files.iter().map(PathBuf::as_path).chain(self.look.files()),
         )?;
-        if let Some(path) = &self.track
-            && let content = formats::read(path)?.content
-            && !matches!(content, Content::Track(_))
-        {
-            return Err(FileError::new(path, format!("it is {}, not a track", content.kind())).into());
-        }
-        let (preset, inputs, cast) = self.look.load()?;
+        let project = file::is_project(&self.input)
+            .then(|| file::load(&self.input))
+            .transpose()?
+            .map(|loaded| loaded.document);
+        let (preset, over, cast) = self.look.load(project.as_ref())?;
         let progress = Progress::default();
-        let Opened { audio, track, transcript, mut warnings, .. } = open::open(&files, &progress)?;
-        let clip = audio.as_ref().map(|audio| &*audio.clip);
-        let track = match (track, clip) {
-            (Some((_, track)), _) => track,
-            (None, Some(clip)) => {
-                let options = analyse::Options { transcript, ..Default::default() };
-                let analysis =
-                    analyse::analyse(&mut clip.mono(), &options, &progress).in_file(&self.input)?;
-                warnings.extend(analysis.notes);
-                analysis.track
-            }
-            (None, None) => return Err(FileError::new(&self.input, "it is not audio or a track").into()),
-        };
-        let audio_s = clip.map(|clip| clip.seconds());
-        warnings
-            .extend(audio_s.filter(|_| self.track.is_some()).and_then(|s| open::length_mismatch(&track, s)));
+        let stored = project
+            .as_ref()
+            .map(|project| self.line.as_deref().map_or(Ok(&project.line), |name| find_line(project, name)));
+        let (line, audio, warnings) = render::read_line(
+            &self.input,
+            stored.transpose()?,
+            self.track.as_deref(),
+            &self.reading.choices(),
+            &progress,
+        )?;
+        convert::refuse_to_replace(&self.output, line.audio.iter().map(|audio| audio.path()))?;
         report::warnings(&warnings);
+        let (track, inputs, clip) =
+            (line.track, line.inputs.under(&over), audio.as_ref().map(|audio| &*audio.clip));
+        let audio_s = clip.map(|clip| clip.seconds());
 
         let camera =
             Camera { yaw: self.turn.to_radians() as f32, zoom: self.zoom as f32, ..Camera::default() };

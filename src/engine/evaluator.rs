@@ -7,7 +7,10 @@ use super::compose::Blend;
 use super::envelope::{self, Envelope, Levels};
 use super::seal::{self, Seals};
 use super::speech::SpeechFactor;
-use super::{BlendMode, Curves, Layer, LayerInput, Mix, PerLayer, Preset, Profile, Region};
+use super::{
+    BlendMode, Cues, Curves, Expression, Layer, LayerInput, LayerSource, Mix, PerLayer, Preset, Profile,
+    Region,
+};
 use crate::channel::{Arkit, Channel};
 use crate::track::{LineTiming, Track, Viseme};
 
@@ -16,9 +19,24 @@ use crate::track::{LineTiming, Track, Viseme};
 pub struct Inputs {
     pub emotion: LayerInput,
     pub custom: LayerInput,
+    pub cues: Cues,
     pub timing: LineTiming,
     /// Layers to leave out, for solo and mute.
     pub silenced: PerLayer<bool>,
+}
+
+impl Inputs {
+    /// These, with any layer that `over` sets taken from it.
+    pub fn under(&self, over: &Self) -> Self {
+        let pick = |own: &LayerInput, over: &LayerInput| {
+            if over.source == LayerSource::Off { own.clone() } else { over.clone() }
+        };
+        Self {
+            emotion: pick(&self.emotion, &over.emotion),
+            custom: pick(&self.custom, &over.custom),
+            ..self.clone()
+        }
+    }
 }
 
 /// The face at one instant. Its lists are in the order of [`Evaluator::channels`].
@@ -85,6 +103,9 @@ pub struct Evaluator {
     poses: [Vec<(usize, f32)>; Viseme::COUNT],
     raw_jaw_open: [f32; Viseme::COUNT],
     bound_layers: Vec<BoundLayer>,
+    cues: Cues,
+    /// For each expression that a cue uses: its channels and their values.
+    cue_poses: [Vec<(usize, f32)>; Expression::ALL.len()],
     /// Layer values given by [`Self::feed_layer`], for each channel.
     fed_layers: Vec<PerLayer<f32>>,
     profile: Profile,
@@ -122,6 +143,12 @@ impl Evaluator {
                 BoundLayer { layer, curves, indices, strength: input.strength }
             })
             .collect();
+        let cues = if inputs.silenced[Layer::Emotion] { Cues::default() } else { inputs.cues.clone() };
+        let cue_poses = Expression::ALL.map(|expression| {
+            let pose =
+                cues.emotions.iter().any(|cue| cue.expression == expression).then(|| expression.pose());
+            pose.into_iter().flatten().map(|(channel, value)| (index.drive(&channel), value)).collect()
+        });
         let seals_on = lip_sync_on && preset.articulation.seal_closures;
         if seals_on {
             index.drive(&Arkit::MouthClose.into());
@@ -154,6 +181,8 @@ impl Evaluator {
             driven,
             poses,
             bound_layers,
+            cues,
+            cue_poses,
             profile,
         }
     }
@@ -236,6 +265,17 @@ impl Evaluator {
         for bound in &self.bound_layers {
             for (&index, value) in bound.indices.iter().zip(bound.curves.sample(audio_s)) {
                 layers[index][bound.layer] = value * bound.strength;
+            }
+        }
+        let cues = self.cues.emotions_near(audio_s);
+        let covered: f32 = cues.iter().map(|cue| cue.presence(audio_s)).sum();
+        if covered > 0.0 {
+            layers.iter_mut().for_each(|inputs| inputs[Layer::Emotion] *= (1.0 - covered).max(0.0));
+            for cue in cues {
+                let share = cue.presence(audio_s) * cue.strength as f32 / covered.max(1.0);
+                self.cue_poses[cue.expression as usize]
+                    .iter()
+                    .for_each(|&(index, value)| layers[index][Layer::Emotion] += value * share);
             }
         }
         for ((value, &inputs), &region) in values.iter_mut().zip(&*layers).zip(&self.regions) {

@@ -3,8 +3,10 @@
 use super::poses::symmetric_pose;
 use crate::channel::{Arkit, Pose};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Expression {
+    #[default]
     Neutral,
     Happy,
     Laughing,

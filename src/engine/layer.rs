@@ -75,6 +75,14 @@ impl Curves {
         &self.times_s
     }
 
+    pub fn rows(&self) -> impl Iterator<Item = (f64, &[f32])> {
+        let width = self.channels.len();
+        self.times_s
+            .iter()
+            .enumerate()
+            .map(move |(row, &time_s)| (time_s, &self.values[row * width..][..width]))
+    }
+
     /// Each channel's value at a time.
     pub fn sample(&self, time_s: f64) -> impl Iterator<Item = f32> {
         let after = self.times_s.partition_point(|&time| time <= time_s);

@@ -5,6 +5,7 @@
 
 mod clock;
 mod compose;
+mod cues;
 mod envelope;
 mod evaluator;
 mod expression;
@@ -12,6 +13,7 @@ mod layer;
 mod lip_sync;
 mod poses;
 pub mod preset;
+mod problems;
 mod profile;
 mod readouts;
 mod seal;
@@ -19,12 +21,14 @@ mod speech;
 
 pub use clock::ClockSmoother;
 pub use compose::Mix;
+pub use cues::{Cues, EmotionCue, PoseCue};
 pub use evaluator::{Evaluator, Explanation, Frame, Inputs};
 pub use expression::Expression;
 pub use layer::{Curves, Layer, LayerInput, LayerSource, PerLayer};
 pub use lip_sync::LipSync;
 pub use poses::PoseTable;
 pub use preset::Preset;
+pub use problems::{Problem, ProblemKind, problems};
 pub use profile::{BlendMode, MeshPatterns, Patterns, Profile, Region, RegionConfig, Regions};
 pub use readouts::Readouts;
 pub use seal::lips_are_closed;

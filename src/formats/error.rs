@@ -26,6 +26,9 @@ pub enum FormatError {
     Picture(#[from] PictureError),
     #[error(transparent)]
     Gpu(#[from] GpuError),
+    /// The file's version, its kind, and the newest version that is known.
+    #[error("it is a version {0} {1}, and this Mouthpiece reads up to version {2}; update Mouthpiece")]
+    Newer(u64, &'static str, u64),
     #[error("{0}")]
     Invalid(String),
     /// In none of our formats, which a search through a folder passes over.

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::{Export, FormatError};
-use crate::face::tiles::{Cel, Exposure, Family, Kit};
+use crate::face::tiles::{Cel, Exposure, Kit};
 use crate::track::frames::Stepper;
 
 impl Export<'_> {
@@ -16,10 +16,12 @@ impl Export<'_> {
     /// Each frame's picture on a 2D character.
     pub fn cels(&self, kit: &Kit) -> Vec<Cel> {
         let layout = &self.cast.setup.layout;
-        let stance = kit.stance(layout, &self.cast.character, Family::of_emotion(self.inputs));
+
         let exposure =
             Exposure::new(kit, layout, self.stepper(), self.track, self.inputs.timing, self.duration_s());
-        exposure.cels(kit, |_| stance).collect()
+        exposure
+            .cels(kit, |audio_s| kit.stance_at(layout, &self.cast.character, self.inputs, audio_s))
+            .collect()
     }
 }
 

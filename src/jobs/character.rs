@@ -8,7 +8,7 @@ use super::about;
 use crate::channel::Channel;
 use crate::engine::{Inputs, Preset};
 use crate::face::rig::{Binding, Origin, Report, bound_names};
-use crate::face::tiles::{Audit, AuditRow, Family, Kit, Layout};
+use crate::face::tiles::{Audit, AuditRow, Kit, Layout};
 use crate::face::{Cast, Face};
 use crate::formats::{FileError, character};
 use crate::progress::Progress;
@@ -27,9 +27,7 @@ pub fn problems(cast: &Cast, preset: &Preset, inputs: &Inputs) -> Vec<String> {
         (_, Some(binding)) => Report::new(&binding, &cast.setup.bindings, preset).problems,
         (Face::Tiles(kit), _) => {
             let layout = &cast.setup.layout;
-            Vec::from_iter(
-                kit.problem(layout, kit.stance(layout, &cast.character, Family::of_emotion(inputs))),
-            )
+            Vec::from_iter(kit.problem(layout, kit.stance_at(layout, &cast.character, inputs, 0.0)))
         }
         _ => Vec::new(),
     }

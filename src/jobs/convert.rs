@@ -1,17 +1,20 @@
 //! One file in, one file out: what `analyze` and `export` do to each of their inputs.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::analyse::{self, Options};
 use super::{about, animate, open};
-use crate::audio::{AudioInfo, Decoder};
+use crate::audio::{AudioError, AudioInfo, Decoder};
 use crate::engine::{Expression, Inputs, LayerSource, Preset};
 use crate::face::Cast;
 use crate::formats::{
     self, Choices, Content, Export, ExportOptions, Exporter, FileError, FormatError, Import, InFile,
 };
 use crate::progress::Progress;
+use crate::project::{AudioRef, Line};
 use crate::track::Track;
 
 /// How to get a track from a file, and how to write it.
@@ -32,6 +35,8 @@ pub struct Conversion {
     pub inputs: Inputs,
     pub cast: Cast,
     pub fps: Option<f64>,
+    /// A project's lines, by the names that stand for them as inputs.
+    pub lines: Arc<HashMap<PathBuf, Line>>,
     pub options: ExportOptions,
 }
 
@@ -43,15 +48,79 @@ pub struct Source {
     /// The file that it came from, and its audio.
     pub path: PathBuf,
     pub audio: Option<PathBuf>,
+    /// A project line's own layers, cues and timing.
+    pub inputs: Inputs,
     pub warnings: Vec<String>,
 }
 
+impl Source {
+    pub fn of_line(line: &Line, audio_s: Option<f64>) -> Self {
+        let audio = line
+            .audio
+            .as_ref()
+            .filter(|audio| **audio != AudioRef::Demo)
+            .map(|audio| audio.path().to_owned());
+        Self {
+            track: Track::clone(&line.track),
+            audio_s,
+            path: line.name.clone().into(),
+            audio,
+            inputs: line.inputs.clone(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
 impl Conversion {
+    /// With every option at its default.
+    pub fn new(exporter: &'static Exporter, preset: Preset, cast: Cast) -> Self {
+        Self {
+            audio_only: false,
+            analysis: Options::default(),
+            sidecar_text: false,
+            choices: Choices::default(),
+            audio: None,
+            animate: false,
+            exporter,
+            preset,
+            inputs: Inputs::default(),
+            cast,
+            fps: None,
+            lines: Arc::default(),
+            options: ExportOptions::default(),
+        }
+    }
+
+    /// Makes a project's lines its inputs, and gives the names that stand for them.
+    pub fn take_lines(&mut self, lines: impl IntoIterator<Item = Line>) -> Vec<PathBuf> {
+        let name = |number: usize, line: &Line| {
+            Path::new(&format!("line {number}"))
+                .join(Path::new(&line.name).file_name().unwrap_or("line".as_ref()))
+        };
+        let named: Vec<_> = (1..).zip(lines).map(|(number, line)| (name(number, &line), line)).collect();
+        let names = named.iter().map(|(name, _)| name.clone()).collect();
+        self.lines = Arc::new(named.into_iter().collect());
+        names
+    }
+
+    /// A line whose audio cannot be read is still written, to the end of its track.
+    fn read_line(line: &Line) -> Source {
+        let info = line
+            .audio
+            .as_ref()
+            .map(|audio| audio.open().and_then(whole_info).in_file(audio.path()))
+            .transpose();
+        let warnings =
+            Vec::from_iter(info.as_ref().err().map(|error| format!("{error}; the track sets the length")));
+        Source { warnings, ..Source::of_line(line, info.ok().flatten().map(|info| info.seconds())) }
+    }
+
     pub fn read(&self, path: &Path, progress: &Progress) -> Result<Source, FileError> {
-        let import = (!self.audio_only).then(|| formats::read(path)).transpose()?;
+        let line = self.lines.get(path);
+        let import = (!self.audio_only && line.is_none()).then(|| formats::read(path)).transpose()?;
         let mut source = match import.filter(|import| !matches!(import.content, Content::Audio)) {
             Some(import) => self.take_track(path, import)?,
-            None => self.analyse(path, progress)?,
+            None => line.map_or_else(|| self.analyse(path, progress), |line| Ok(Self::read_line(line)))?,
         };
         if self.animate {
             source.track = animate::animate(&source.track, animate::ShapeSet::ALL);
@@ -63,7 +132,14 @@ impl Conversion {
         let (track, mut warnings) = chosen_track(path, import, &self.choices)?;
         let audio_s = self.audio.as_deref().map(audio_info).transpose()?.map(|info| info.seconds());
         warnings.extend(about(path, audio_s.and_then(|audio_s| open::length_mismatch(&track, audio_s))));
-        Ok(Source { track, audio_s, path: path.to_owned(), audio: self.audio.clone(), warnings })
+        Ok(Source {
+            track,
+            audio_s,
+            path: path.to_owned(),
+            audio: self.audio.clone(),
+            inputs: Inputs::default(),
+            warnings,
+        })
     }
 
     fn analyse(&self, path: &Path, progress: &Progress) -> Result<Source, FileError> {
@@ -79,6 +155,7 @@ impl Conversion {
             audio_s: Some(decoder.info().seconds()),
             path: path.to_owned(),
             audio: Some(path.to_owned()),
+            inputs: Inputs::default(),
             warnings,
         })
     }
@@ -89,7 +166,7 @@ impl Conversion {
         out: &mut dyn Write,
         progress: &Progress,
     ) -> Result<(), FormatError> {
-        let Self { preset, inputs, fps, .. } = self;
+        let (Self { preset, fps, .. }, inputs) = (self, &source.inputs.under(&self.inputs));
         let ExportOptions { name, sound_file, .. } =
             ExportOptions::for_line(&source.path, source.audio.as_deref());
         let options = &ExportOptions { name, sound_file, ..self.options.clone() };
@@ -138,8 +215,11 @@ pub fn chosen_track(
 
 /// Decodes it all, since headers misstate lengths.
 pub fn audio_info(path: &Path) -> Result<AudioInfo, FileError> {
-    let mut decoder = Decoder::open(path).in_file(path)?;
-    while decoder.next_block().in_file(path)?.is_some() {}
+    Decoder::open(path).and_then(whole_info).in_file(path)
+}
+
+fn whole_info(mut decoder: Decoder) -> Result<AudioInfo, AudioError> {
+    while decoder.next_block()?.is_some() {}
     Ok(decoder.info().clone())
 }
 

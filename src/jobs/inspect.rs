@@ -4,13 +4,27 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
+use super::monitor::Capture;
+use crate::engine::{Preset, problems};
 use crate::formats::{self, Content, FileError};
+use crate::link::monitor::Monitor;
+use crate::project::{Document, Line, file};
 use crate::track::{Track, Viseme};
 
 /// A JSON object, with at least `kind`, `format` and `warnings`.
 pub fn inspect(path: &Path) -> Result<Value, FileError> {
     if formats::character::is_face(path) {
         return super::character::inspect(path);
+    }
+    if file::is_project(path) {
+        return Ok(project_facts(&file::load(path)?.document));
+    } else if Capture::is_in(path) {
+        let mut monitor = Monitor::new(Preset::default());
+        let warnings = Capture::File(path.into()).replay(&mut monitor, &Default::default())?;
+        let (agents, packets) = (Vec::from_iter(monitor.agents().keys()), monitor.counters.packets);
+        return Ok(
+            json!({ "kind": "capture", "format": "Mouthpiece capture", "agents": agents, "packets": packets, "warnings": warnings.as_slice() }),
+        );
     }
     let import = formats::read(path)?;
     let (mut warnings, format) = (import.warnings, import.format);
@@ -61,6 +75,22 @@ pub fn inspect(path: &Path) -> Result<Value, FileError> {
     };
     facts["warnings"] = warnings.into();
     Ok(facts)
+}
+
+fn project_facts(document: &Document) -> Value {
+    let problems =
+        |line: &Line| (line.name.clone(), problems(&line.track, &document.preset, &line.inputs).len().into());
+    let missing =
+        document.lines().filter(|line| line.audio_is_missing()).filter_map(|line| line.audio.as_ref());
+    json!({
+        "kind": "project",
+        "format": "Mouthpiece project",
+        "lines": document.line_count(),
+        "preset": document.preset_origin.name(),
+        "face": document.character.path.as_ref().map(|path| path.display().to_string()),
+        "problems": Map::from_iter(document.lines().map(problems)),
+        "warnings": Vec::from_iter(missing.map(|audio| format!("{} is missing", audio.path().display()))),
+    })
 }
 
 fn viseme_counts(track: &Track) -> Map<String, Value> {

@@ -10,6 +10,7 @@ pub mod inspect;
 pub mod monitor;
 pub mod open;
 pub mod render;
+pub mod script;
 pub mod sync;
 mod task;
 

@@ -8,9 +8,9 @@ use crate::audio::{AudioInfo, Clip};
 use crate::engine::preset::Part;
 use crate::engine::{Curves, LayerSource, Preset};
 use crate::face::Cast;
-use crate::formats::{self, Content, FileError, InFile};
+use crate::formats::{self, Choices, Content, FileError, InFile};
 use crate::progress::Progress;
-use crate::project::AudioRef;
+use crate::project::{AudioRef, Line};
 use crate::track::Track;
 
 #[derive(Clone, Debug)]
@@ -38,6 +38,10 @@ pub struct Opened {
     pub presets: Vec<(PathBuf, Preset, Part)>,
     /// For the emotion layer, then the custom one.
     pub layers: Vec<LayerSource>,
+    /// Several audio files, each made into a line.
+    pub lines: Vec<Line>,
+    /// A track file that leaves something to choose: its voices, and the frame rate that was assumed.
+    pub question: Option<(PathBuf, Vec<String>, Option<f64>)>,
     pub warnings: Vec<String>,
 }
 
@@ -52,7 +56,7 @@ impl Opened {
     }
 }
 
-pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened, FileError> {
+pub fn open(paths: &[PathBuf], choices: &Choices, progress: &Progress) -> Result<Opened, FileError> {
     let mut opened = Opened::default();
     let mut audio_path = None;
     for path in paths {
@@ -60,7 +64,15 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened, FileError>
             opened.add_face(path, progress)?;
             continue;
         }
-        let import = formats::read(path)?;
+        let mut import = formats::read(path)?;
+        if import.needs_choice() || import.assumed_fps.is_some() {
+            opened.question = Some((
+                path.clone(),
+                import.voices.iter().map(|voice| voice.name.clone()).collect(),
+                import.assumed_fps,
+            ));
+        }
+        import.choose(choices).in_file(path)?;
         opened.warnings.extend(about(path, import.warnings));
         let kind = import.content.kind();
         let one_too_many = match import.content {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Document, Line, PresetOrigin};
 use crate::channel::{Channel, Pose};
 use crate::engine::preset::{Articulation, ClockSettings, EnvelopeSettings, Part};
-use crate::engine::{Layer, LayerInput, Preset, Profile};
+use crate::engine::{Cues, Layer, LayerInput, Preset, Profile};
 use crate::face::{Character, Setup, SetupEdit};
 use crate::track::{LineTiming, Track, Viseme};
 
@@ -26,7 +26,16 @@ pub enum Command {
     SetTranscript(String),
     /// A new track also ends the repair that was made to the old one.
     SetTrack(Arc<Track>),
+    /// A changed track, with what to call the change.
+    EditTrack(&'static str, Arc<Track>),
+    SetCues(Cues),
+    /// Takes the place of the current line.
     OpenLine(Box<Line>),
+    /// Adds lines at the end, and goes to the first of them.
+    AddLines(Vec<Line>),
+    RemoveLine,
+    /// What to call the change, all the lines, and which to work on.
+    SetLines(&'static str, Vec<Line>, usize),
     OpenFace(Character, Arc<Setup>),
     /// Changes how the same face shows.
     SetCharacter(Character),
@@ -51,7 +60,10 @@ impl Command {
             Self::SetTiming(_) => "line timing",
             Self::SetTranscript(_) => "transcript edit",
             Self::SetTrack(_) => "new track",
-            Self::OpenLine(_) => "open",
+            Self::OpenLine(_) | Self::AddLines(_) => "open",
+            Self::EditTrack(label, _) | Self::SetLines(label, ..) => label,
+            Self::SetCues(_) => "cue change",
+            Self::RemoveLine => "line removal",
             Self::OpenFace(..) => "face change",
             Self::SetCharacter(_) => "character change",
             Self::EditSetup(edit) => edit.label(),
@@ -59,7 +71,7 @@ impl Command {
     }
 
     pub(super) fn apply(self, document: &mut Document) {
-        let Document { line, preset, preset_origin, character, setup } = document;
+        let Document { line, preset, preset_origin, character, setup, .. } = document;
         match self {
             Self::SetClock(clock) => preset.clock = clock,
             Self::SetEnvelope(envelope) => preset.envelope = envelope,
@@ -76,6 +88,13 @@ impl Command {
             Self::SetTranscript(text) => line.transcript = text,
             Self::SetTrack(track) => (line.track, line.inputs.timing) = (track, LineTiming::default()),
             Self::OpenLine(opened) => *line = *opened,
+            Self::EditTrack(_, track) => line.track = track,
+            Self::SetCues(cues) => line.inputs.cues = cues,
+            Self::AddLines(added) => {
+                document.set_lines(document.lines().cloned().chain(added).collect(), document.line_count())
+            }
+            Self::RemoveLine => document.set_lines(document.others.to_vec(), document.line_index),
+            Self::SetLines(_, lines, index) => document.set_lines(lines, index),
             Self::OpenFace(opened, its_setup) => (*character, *setup) = (opened, its_setup),
             Self::SetCharacter(changed) => *character = Character { path: character.path.take(), ..changed },
             Self::EditSetup(edit) => edit.apply(Arc::make_mut(setup)),

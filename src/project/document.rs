@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::PresetOrigin;
 use crate::audio::{AudioError, Decoder};
-use crate::engine::{Inputs, Preset};
+use crate::engine::{Inputs, LayerSource, Preset};
 use crate::face::{Character, Setup};
 use crate::formats::{self, Content};
-use crate::track::Track;
+use crate::track::{Track, Word};
 
 const DEMO_AUDIO: &[u8] = include_bytes!("../../assets/demo/line.ogg");
 const DEMO_TRACK: &[u8] = include_bytes!("../../assets/demo/line.tsv");
@@ -68,6 +68,30 @@ impl Line {
         self.audio_seconds(samples.start)..self.audio_seconds(samples.end)
     }
 
+    /// The track's sample at a time in the audio.
+    pub fn sample_at(&self, audio_s: f64) -> u64 {
+        self.track.sample_at(self.inputs.timing.track_seconds(audio_s))
+    }
+
+    pub fn word_at(&self, audio_s: f64) -> Option<&Word> {
+        let (words, sample) = (&self.track.words, self.sample_at(audio_s));
+        words
+            .get(words.partition_point(|word| word.samples.end <= sample))
+            .filter(|word| word.samples.contains(&sample))
+    }
+
+    pub fn audio_is_missing(&self) -> bool {
+        matches!(&self.audio, Some(AudioRef::File(path)) if !path.exists())
+    }
+
+    /// Whether it holds anything that opening its files again would not bring back.
+    pub fn has_hand_work(&self) -> bool {
+        let Inputs { emotion, custom, cues, timing, .. } = &self.inputs;
+        let has_sliders =
+            [emotion, custom].iter().any(|layer| matches!(layer.source, LayerSource::Sliders(_)));
+        has_sliders || !cues.is_empty() || *timing != Default::default() || self.track.has_hand_edits()
+    }
+
     /// The index of the event in force at a time in the audio.
     pub fn event_at(&self, audio_s: f64) -> Option<usize> {
         self.track.index_at(self.inputs.timing.track_seconds(audio_s))
@@ -106,7 +130,11 @@ impl Line {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
+    /// The line that is being worked on.
     pub line: Line,
+    /// The project's other lines, and this one's place among them.
+    pub(super) others: Arc<Vec<Line>>,
+    pub(super) line_index: usize,
     pub preset: Preset,
     pub preset_origin: PresetOrigin,
     pub character: Character,
@@ -115,9 +143,36 @@ pub struct Document {
 }
 
 impl Document {
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        let (before, after) = self.others.split_at(self.line_index);
+        before.iter().chain([&self.line]).chain(after)
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.others.len() + 1
+    }
+
+    pub fn line_index(&self) -> usize {
+        self.line_index
+    }
+
+    /// An empty list gives one empty line.
+    pub(super) fn set_lines(&mut self, mut lines: Vec<Line>, index: usize) {
+        self.line_index = index.min(lines.len().saturating_sub(1));
+        self.line = if lines.is_empty() { Line::default() } else { lines.remove(self.line_index) };
+        self.others = lines.into();
+    }
+
+    /// Whether a project file would hold the same, whichever line is being worked on.
+    pub(super) fn has_same_content(&self, other: &Self) -> bool {
+        (&self.preset, &self.character) == (&other.preset, &other.character) && self.lines().eq(other.lines())
+    }
+
     pub fn new(line: Line) -> Self {
         Self {
             line,
+            others: Arc::default(),
+            line_index: 0,
             preset: Preset::natural(),
             preset_origin: PresetOrigin::default(),
             character: Character::default(),

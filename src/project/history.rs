@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-const MAX_STEPS: usize = 500;
-
 #[derive(Debug)]
 pub(super) struct History<T> {
     /// Each state with the name of the edit that left it.
@@ -22,7 +20,13 @@ impl<T: PartialEq> History<T> {
         &self.present
     }
 
-    pub fn record(&mut self, label: &'static str, state: T) {
+    /// For a change that is not an edit.
+    pub fn present_mut(&mut self) -> &mut T {
+        self.end_gesture();
+        &mut self.present
+    }
+
+    pub fn record(&mut self, label: &'static str, state: T, max_steps: usize) {
         if self.undo_label() != Some(label) {
             self.end_gesture();
         }
@@ -30,9 +34,7 @@ impl<T: PartialEq> History<T> {
         if !std::mem::replace(&mut self.in_gesture, true) {
             self.past.push_back((label, before));
         }
-        if self.past.len() > MAX_STEPS {
-            self.past.pop_front();
-        }
+        self.past.drain(..self.past.len().saturating_sub(max_steps));
         self.future.clear();
     }
 

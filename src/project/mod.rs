@@ -2,22 +2,29 @@
 
 mod command;
 mod document;
+pub mod file;
 mod history;
 pub mod presets;
+mod recovery;
 mod settings;
 
 pub use command::{Command, set_channel};
 pub use document::{AudioRef, Document, Line};
 pub use presets::PresetOrigin;
+pub use recovery::{Abandoned, Recovery};
 pub use settings::{AppSettings, Theme, UserFolders};
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::engine::Preset;
 use crate::engine::preset::Part;
 use crate::formats::{self, FileError};
 use history::History;
+
+/// Each step may hold a track of its own, so a very long track gets fewer steps.
+const UNDO_STEPS: std::ops::RangeInclusive<usize> = 20..=500;
+const UNDO_EVENTS: usize = 4_000_000;
 
 /// A document with its undo history.
 #[derive(Debug)]
@@ -26,12 +33,61 @@ pub struct Project {
     /// What each preset file held when it was last loaded or saved.
     stored_presets: HashMap<PresetOrigin, Preset>,
     revision: u64,
+    path: Option<PathBuf>,
+    /// What the file at `path` holds, unless this is recovered work.
+    saved: Option<Document>,
+    has_typed_text: bool,
 }
 
 impl Project {
     pub fn new(document: Document) -> Self {
         let stored_presets = HashMap::from([(document.preset_origin.clone(), document.preset.clone())]);
-        Self { history: History::new(document), stored_presets, revision: 0 }
+        Self {
+            history: History::new(document),
+            stored_presets,
+            revision: 0,
+            path: None,
+            saved: None,
+            has_typed_text: false,
+        }
+    }
+
+    /// A project that was read, to take another's place. Its revisions go on from the other's.
+    pub fn replacing(old: &Self, document: Document, path: Option<PathBuf>, is_saved: bool) -> Self {
+        // A project keeps its own copy of the preset, which is all there is if the original has gone.
+        let stored = document.preset_origin.load().unwrap_or_else(|_| document.preset.clone());
+        let (stored_presets, saved) =
+            ([(document.preset_origin.clone(), stored)].into(), is_saved.then(|| document.clone()));
+        Self { stored_presets, saved, path, revision: old.revision + 1, ..Self::new(document) }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn mark_saved(&mut self, path: PathBuf, document: Document) {
+        (self.path, self.saved) = (Some(path), Some(document));
+        self.revision += 1;
+    }
+
+    /// Whether there is work that only saving the project would keep.
+    pub fn needs_a_project_file(&self) -> bool {
+        let document = self.document();
+        match self.path {
+            Some(_) => self.saved.as_ref().is_none_or(|saved| !saved.has_same_content(document)),
+            None => self.has_typed_text || document.line_count() > 1 || document.line.has_hand_work(),
+        }
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.needs_a_project_file() || (self.path.is_none() && self.preset_is_modified())
+    }
+
+    /// Moving to another line is not an edit.
+    pub fn select_line(&mut self, index: usize) {
+        let document = self.history.present_mut();
+        document.set_lines(document.lines().cloned().collect(), index);
+        self.revision += 1;
     }
 
     pub fn document(&self) -> &Document {
@@ -48,10 +104,12 @@ impl Project {
         if let Command::LoadPreset(preset, origin) = &command {
             self.stored_presets.insert(origin.clone(), Preset::clone(preset));
         }
+        self.has_typed_text |= matches!(command, Command::SetTranscript(_));
         let (label, mut document) = (command.label(), self.document().clone());
         command.apply(&mut document);
         if document != *self.document() {
-            self.history.record(label, document);
+            let steps = UNDO_EVENTS / document.line.track.events().len().max(1);
+            self.history.record(label, document, steps.clamp(*UNDO_STEPS.start(), *UNDO_STEPS.end()));
             self.revision += 1;
         }
     }
@@ -99,6 +157,7 @@ impl Project {
                 document.preset_origin = origin.clone();
             }
             self.stored_presets.insert(origin, preset);
+            self.revision += 1;
         }
         Ok(())
     }

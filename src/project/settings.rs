@@ -24,6 +24,10 @@ impl UserFolders {
         self.0.join("presets")
     }
 
+    pub(super) fn recovery(&self) -> PathBuf {
+        self.0.join("recovery")
+    }
+
     fn settings_file(&self) -> PathBuf {
         self.0.join("settings.json")
     }
@@ -45,12 +49,21 @@ pub struct AppSettings {
     pub device_id: Option<String>,
     /// By device: output delay that it does not report.
     pub extra_delay_ms: BTreeMap<String, f64>,
+    /// Newest first.
+    pub recent_files: Vec<String>,
     /// Keys of a newer version, kept for it.
     #[serde(flatten)]
     unknown: serde_json::Map<String, serde_json::Value>,
 }
 
 impl AppSettings {
+    pub fn remember(&mut self, path: &std::path::Path) {
+        let Some(path) = path.to_str() else { return };
+        self.recent_files.retain(|known| known != path);
+        self.recent_files.insert(0, path.into());
+        self.recent_files.truncate(12);
+    }
+
     pub fn load(folders: &UserFolders) -> Result<Self, FileError> {
         let path = folders.settings_file();
         if !path.exists() {

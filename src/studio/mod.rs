@@ -2,10 +2,14 @@
 
 mod character;
 mod clock;
+mod editing;
+mod exporting;
+mod listening;
 mod notices;
 mod opening;
 mod presets;
 mod preview;
+mod projects;
 mod sound;
 mod streaming;
 mod tasks;
@@ -16,7 +20,10 @@ use std::time::Instant;
 
 pub use character::{Rigged, Stage};
 pub use clock::{ClockSource, DriftSample, FaceClock};
+pub use editing::{Editor, Selection};
+pub use exporting::ExportRequest;
 pub use notices::{Level, Notice, Notices};
+pub use opening::Choosing;
 pub use presets::Discarding;
 pub use preview::{Comparison, Preview, Switches};
 pub use sound::{DeviceState, Sound};
@@ -24,10 +31,13 @@ pub use streaming::Streaming;
 pub use tasks::Tasks;
 pub use watch::{AgentView, Cursor, Replay, Snapshot, Watch};
 
+use crate::analysis::sync::Measurement;
 use crate::channel::Channel;
 use crate::engine::Readouts;
 use crate::jobs::open::LoadedAudio;
-use crate::project::{AppSettings, Command, Document, Line, Project, UserFolders};
+use crate::jobs::script::Health;
+use crate::project::{Abandoned, AppSettings, Command, Document, Line, Project, Recovery, UserFolders};
+use crate::track::Track;
 
 /// Asks the window for a new frame, from any thread.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -37,6 +47,7 @@ pub struct Studio {
     pub sound: Sound,
     pub clock: FaceClock,
     pub preview: Preview,
+    pub editor: Editor,
     pub watch: Watch,
     pub streaming: Streaming,
     pub stage: Stage,
@@ -48,6 +59,10 @@ pub struct Studio {
     pub discarding: Option<Discarding>,
     /// Set when something was opened that belongs in the monitor, or that does not.
     pub wants_monitor: Option<bool>,
+    /// A file that is waiting for an answer about its voices or its frame rate.
+    pub choosing: Option<Choosing>,
+    /// Work that an earlier run left unsaved, until the user says what to do with it.
+    pub abandoned: Option<Abandoned>,
     /// Set once nothing stands in the way of closing the window.
     pub quitting: bool,
     /// The decoded audio of the document's line, once it is loaded.
@@ -55,6 +70,14 @@ pub struct Studio {
     /// The audio that was last asked for, whether or not it could be read.
     wanted_audio: Option<crate::project::AudioRef>,
     stored_settings: AppSettings,
+    measured: Option<(Measurement, Arc<Track>)>,
+    /// The revision that the lines' health is being worked out for, and the last result.
+    health: (Option<u64>, Vec<Health>),
+    recovery: Recovery,
+    /// The revision that was last given to `recovery`, and whether the studio was quitting then.
+    kept_for: Option<(u64, bool)>,
+    /// The copy that was restored, until this run's own has replaced it.
+    restored: Option<Abandoned>,
     now: Instant,
 }
 
@@ -74,6 +97,14 @@ impl Studio {
             streaming: Streaming::default(),
             notices,
             tasks: Tasks::new(wake),
+            editor: Editor::default(),
+            choosing: None,
+            abandoned: Abandoned::find(&folders),
+            measured: None,
+            health: (None, Vec::new()),
+            recovery: Recovery::start(&folders),
+            kept_for: None,
+            restored: None,
             folders,
             stored_settings: settings.clone(),
             settings,
@@ -119,6 +150,7 @@ impl Studio {
     pub fn end_gesture(&mut self) {
         self.project.end_gesture();
         self.save_setup();
+        self.editor.end_drag();
         if self.settings != self.stored_settings {
             self.stored_settings = self.settings.clone();
             self.notices.report(self.settings.save(&self.folders));
@@ -145,6 +177,7 @@ impl Studio {
         let face_s = self.clock.face_seconds(&self.sound.player, &self.project.document().preset.clock, now);
         self.preview.evaluate(&self.project, face_s);
         self.stream_face();
+        self.keep_for_recovery();
         let duration_s = self.duration_s();
         self.stage.follow(self.project.document(), duration_s);
     }
@@ -156,6 +189,10 @@ impl Studio {
             || inputs.timing.audio_seconds(track.settled_seconds()).max(1.0),
             |audio| audio.clip.seconds(),
         )
+    }
+
+    pub fn has_a_question(&self) -> bool {
+        self.discarding.is_some() || self.choosing.is_some() || self.abandoned.is_some()
     }
 
     /// Whether the picture changes without any input.

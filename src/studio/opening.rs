@@ -1,22 +1,32 @@
-//! Bringing files into the studio, and writing them out.
+//! Bringing files into the studio.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Discarding, Level, Studio};
+use super::listening::ANALYSING;
+use super::{Discarding, Studio};
 use crate::engine::preset::Part;
 use crate::engine::{Inputs, Layer, LayerInput};
-use crate::formats::{self, Export, ExportOptions, Exporter, InFile};
-use crate::jobs::analyse::{self, Method};
+use crate::formats::{Choices, InFile};
+use crate::jobs::analyse::Method;
 use crate::jobs::convert;
 use crate::jobs::monitor::Capture;
 use crate::jobs::open::{self, LoadedAudio, Opened};
+use crate::jobs::script;
 use crate::link::monitor::Turn;
-use crate::project::{AudioRef, Command, Line, PresetOrigin};
+use crate::project::{AudioRef, Command, Line, PresetOrigin, file};
 
 const OPENING: &str = "open";
 const DECODING: &str = "decode";
-const ANALYSING: &str = "analyse";
+
+/// Files that wait for the user's answers.
+#[derive(Clone, Debug)]
+pub struct Choosing {
+    pub name: String,
+    pub voices: Vec<String>,
+    pub choices: Choices,
+    paths: Vec<PathBuf>,
+}
 
 pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
@@ -25,11 +35,58 @@ pub(super) fn file_name(path: &Path) -> String {
 impl Studio {
     /// Opens any mix of files. If one of them cannot be read, nothing changes.
     pub fn open(&mut self, paths: Vec<PathBuf>) {
-        let (captures, paths): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| Capture::is_in(path));
+        let (captures, mut paths): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| Capture::is_in(path));
         captures.into_iter().for_each(|path| self.replay(Capture::File(path), Vec::new()));
+        match paths.iter().position(|path| file::is_project(path)) {
+            Some(index) => self.open_project(paths.remove(index), paths),
+            None => self.open_files(paths, None, false),
+        }
+    }
+
+    /// Makes a line of each audio file, however few.
+    pub fn add_lines(&mut self, paths: Vec<PathBuf>) {
+        self.open_files(paths, None, true);
+    }
+
+    /// Goes on with the answers in [`Self::choosing`].
+    pub fn open_as_chosen(&mut self) {
+        if let Some(Choosing { paths, choices, .. }) = self.choosing.take() {
+            self.open_files(paths, Some(choices), false);
+        }
+    }
+
+    fn open_files(&mut self, paths: Vec<PathBuf>, choices: Option<Choices>, adding: bool) {
         let Some(first) = paths.first() else { return };
-        let title = format!("Opening {}", file_name(first));
-        self.tasks.spawn(OPENING, title, move |progress| open::open(&paths, progress), Self::take_opened);
+        let (title, asked_for, is_answered) =
+            (format!("Opening {}", file_name(first)), paths.clone(), choices.is_some());
+        let work = move |progress: &_| match script::open(&paths, if adding { 1 } else { 2 }, progress)? {
+            Some(opened) => Ok(opened),
+            None => open::open(&paths, &choices.unwrap_or_default(), progress),
+        };
+        self.tasks.spawn(OPENING, title, work, move |studio, mut opened| {
+            match opened.question.take().filter(|_| !is_answered) {
+                Some((path, voices, fps)) => {
+                    let choices = Choices { voice: voices.first().cloned(), fps };
+                    studio.choosing =
+                        Some(Choosing { name: file_name(&path), voices, choices, paths: asked_for });
+                }
+                None if opened.lines.is_empty() => studio.take_opened(opened),
+                None => {
+                    studio.notices.warn_all(opened.warnings);
+                    studio.take_lines(opened.lines, adding);
+                }
+            }
+        });
+    }
+
+    /// They take the current line's place only where nothing would be lost.
+    fn take_lines(&mut self, lines: Vec<Line>, keep_current: bool) {
+        let is_own = self.line().audio != Some(AudioRef::Demo);
+        let adds =
+            (keep_current && is_own) || self.project.path().is_some() || self.project.needs_a_project_file();
+        (self.editor.selection, self.wants_monitor) = (Default::default(), Some(false));
+        self.edit_once(if adds { Command::AddLines(lines) } else { Command::SetLines("open", lines, 0) });
     }
 
     /// Opens the monitored turn at the playhead as a line, with the audio that the game played.
@@ -49,7 +106,7 @@ impl Studio {
     }
 
     pub fn open_demo(&mut self) {
-        self.edit_once(Command::OpenLine(Line::demo().into()));
+        self.take_lines(vec![Line::demo()], false);
     }
 
     /// Puts a curve file on the emotion or the custom layer.
@@ -66,7 +123,7 @@ impl Studio {
     }
 
     fn take_opened(&mut self, opened: Opened) {
-        let Opened { audio, track, transcript, cast, presets, layers, warnings } = opened;
+        let Opened { audio, track, transcript, cast, presets, layers, warnings, .. } = opened;
         let needs_track = track.is_none() && (audio.is_some() || transcript.is_some());
         let mut line = self.line().clone();
         // A track that is opened alone joins the user's own audio, but not the demo's.
@@ -75,10 +132,11 @@ impl Studio {
             (None, Some((path, _))) if !matches!(line.audio, Some(AudioRef::File(_))) => Some(path.as_path()),
             _ => None,
         };
+        let is_new_line = new_line_from.is_some();
         if let Some(path) = new_line_from {
+            self.settings.remember(&std::path::absolute(path).unwrap_or_default());
             self.notices.0.clear();
-            self.wants_monitor = Some(false);
-            let inputs = Inputs { timing: Default::default(), ..line.inputs };
+            let inputs = Inputs { timing: Default::default(), cues: Default::default(), ..line.inputs };
             line = Line {
                 name: file_name(path),
                 audio: audio.as_ref().map(|audio| audio.source.clone()),
@@ -93,13 +151,23 @@ impl Studio {
                 self.audio.as_ref().and_then(|audio| open::length_mismatch(&track, audio.clip.seconds()));
             self.notices.warn_all(mismatch.map(|cause| format!("{}: {cause}", path.display())));
             self.tasks.cancel(ANALYSING);
+            if line.track.has_hand_edits() {
+                self.notices.warn_all([format!(
+                    "{} replaced a track with hand edits; Undo brings them back",
+                    path.display()
+                )]);
+            }
             (line.track, line.inputs.timing) = (track.into(), Default::default());
         }
         line.transcript = transcript.unwrap_or(line.transcript);
         for (input, source) in [&mut line.inputs.emotion, &mut line.inputs.custom].into_iter().zip(layers) {
             *input = LayerInput::from(source);
         }
-        self.edit_once(Command::OpenLine(line.into()));
+        if is_new_line {
+            self.take_lines(vec![line], false)
+        } else {
+            self.edit_once(Command::OpenLine(line.into()))
+        }
         self.take_presets(presets);
         cast.into_iter().for_each(|cast| self.take_cast(cast));
         if needs_track {
@@ -150,45 +218,8 @@ impl Studio {
         );
     }
 
-    /// Gives the line a new track from its audio and transcript.
-    pub fn analyse(&mut self, method: Method) {
-        let Some(LoadedAudio { source, clip, .. }) = self.audio.clone() else { return };
-        let transcript = Some(self.line().transcript.clone()).filter(|text| !text.trim().is_empty());
-        let options = analyse::Options { method, transcript, ..Default::default() };
-        let work =
-            move |progress: &_| analyse::analyse(&mut clip.mono(), &options, progress).in_file(source.path());
-        self.tasks.spawn(ANALYSING, format!("Analysing {}", self.line().name), work, |studio, analysis| {
-            studio.notices.warn_all(analysis.notes);
-            studio.edit_once(Command::SetTrack(analysis.track.into()));
-        });
-    }
-
-    pub fn export(&mut self, exporter: &'static Exporter, path: PathBuf, fps: Option<f64>) {
-        let (document, audio_s) =
-            (self.document().clone(), self.audio.as_ref().map(|audio| audio.clip.seconds()));
-        let cast = self.cast();
-        let title = format!("Exporting {}", file_name(&path));
-        let work = move |progress: &_| {
-            let Line { track, inputs, audio, .. } = &document.line;
-            convert::refuse_to_replace(
-                &path,
-                audio.iter().map(AudioRef::path).chain(cast.character.path.as_deref()),
-            )?;
-            let options = &ExportOptions::for_line(&path, audio.as_ref().map(AudioRef::path));
-            let export = Export {
-                track,
-                preset: &document.preset,
-                inputs,
-                cast: &cast,
-                audio_s,
-                fps,
-                options,
-                progress,
-            };
-            formats::save(&path, |out| (exporter.write)(&export, out)).map(|()| path)
-        };
-        self.tasks.spawn(exporter.name, title, work, |studio, path| {
-            studio.notices.add(Level::Done, format_args!("Exported {}", path.display()));
-        });
+    /// Makes the next frame read the line's audio again.
+    pub(super) fn forget_audio(&mut self) {
+        self.set_audio(None);
     }
 }

@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use super::{Comparison, Level, Studio};
 use crate::engine::preset::Part;
 use crate::formats::InFile;
+use crate::project::file::Loaded;
 use crate::project::{Command, PresetOrigin};
 
 /// Something that would discard unsaved changes.
 #[derive(Clone, Debug)]
 pub enum Discarding {
+    /// Edits that replace the preset.
     Edits(Vec<Command>),
+    /// Another project, and files to open into it.
+    Project(Box<Loaded>, Vec<PathBuf>),
     Quit,
 }
 
@@ -30,7 +34,21 @@ impl Studio {
 
     /// Goes ahead at once if there is nothing to lose.
     pub fn ask_before(&mut self, action: Discarding) {
-        if self.project.preset_is_modified() { self.discarding = Some(action) } else { self.proceed(action) }
+        if self.would_lose_work(&action) { self.discarding = Some(action) } else { self.proceed(action) }
+    }
+
+    fn would_lose_work(&self, action: &Discarding) -> bool {
+        if matches!(action, Discarding::Edits(_)) {
+            self.project.preset_is_modified()
+        } else {
+            self.project.has_unsaved_work()
+        }
+    }
+
+    pub(super) fn go_on_if_saved(&mut self) {
+        if self.discarding.as_ref().is_some_and(|action| !self.would_lose_work(action)) {
+            self.discard();
+        }
     }
 
     /// Goes ahead with what was asked about.
@@ -43,7 +61,20 @@ impl Studio {
     pub(super) fn proceed(&mut self, action: Discarding) {
         match action {
             Discarding::Edits(commands) => commands.into_iter().for_each(|command| self.edit_once(command)),
-            Discarding::Quit => self.quitting = true,
+            Discarding::Project(loaded, files) => {
+                // It may have been saved since it was read, in answer to the question.
+                if loaded.path.is_none()
+                    || loaded.path.as_deref() != self.project.path()
+                    || self.project.has_unsaved_work()
+                {
+                    self.take_project(*loaded, true);
+                }
+                self.open(files);
+            }
+            Discarding::Quit => {
+                self.quitting = true;
+                self.keep_for_recovery();
+            }
         }
     }
 
@@ -80,9 +111,7 @@ impl Studio {
                 command => !matches!(command, Command::TakePart(Part::Whole, _)),
             });
         }
-        if !self.project.preset_is_modified() {
-            self.discard();
-        }
+        self.go_on_if_saved();
     }
 
     /// Shows another preset beside this one, at the same instant.

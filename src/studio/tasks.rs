@@ -57,9 +57,12 @@ impl Tasks {
         self.running.is_empty()
     }
 
-    /// Each running task's kind, title and fraction done.
+    /// Each running task's kind, title and fraction done. One with no title is upkeep, and is left out.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &str, f32)> {
-        self.running.iter().map(|(kind, task)| (*kind, task.title.as_str(), task.progress.fraction()))
+        self.running
+            .iter()
+            .filter(|(_, task)| !task.title.is_empty())
+            .map(|(kind, task)| (*kind, task.title.as_str(), task.progress.fraction()))
     }
 
     pub(super) fn next_finished(&mut self) -> Option<Finish> {

@@ -1,5 +1,6 @@
 //! What the mouth does and when: weighted viseme events on a sample clock.
 
+mod edit;
 pub mod frames;
 mod phone;
 mod timing;
@@ -7,6 +8,7 @@ mod viseme;
 
 use std::ops::Range;
 
+pub use edit::{Clipping, TrackEdit};
 pub use phone::Phone;
 pub use smol_str::SmolStr;
 pub use timing::LineTiming;
@@ -141,6 +143,10 @@ impl Track {
     /// The index of the event in force at a time, if one has started.
     pub fn index_at(&self, seconds: f64) -> Option<usize> {
         self.events.partition_point(|event| self.seconds(event.sample) <= seconds).checked_sub(1)
+    }
+
+    pub fn has_hand_edits(&self) -> bool {
+        self.events.iter().any(|event| event.edited)
     }
 
     pub fn last_event_seconds(&self) -> f64 {

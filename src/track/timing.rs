@@ -1,5 +1,7 @@
 //! The repair of one take whose track is early, late or at the wrong speed.
 
+use std::ops::RangeInclusive;
+
 /// How a track's times relate to its audio's: track time = `rate` × audio time + offset.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LineTiming {
@@ -15,6 +17,9 @@ impl Default for LineTiming {
 }
 
 impl LineTiming {
+    pub const OFFSETS_MS: RangeInclusive<f64> = -60_000.0..=60_000.0;
+    pub const RATES: RangeInclusive<f64> = 0.1..=10.0;
+
     pub fn audio_seconds(&self, track_s: f64) -> f64 {
         (track_s - self.offset_ms / 1000.0) / self.rate
     }

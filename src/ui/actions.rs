@@ -5,10 +5,12 @@ use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
 use super::dialogs::Dialog;
 use super::file_picker::Purpose;
 use super::{View, Workspace};
+use crate::engine::Expression;
 use crate::engine::preset::Part;
 use crate::jobs::render;
 use crate::project::Theme;
-use crate::studio::{Discarding, Studio};
+use crate::studio::{Discarding, Selection, Studio};
+use crate::track::TrackEdit;
 
 const NONE: Modifiers = Modifiers::NONE;
 const COMMAND: Modifiers = Modifiers::COMMAND;
@@ -43,13 +45,17 @@ macro_rules! actions {
 }
 
 actions! {
+    NewProject "New project" (COMMAND, N) "Start again, with the demo line and the default preset",
     Open "Open…" (COMMAND, O) "Open audio, a track, a face, a preset or curves",
     OpenTyped "Open by path…" (COMMAND, L) "Type or paste the path of a file to open",
     OpenTiles "Open a 2D character…" "Open a folder of mouth tiles and pose art",
     OpenDemo "Open the demo line" "Go back to the built-in line, which has all 15 visemes",
     Export "Export…" (COMMAND, E) "Write this line's track or its baked curves",
     Render "Render…" (COMMAND, M) "Render this line on the face, as a video, frames or a contact sheet",
-    SavePreset "Save preset" (COMMAND, S) "Save the preset to its file",
+    Save "Save" (COMMAND, S) "Save the project or, if there is no work in it, the preset",
+    SaveProject "Save project" "Save the lines, their tracks, the face and the preset in one file",
+    SaveProjectAs "Save project as…" "Save the project under a new name",
+    SavePreset "Save preset" "Save the preset to its file",
     SavePresetAs "Save preset as…" (COMMAND_SHIFT, S) "Save the preset under a new name",
     RevertPreset "Revert preset" "Go back to the preset as it was last saved",
     SavePoses "Save pose table alone…" "Save only the poses, to open into another preset",
@@ -57,6 +63,22 @@ actions! {
     Quit "Quit" (COMMAND, Q) "Close Mouthpiece",
     Undo "Undo" (COMMAND, Z) "Take back the last edit",
     Redo "Redo" (COMMAND_SHIFT, Z) "Make the undone edit again",
+    Copy "Copy blocks" (COMMAND, C) "Copy the selected blocks",
+    Paste "Paste blocks" (COMMAND, V) "Write the copied blocks over the track, from the playhead",
+    Split "Split at the playhead" (NONE, B) "Cut the block at the playhead in two",
+    Merge "Merge" (NONE, M) "Join the selected blocks, or one block with the next",
+    Delete "Delete" (NONE, Delete) "Turn the selected blocks into a rest, or remove the selected cue",
+    NudgeEarlier "Nudge earlier" (SHIFT, ArrowLeft) "Move the selection 5 ms earlier, or a frame when snapping",
+    NudgeLater "Nudge later" (SHIFT, ArrowRight) "Move the selection 5 ms later, or a frame when snapping",
+    SelectPrevious "Select previous block" (NONE, Comma) "Select the block before",
+    SelectNext "Select next block" (NONE, Period) "Select the block after",
+    NextProblem "Next problem" (NONE, J) "Go to the next lost closure, too-short shape or doubtful stretch",
+    PreviousProblem "Previous problem" (SHIFT, J) "Go to the problem before",
+    Reanalyse "Reanalyse selection" "Recognise the selected stretch again; hand edits stay",
+    Unmark "Clear edit marks" "Let reanalysis replace the selected blocks",
+    AddEmotion "Add emotion" (NONE, G) "Put an expression over the selection, or at the playhead",
+    PlaySelection "Play selection" (NONE, Enter) "Play the selected block or word once",
+    Spectrogram "Spectrogram" "Show the sound as frequencies, or as a waveform again",
     PlayPause "Play or pause" (NONE, Space) "Play or pause the line",
     ToStart "Go to start" (NONE, Home) "Move the playhead to the start of the loop or the line",
     ToEnd "Go to end" (NONE, End) "Move the playhead to the end of the line",
@@ -76,8 +98,37 @@ actions! {
 }
 
 impl Action {
+    /// What a right click on a block offers.
+    pub const BLOCK_MENU: &[Self] = &[
+        Self::PlaySelection,
+        Self::Split,
+        Self::Merge,
+        Self::Delete,
+        Self::Copy,
+        Self::Paste,
+        Self::Reanalyse,
+        Self::Unmark,
+        Self::AddEmotion,
+    ];
+
     pub fn why_disabled(self, studio: &Studio) -> Option<&'static str> {
+        let has_cue = matches!(studio.editor.selection, Selection::Emotion(_) | Selection::Pose(_));
         match self {
+            Self::Delete | Self::PlaySelection if has_cue => None,
+            Self::Copy
+            | Self::Merge
+            | Self::Delete
+            | Self::NudgeEarlier
+            | Self::NudgeLater
+            | Self::Reanalyse
+            | Self::Unmark
+            | Self::PlaySelection
+                if studio.selected_blocks().is_none() =>
+            {
+                Some("Select a block or a word on the timeline first")
+            }
+            Self::Reanalyse if studio.audio().is_none() => Some("This line has no audio"),
+            Self::Paste if !studio.editor.has_copied() => Some("Nothing has been copied"),
             Self::Undo if studio.project.undo_label().is_none() => Some("There is nothing to undo"),
             Self::Redo if studio.project.redo_label().is_none() => Some("There is nothing to redo"),
             Self::RevertPreset if !studio.project.preset_is_modified() => {
@@ -97,7 +148,36 @@ impl Action {
             Self::OpenTiles => view.picker.browse(Purpose::OpenFolder, studio),
             Self::Render => view.dialog = Some(Dialog::Render(render::Options::new(render::Kind::Mp4))),
             Self::OpenDemo => studio.open_demo(),
-            Self::Export => view.dialog = Some(Dialog::export()),
+            Self::NewProject => studio.new_project(),
+            Self::Save if studio.project.path().is_none() && !studio.project.needs_a_project_file() => {
+                Self::SavePreset.run(studio, view)
+            }
+            Self::Save | Self::SaveProject => match studio.project.path() {
+                Some(path) => studio.save_project(path.to_owned()),
+                None => Self::SaveProjectAs.run(studio, view),
+            },
+            Self::SaveProjectAs => view.picker.browse(Purpose::SaveProject, studio),
+            Self::Copy => studio.copy_selection(),
+            Self::Paste => studio.paste_at_playhead(),
+            Self::Split => studio.split_at_playhead(),
+            Self::Merge => studio.merge_selection(),
+            Self::Delete => studio.delete_selection(),
+            Self::NudgeEarlier => studio.nudge(-1.0),
+            Self::NudgeLater => studio.nudge(1.0),
+            Self::SelectPrevious | Self::SelectNext => studio.select_neighbour(self == Self::SelectNext),
+            Self::NextProblem | Self::PreviousProblem => {
+                studio.jump_to_problem(self == Self::NextProblem);
+                view.workspace = Workspace::Line;
+            }
+            Self::Reanalyse => studio.reanalyse_selection(),
+            Self::Unmark => studio.edit_selection(TrackEdit::Unmark),
+            Self::AddEmotion => {
+                studio.add_emotion(Expression::Happy, None);
+                view.workspace = Workspace::Line;
+            }
+            Self::PlaySelection => studio.play_selection(),
+            Self::Spectrogram => view.timeline.shows_spectrogram ^= true,
+            Self::Export => view.dialog = Some(Dialog::Export(view.last_export)),
             Self::SavePreset => match studio.preset_path() {
                 Some(path) => studio.save_preset(&path, Part::Whole),
                 None => Self::SavePresetAs.run(studio, view),
@@ -174,39 +254,6 @@ impl Action {
     pub fn button_ui(self, ui: &mut Ui, button: Button, studio: &mut Studio, view: &mut View) {
         if super::widgets::button(ui, button, self.tooltip(ui), self.why_disabled(studio)) {
             self.run(studio, view);
-        }
-    }
-}
-
-pub(super) fn take_shortcuts(ui: &Ui, studio: &mut Studio, view: &mut View) {
-    let typing = ui.ctx().text_edit_focused();
-    let widget_has_arrows = ui.memory(|memory| memory.focused().is_some());
-    let mut bound: Vec<_> =
-        Action::ALL.iter().filter_map(|&action| Some((action, action.shortcut()?))).collect();
-    bound.extend([
-        (Action::Redo, KeyboardShortcut::new(COMMAND, Key::Y)),
-        (Action::ZoomIn, KeyboardShortcut::new(NONE, Key::Plus)),
-    ]);
-    // A shortcut also matches with Shift added, so those that need it go first.
-    bound.sort_by_key(|(_, keys)| !keys.modifiers.shift);
-    for (action, keys) in bound {
-        let belongs_to_widget = match keys.logical_key {
-            Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => widget_has_arrows,
-            Key::Z | Key::Y => typing,
-            _ => typing && !keys.modifiers.command,
-        };
-        if !belongs_to_widget
-            && ui.input_mut(|input| input.consume_shortcut(&keys))
-            && action.why_disabled(studio).is_none()
-        {
-            action.run(studio, view);
-        }
-    }
-    for (workspace, key) in
-        Workspace::ALL.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6])
-    {
-        if ui.input_mut(|input| input.consume_key(COMMAND, key)) {
-            view.workspace = workspace;
         }
     }
 }

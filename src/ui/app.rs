@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{self, CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
 
-use super::{View, actions, dialogs, drift_plot, explanation, face_view, file_picker, inspector, notices};
+use super::{View, dialogs, drift_plot, explanation, face_view, file_picker, inspector, keyboard, notices};
 use super::{Workspace, monitor, status_bar, theme, timeline, toolbar, weights};
 use crate::project::{Line, UserFolders};
 use crate::studio::{Cursor, Discarding, Studio};
@@ -17,6 +17,8 @@ pub struct App {
     pub view: View,
     /// The widget that had the keyboard in the last frame.
     focus: Option<egui::Id>,
+    title: String,
+    titled_for: Option<u64>,
 }
 
 impl App {
@@ -26,11 +28,11 @@ impl App {
         let mut studio = Studio::new(line, folders, Arc::new(move || egui.request_repaint()));
         let mut view = View::default();
         view.character.use_graphics(context.wgpu_render_state.clone(), &mut studio);
-        Self { studio, view, focus: None }
+        Self { studio, view, focus: None, title: "Mouthpiece".into(), titled_for: None }
     }
 
     fn take_input(&mut self, ui: &Ui) {
-        let Self { studio, view, focus } = self;
+        let Self { studio, view, focus, .. } = self;
         // A gesture is one press of the pointer, or one stay in a text field.
         let focused = ui.memory(egui::Memory::focused);
         let (pressed, held) = ui.input(|input| {
@@ -43,8 +45,21 @@ impl App {
         studio.open(
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()),
         );
-        if view.dialog.is_none() && studio.discarding.is_none() && !view.picker.is_open() {
-            actions::take_shortcuts(ui, studio, view);
+        if view.dialog.is_none() && !studio.has_a_question() && !view.picker.is_open() {
+            keyboard::take_shortcuts(ui, studio, view);
+        }
+    }
+
+    fn show_title(&mut self, ui: &Ui) {
+        let project = &self.studio.project;
+        if self.titled_for.replace(project.revision()) != Some(project.revision()) {
+            let name =
+                project.path().and_then(|path| path.file_stem()).map(|name| format!("{} – ", name.display()));
+            let mark = if project.needs_a_project_file() { "• " } else { "" };
+            let title = format!("{mark}{}Mouthpiece", name.unwrap_or_default());
+            if std::mem::replace(&mut self.title, title.clone()) != title {
+                ui.ctx().send_viewport_cmd(ViewportCommand::Title(title));
+            }
         }
     }
 
@@ -74,7 +89,7 @@ impl App {
         Panel::bottom("status").frame(panel(10, 3)).show(ui, |ui| status_bar::ui(ui, studio, view));
         let timeline = Panel::bottom("timeline").frame(panel(0, 0)).resizable(true);
         let timeline =
-            timeline.default_size((0.29 * height).min(280.0)).size_range(150.0..=(0.6 * height).max(150.0));
+            timeline.default_size((0.31 * height).min(320.0)).size_range(150.0..=(0.6 * height).max(150.0));
         // Its room is claimed now, but it is drawn after the inspector's edits.
         let timeline_rect = timeline.show(ui, |ui| ui.allocate_space(ui.available_size()).1).inner;
         let inspector = Panel::right("inspector").frame(panel(12, 8)).default_size(370.0);
@@ -132,6 +147,7 @@ impl eframe::App for App {
         dialogs::ui(ui, &mut self.studio, &mut self.view);
         file_picker::ui(ui, &mut self.studio, &mut self.view.picker);
 
+        self.show_title(ui);
         if self.studio.quitting {
             ui.ctx().send_viewport_cmd(ViewportCommand::Close);
         } else if self.studio.is_animating() {

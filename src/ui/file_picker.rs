@@ -8,10 +8,11 @@ use eframe::egui::{Id, Key, Modal, TextEdit, Ui};
 use super::widgets;
 use crate::engine::Layer;
 use crate::engine::preset::Part;
-use crate::formats::{self, Exporter};
+use crate::formats;
 use crate::jobs::{Task, render};
 use crate::link::capture;
-use crate::studio::Studio;
+use crate::project::file;
+use crate::studio::{ExportRequest, Studio};
 
 /// With no dialog service, rfd answers as if cancelled, but faster than anyone can click.
 const FASTEST_CANCEL: Duration = Duration::from_millis(400);
@@ -24,10 +25,13 @@ pub enum Purpose {
     ImportAnchors,
     Render(render::Options),
     Save(Part),
+    SaveProject,
+    AddLines,
+    Relink,
     RecordFeed,
     SaveCapture,
     AudioForTurn,
-    Export(&'static Exporter, Option<f64>),
+    Export(ExportRequest),
 }
 
 impl Purpose {
@@ -38,17 +42,27 @@ impl Purpose {
             Self::ImportAnchors => "Import a table of anchors".into(),
             Self::Render(_) => "Render to".into(),
             Self::OpenLayer(layer) => format!("Open curves for the {} layer", layer.name().to_lowercase()),
+            Self::SaveProject => "Save the project".into(),
+            Self::AddLines => "Add lines".into(),
+            Self::Relink => "Find this line's audio".into(),
             Self::RecordFeed => "Record the feed".into(),
             Self::SaveCapture => "Save the capture".into(),
             Self::AudioForTurn => "Open the turn's audio".into(),
             Self::Save(part) => format!("Save the {}", part.name()),
-            Self::Export(exporter, _) => format!("Export {}", exporter.title),
+            Self::Export(request) => format!("Export {}", request.exporter.title),
         }
     }
 
     /// Where it would write; `None` if it reads.
     fn suggested_output(self, studio: &mut Studio) -> Option<PathBuf> {
         match self {
+            Self::AddLines | Self::Relink => None,
+            Self::SaveProject => Some(
+                studio
+                    .project
+                    .path()
+                    .map_or_else(|| studio.line().suggested_output(file::EXTENSION), Into::into),
+            ),
             Self::RecordFeed | Self::SaveCapture => Some(
                 std::env::current_dir().unwrap_or_default().join("feed").with_extension(capture::EXTENSION),
             ),
@@ -57,12 +71,15 @@ impl Purpose {
             }
             Self::Render(options) => Some(studio.line().suggested_output(options.kind.extension())),
             Self::Save(part) => Some(studio.suggested_preset_path(part)),
-            Self::Export(exporter, _) => Some(studio.line().suggested_output(exporter.extension)),
+            Self::Export(request) => Some(studio.suggested_export(request)),
         }
     }
 
     fn finish(self, mut paths: Vec<PathBuf>, studio: &mut Studio) {
         match self {
+            Self::SaveProject => studio.save_project(paths.remove(0)),
+            Self::AddLines => studio.add_lines(paths),
+            Self::Relink => studio.relink_audio(paths.remove(0)),
             Self::RecordFeed => studio.record_feed(paths.remove(0)),
             Self::SaveCapture => studio.save_capture(paths.remove(0)),
             Self::AudioForTurn => studio.open_turn(paths.remove(0)),
@@ -71,7 +88,7 @@ impl Purpose {
             Self::Render(options) => studio.render(options, paths.remove(0)),
             Self::OpenLayer(layer) => studio.open_layer(layer, paths.remove(0)),
             Self::Save(part) => studio.save_preset(&paths[0], part),
-            Self::Export(exporter, fps) => studio.export(exporter, paths.remove(0), fps),
+            Self::Export(request) => studio.export(request, paths.remove(0)),
         }
     }
 }
@@ -125,7 +142,7 @@ impl FilePicker {
                         crate::audio::EXTENSIONS,
                         formats::TEXT_EXTENSIONS,
                         formats::character::MODEL_EXTENSIONS,
-                        &[capture::EXTENSION],
+                        &[capture::EXTENSION, file::EXTENSION],
                     ]
                     .concat();
                     dialog

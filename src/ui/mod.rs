@@ -9,6 +9,7 @@ mod explanation;
 mod face_view;
 mod file_picker;
 mod inspector;
+mod keyboard;
 mod monitor;
 mod notices;
 mod status_bar;

@@ -16,22 +16,31 @@ const MENUS: &[(&str, &[&[Action]])] = {
         (
             "File",
             &[
-                &[Open, OpenTiles, OpenTyped, OpenDemo],
+                &[NewProject, Open, OpenTiles, OpenTyped, OpenDemo],
+                &[Save, SaveProjectAs],
                 &[SavePreset, SavePresetAs, RevertPreset, SavePoses, SaveProfile],
                 &[Export, Render],
                 &[Quit],
             ],
         ),
-        ("Edit", &[&[Undo, Redo]]),
+        (
+            "Edit",
+            &[
+                &[Undo, Redo],
+                &[Copy, Paste, Split, Merge, Delete, NudgeEarlier, NudgeLater],
+                &[SelectPrevious, SelectNext, NextProblem, PreviousProblem],
+                &[Reanalyse, Unmark, AddEmotion],
+            ],
+        ),
         (
             "Play",
             &[
-                &[PlayPause, ToStart, ToEnd, StepBack, StepForward],
+                &[PlayPause, PlaySelection, ToStart, ToEnd, StepBack, StepForward],
                 &[Loop, LoopIn, LoopOut],
                 &[SoundDevice, Stream],
             ],
         ),
-        ("View", &[&[ZoomIn, ZoomOut, ZoomToFit], &[Compare, SwitchTheme]]),
+        ("View", &[&[ZoomIn, ZoomOut, ZoomToFit, Spectrogram], &[Compare, SwitchTheme]]),
         ("Help", &[&[Shortcuts]]),
     ]
 };
@@ -60,6 +69,24 @@ fn menu_ui(ui: &mut Ui, groups: &[&[Action]], studio: &mut Studio, view: &mut Vi
             ui.separator();
         }
         group.iter().for_each(|action| action.menu_item_ui(ui, studio, view));
+        if group.contains(&Action::Open) {
+            ui.menu_button("Recent files", |ui| recent_files_ui(ui, studio));
+        }
+    }
+}
+
+fn recent_files_ui(ui: &mut Ui, studio: &mut Studio) {
+    if studio.settings.recent_files.is_empty() {
+        ui.weak("None yet");
+    }
+    for path in studio.settings.recent_files.clone().into_iter().map(std::path::PathBuf::from) {
+        if widgets::text_button(
+            ui,
+            &path.file_name().unwrap_or_default().to_string_lossy(),
+            &path.to_string_lossy(),
+        ) {
+            studio.open(vec![path]);
+        }
     }
 }
 

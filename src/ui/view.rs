@@ -27,7 +27,9 @@ impl Workspace {
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {
             Self::Tune => ("Tune", "Sync, intensity, smoothing and the clock"),
-            Self::Line => ("Line", "This take: its transcript, its track and its own timing"),
+            Self::Line => {
+                ("Line", "Edit the track, align a transcript, fix sync, and list the project's lines")
+            }
             Self::Poses => ("Poses", "What each of the 15 visemes does to the face"),
             Self::Compose => ("Compose", "Emotion, and how the layers share each region"),
             Self::Monitor => ("Monitor", "Watch a running game, and find why it is out of sync"),
@@ -45,6 +47,8 @@ pub struct View {
     /// The pose that is being edited.
     pub viseme: Viseme,
     pub link_sides: bool,
+    pub worst_lines_first: bool,
+    pub last_export: crate::studio::ExportRequest,
     pub timeline: Timeline,
     pub feed_timeline: Timeline,
     pub picker: FilePicker,
@@ -61,6 +65,8 @@ impl Default for View {
             channel: None,
             viseme: Viseme::Aa,
             link_sides: true,
+            worst_lines_first: false,
+            last_export: Default::default(),
             timeline: Timeline::default(),
             feed_timeline: Timeline::default(),
             picker: FilePicker::default(),

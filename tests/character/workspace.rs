@@ -102,7 +102,14 @@ fn the_preview_shows_the_frames_that_export_and_says_why_there_is_no_mouth() {
     window.click("Minimum hold");
     window.click("2 frames");
     let (out, cast) = (window.folder.path().join("tiles.tsv"), window.studio().cast());
-    window.studio_mut().export(Exporter::named("tiles").unwrap(), out.clone(), None);
+    window.studio_mut().export(
+        mouthpiece::studio::ExportRequest {
+            exporter: Exporter::named("tiles").unwrap(),
+            fps: None,
+            ..Default::default()
+        },
+        out.clone(),
+    );
     window.settle();
     let (kit, sheet) = (cast.kit().unwrap(), std::fs::read_to_string(out).unwrap());
     assert_eq!(sheet.lines().count(), (window.studio().duration_s() * 12.0).ceil() as usize);

@@ -3,6 +3,7 @@
 mod clock;
 mod closures;
 mod composition;
+mod edits;
 mod envelope;
 mod lip_sync;
 mod presets;

@@ -92,3 +92,17 @@ fn monitoring_a_game() {
     window.state_mut().view.feed_timeline.show(0.0..10.0);
     take(&mut window, "monitor");
 }
+
+#[test]
+fn editing_a_word() {
+    let mut window = window();
+    window.click("Line");
+    window.click("Analyse");
+    window.menu("View", "Spectrogram");
+    window.studio_mut().add_emotion(Expression::Surprised, Some(2.9));
+    window.state_mut().view.timeline.show(1.9..6.1);
+    window.settle();
+    window.click_at(window.at("Word lane", 3.1));
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    take(&mut window, "editing");
+}

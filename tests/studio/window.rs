@@ -61,6 +61,11 @@ impl Window {
         window
     }
 
+    /// Ends the studio with no chance to tidy up, and keeps its folders.
+    pub fn crash(self) -> tempfile::TempDir {
+        self.folder
+    }
+
     pub fn studio(&self) -> &Studio {
         &self.state().studio
     }

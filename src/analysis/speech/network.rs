@@ -64,6 +64,6 @@ mod tests {
 
     #[test]
     fn the_model_was_trained_on_our_phones_in_our_order() {
-        assert_eq!(MODEL.metadata().custom("phones"), Some(&*Phone::ALL.map(Phone::name).join(" ")));
+        assert_eq!(MODEL.metadata().get("phones"), Some(&*Phone::ALL.map(Phone::name).join(" ")));
     }
 }

@@ -66,14 +66,14 @@ impl Family {
         }
     }
 
-    /// The family of the emotion layer's expression, unless that is too faint to draw.
-    pub fn of_emotion(inputs: &Inputs) -> Option<Self> {
-        match inputs.emotion.source {
-            LayerSource::Expression(expression) if inputs.emotion.strength >= 0.35 => {
-                Self::from_name(expression.name())
-            }
-            _ => None,
-        }
+    /// The family of the emotion at a time, unless that is too faint to draw.
+    fn of_emotion(inputs: &Inputs, audio_s: f64) -> Option<Self> {
+        let (expression, strength) = match (inputs.cues.emotion_at(audio_s), &inputs.emotion.source) {
+            (Some(cue), _) => (cue.expression, cue.strength as f32),
+            (None, LayerSource::Expression(expression)) => (*expression, inputs.emotion.strength),
+            _ => return None,
+        };
+        Self::from_name(expression.name()).filter(|_| strength >= 0.35)
     }
 }
 
@@ -104,6 +104,15 @@ impl Kit {
             orientation: pose.map_or(Some(wanted), |pose| self.facing(layout, pose)),
             family: family.or(pose.and_then(|pose| self.poses[pose].named_family)).unwrap_or(Family::Neutral),
         }
+    }
+
+    /// The stance at a time in a line, which follows its emotion and pose lanes.
+    pub fn stance_at(&self, layout: &Layout, character: &Character, inputs: &Inputs, audio_s: f64) -> Stance {
+        let turned = inputs
+            .cues
+            .pose_at(audio_s)
+            .map(|pose| Character { pose: Some(pose.to_string()), ..character.clone() });
+        self.stance(layout, turned.as_ref().unwrap_or(character), Family::of_emotion(inputs, audio_s))
     }
 
     fn usual_orientation(&self, layout: &Layout) -> Orientation {

@@ -98,6 +98,17 @@ impl Plan {
         found
     }
 
+    /// For inputs that are not files, such as a project's lines.
+    pub fn of_names(names: Vec<PathBuf>, output_folder: &Path, extension: &str) -> Self {
+        let item = |input: PathBuf| Item {
+            output: output_folder.join(input.file_name().unwrap_or_default()),
+            input,
+        };
+        let mut plan = Self { items: names.into_iter().map(item).collect(), ..Self::default() };
+        plan.name_outputs(extension);
+        plan
+    }
+
     /// Other files that the batch reads, such as a preset, and so must never replace.
     pub fn protect<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>) {
         self.real_inputs.extend(paths.into_iter().flat_map(Path::canonicalize));

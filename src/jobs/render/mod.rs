@@ -4,7 +4,10 @@ mod actor;
 mod frames;
 mod lettering;
 mod sheet;
+mod source;
 mod video;
+
+pub use source::read_line;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

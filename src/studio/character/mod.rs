@@ -11,7 +11,7 @@ pub use stage::{Rigged, Stage};
 
 use super::{Level, Studio};
 use crate::face::model::{Gpu, Renderer};
-use crate::face::tiles::{Cel, Family, Kit, Stance};
+use crate::face::tiles::{Cel, Kit, Stance};
 use crate::face::{Cast, Character, Face, SetupEdit, picture};
 use crate::formats::{Export, ExportOptions, FileError, InFile, character};
 use crate::jobs::render::{Options, Render};
@@ -123,17 +123,22 @@ impl Studio {
                     studio.show(ready);
                 }
             });
-        } else if let Face::Tiles(kit) = self.stage.face().clone()
-            && let Some(pose) = self.stance(&kit).pose
-            && self.stage.wanted_art.replace(pose) != Some(pose)
-        {
-            let title = opening(kit.poses[pose].path.as_ref());
-            self.tasks.spawn(
-                LOADING_ART,
-                title,
-                move |_| read_art(&kit, pose),
-                |studio, art| studio.stage.art = Some(art),
-            );
+        } else if let Face::Tiles(kit) = self.stage.face().clone() {
+            let coming = self.coming_poses(&kit);
+            self.stage.art.retain(|pose, art| art.is_none() || coming.contains(pose));
+            let unread = coming.into_iter().find(|pose| !self.stage.art.contains_key(pose));
+            if let Some(pose) = unread.filter(|_| !self.tasks.is_running(LOADING_ART)) {
+                self.stage.art.insert(pose, None);
+                let title = opening(kit.poses[pose].path.as_ref());
+                self.tasks.spawn(
+                    LOADING_ART,
+                    title,
+                    move |_| read_art(&kit, pose),
+                    |studio, (pose, art)| {
+                        studio.stage.art.insert(pose, Some(art));
+                    },
+                );
+            }
         }
     }
 
@@ -148,9 +153,29 @@ impl Studio {
         }
     }
 
+    /// The stance of the frame at the playhead.
     pub fn stance(&self, kit: &Kit) -> Stance {
+        let stepper = self.document().character.stepper();
+        self.stance_at(kit, stepper.frame_at(self.preview.face_seconds()) as f64 / stepper.fps)
+    }
+
+    fn stance_at(&self, kit: &Kit, audio_s: f64) -> Stance {
         let document = self.document();
-        kit.stance(&document.setup.layout, &document.character, Family::of_emotion(&document.line.inputs))
+        kit.stance_at(&document.setup.layout, &document.character, &document.line.inputs, audio_s)
+    }
+
+    /// The poses that show now and at the next cues, so that a turn finds its art ready.
+    fn coming_poses(&self, kit: &Kit) -> Vec<usize> {
+        let (cues, now_s) = (&self.line().inputs.cues, self.preview.face_seconds());
+        let turns_s = cues.poses.iter().map(|cue| cue.start_s).filter(|&start_s| start_s > now_s).take(2);
+        let moods_s = cues
+            .emotions
+            .iter()
+            .flat_map(|cue| [cue.start_s, cue.end_s])
+            .filter(|&at_s| at_s > now_s)
+            .take(2);
+        let later = turns_s.chain(moods_s).chain([0.0]).map(|audio_s| self.stance_at(kit, audio_s));
+        [self.stance(kit)].into_iter().chain(later).filter_map(|stance| stance.pose).collect()
     }
 
     /// What a 2D character shows now: the frame that an export has at this time, unless a pose is held.

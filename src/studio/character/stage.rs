@@ -1,5 +1,6 @@
 //! The character that shows, and what is worked out about it whenever the document changes.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -25,8 +26,8 @@ pub struct Stage {
     /// The face that was last asked for, whether or not it could be read.
     pub(super) path: Option<PathBuf>,
     pub(super) stored_setup: Arc<Setup>,
-    pub(super) art: Option<(usize, Arc<RgbaImage>)>,
-    pub(super) wanted_art: Option<usize>,
+    /// By pose; `None` while it is being read, or if it could not be.
+    pub(super) art: HashMap<usize, Option<Arc<RgbaImage>>>,
     face: Face,
     renderer: Option<Renderer>,
     rigged: Option<Rigged>,
@@ -45,9 +46,9 @@ impl Stage {
         renderer: Option<Renderer>,
         art: Option<(usize, Arc<RgbaImage>)>,
     ) {
-        let (gpu, serial, wanted_art) =
-            (self.gpu.take(), self.serial + 1, art.as_ref().map(|&(pose, _)| pose));
-        *self = Self { gpu, path, stored_setup, art, wanted_art, face, renderer, serial, ..Self::default() };
+        let (gpu, serial) = (self.gpu.take(), self.serial + 1);
+        let art = art.into_iter().map(|(pose, art)| (pose, Some(art))).collect();
+        *self = Self { gpu, path, stored_setup, art, face, renderer, serial, ..Self::default() };
     }
 
     pub(in crate::studio) fn follow(&mut self, document: &Document, duration_s: f64) {
@@ -117,7 +118,7 @@ impl Stage {
 
     /// A pose's premultiplied pixels, once they are read.
     pub fn art(&self, pose: usize) -> Option<&RgbaImage> {
-        self.art.as_ref().filter(|(read, _)| *read == pose).map(|(_, art)| &**art)
+        self.art.get(&pose)?.as_deref()
     }
 
     pub fn talks_with_visemes(&self) -> bool {

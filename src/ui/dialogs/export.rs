@@ -3,50 +3,94 @@
 use eframe::egui::Ui;
 
 use crate::engine::preset::Scale;
-use crate::formats::{EXPORTERS, Exporter};
-use crate::studio::Studio;
+use crate::formats::EXPORTERS;
+use crate::studio::{ExportRequest, Studio};
 use crate::ui::View;
 use crate::ui::file_picker::Purpose;
 use crate::ui::widgets::{self, NumberRow};
 
-pub(in crate::ui) struct Choice {
-    exporter: &'static Exporter,
-    fps: f64,
-}
-
-impl Default for Choice {
-    fn default() -> Self {
-        Self { exporter: &EXPORTERS[0], fps: 60.0 }
-    }
-}
-
-pub(super) fn ui(ui: &mut Ui, choice: &mut Choice, studio: &mut Studio, view: &mut View) {
-    ui.set_width(400.0);
+pub(super) fn ui(ui: &mut Ui, request: &mut ExportRequest, studio: &mut Studio, view: &mut View) {
+    ui.set_width(560.0);
     ui.heading(format!("Export {}", studio.line().name));
-    for exporter in EXPORTERS {
-        let help = format!("On the command line: --format {}", exporter.name);
-        if ui.radio(exporter.name == choice.exporter.name, exporter.title).on_hover_text(help).clicked() {
-            choice.exporter = exporter;
+    ui.columns(2, |columns| {
+        for (ui, exporters) in columns.iter_mut().zip(EXPORTERS.chunks(EXPORTERS.len().div_ceil(2))) {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for exporter in exporters {
+                let help = format!("On the command line: --format {}", exporter.name);
+                if ui
+                    .radio(exporter.name == request.exporter.name, exporter.title)
+                    .on_hover_text(help)
+                    .clicked()
+                {
+                    (request.exporter, request.fps) = (exporter, None);
+                }
+            }
         }
-    }
-    let scale = Scale { unit: "fps", usual: 8.0..=120.0, allowed: 1.0..=1000.0 };
-    // Tiles keep the rate that the preview shows them at.
-    let has_own_rate = choice.exporter.name != "tiles";
-    if has_own_rate {
-        NumberRow {
-            label: "Frame rate",
-            help: "For formats that count in frames",
-            scale: &scale,
-            reset_to: 60.0,
-        }
-        .ui(ui, &mut choice.fps);
+    });
+    ui.separator();
+    options_ui(ui, request, studio.document().character.fps);
+    let lines = studio.document().line_count();
+    request.all_lines &= lines > 1;
+    if lines > 1 {
+        ui.checkbox(&mut request.all_lines, format!("All {lines} lines, into a folder"))
+            .on_hover_text("Files that were edited by hand are kept");
     }
     widgets::hint(
         ui,
         "Curves are baked with this preset and these layers. Solo, mute and the clock never reach an export.",
     );
     if super::confirm_or_cancel_ui(ui, "Export…", None) {
-        view.picker.browse(Purpose::Export(choice.exporter, has_own_rate.then_some(choice.fps)), studio);
+        view.last_export = *request;
+        view.picker.browse(Purpose::Export(*request), studio);
         ui.close();
+    }
+}
+
+/// Only those that the format has.
+fn options_ui(ui: &mut Ui, request: &mut ExportRequest, drawing_fps: f64) {
+    let (name, usual) = (request.exporter.name, ExportRequest::default());
+    let (is_dat, is_thinned) = (name.starts_with("dat"), ["json", "anim", "gltf"].contains(&name));
+    let mut row = |label, help, unit, range: [f64; 2], reset_to, value: &mut f64| {
+        let scale = Scale { unit, usual: range[0]..=range[1], allowed: range[0].min(1.0)..=100.0 * range[1] };
+        NumberRow { label, help, scale: &scale, reset_to }.ui(ui, value)
+    };
+    if is_dat || is_thinned || ["csv", "livelink", "tiles"].contains(&name) {
+        let usual_fps = if is_dat || name == "tiles" { drawing_fps } else { 60.0 };
+        let mut fps = request.fps.unwrap_or(usual_fps);
+        row("Frame rate", "Frames in each second", "fps", [8.0, 120.0], usual_fps, &mut fps);
+        request.fps = Some(fps.min(1000.0));
+    }
+    let mut start_frame = request.start_frame.into();
+    if is_dat
+        && row(
+            "First frame",
+            "The number that the first frame has in your scene",
+            "",
+            [0.0, 1000.0],
+            1.0,
+            &mut start_frame,
+        )
+    {
+        request.start_frame = start_frame as u32;
+    }
+    if is_thinned {
+        row(
+            "Tolerance",
+            "How far thinned keys may stray from the baked frames",
+            "×",
+            [0.0, 0.05],
+            usual.tolerance,
+            &mut request.tolerance,
+        );
+    }
+    if name == "anim" {
+        row(
+            "Full weight",
+            "100 on FBX meshes, 1 on glTFast's",
+            "",
+            [1.0, 100.0],
+            usual.full_weight,
+            &mut request.full_weight,
+        );
     }
 }

@@ -1,27 +1,22 @@
 //! Dialogs that stop the rest of the window until they are answered.
 
 mod export;
+mod questions;
 mod shortcuts;
 mod sound_device;
 mod stream;
 
 use eframe::egui::{Align, Frame, Id, Layout, Modal, Ui};
 
-use super::{Action, View, widgets};
-use crate::studio::Studio;
+use super::{View, widgets};
+use crate::studio::{ExportRequest, Studio};
 
 pub(super) enum Dialog {
-    Export(export::Choice),
+    Export(ExportRequest),
     Render(crate::jobs::render::Options),
     SoundDevice,
     Stream,
     Shortcuts,
-}
-
-impl Dialog {
-    pub fn export() -> Self {
-        Self::Export(export::Choice::default())
-    }
 }
 
 pub(super) fn frame(ui: &Ui) -> Frame {
@@ -48,14 +43,7 @@ pub(super) fn ui(ui: &Ui, studio: &mut Studio, view: &mut View) {
             view.dialog = Some(dialog);
         }
     }
-    if studio.discarding.is_some() && !view.picker.is_open() {
-        let modal = Modal::new(Id::unique("unsaved"))
-            .frame(frame(ui))
-            .show(ui.ctx(), |ui| unsaved_ui(ui, studio, view));
-        if modal.should_close() {
-            studio.discarding = None;
-        }
-    }
+    questions::ui(ui, studio, view);
 }
 
 /// A row of buttons at the right; the first one added is the rightmost.
@@ -83,20 +71,4 @@ fn close_ui(ui: &mut Ui) {
     if buttons_ui(ui, |ui| widgets::text_button(ui, "Close", "Close this (Esc)")) {
         ui.close();
     }
-}
-
-fn unsaved_ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
-    ui.set_width(380.0);
-    ui.heading("Save your changes?");
-    ui.label(format!(
-        "The preset “{}” has changes that are not saved.",
-        studio.document().preset_origin.name()
-    ));
-    buttons_ui(ui, |ui| {
-        Action::SavePreset.button_ui(ui, widgets::primary(ui, "Save"), studio, view);
-        if widgets::text_button(ui, "Discard", "Go on without saving them") {
-            studio.discard();
-        }
-        cancel_ui(ui);
-    });
 }

@@ -7,6 +7,7 @@ use crate::ui::Action;
 const GESTURES: &[(&str, &str)] = &[
     ("Ctrl+1, 2, …", "Switch workspace"),
     ("Tab, then arrows", "Move to a control, and adjust it"),
+    ("P F T D K C S N R A E I O U X", "Retype the selection; U is ou, and X is rest"),
     ("Drag the waveform", "Scrub, with sound"),
     ("Drag the ruler", "Mark a range to loop; double-click clears it"),
     ("Wheel on the timeline", "Zoom about the pointer"),
@@ -14,7 +15,7 @@ const GESTURES: &[(&str, &str)] = &[
 ];
 
 pub(super) fn ui(ui: &mut Ui) {
-    ui.set_width(560.0);
+    ui.set_width(700.0);
     ui.heading("Keyboard shortcuts");
     let keys = Action::ALL
         .iter()

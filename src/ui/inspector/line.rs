@@ -3,15 +3,69 @@
 use clap::ValueEnum;
 use eframe::egui::{Button, ScrollArea, TextEdit, Ui};
 
+use super::{lines, selection};
 use crate::engine::preset::Scale;
 use crate::jobs::analyse::Method;
 use crate::project::Command;
 use crate::studio::Studio;
+use crate::track::LineTiming;
+use crate::ui::View;
+use crate::ui::file_picker::Purpose;
 use crate::ui::widgets::{self, NumberRow, section};
 
-pub(super) fn ui(ui: &mut Ui, studio: &mut Studio) {
+pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
+    let has_many = studio.document().line_count() > 1;
+    if has_many {
+        section(ui, "Lines", true, |ui| lines::ui(ui, studio, view));
+    }
+    if studio.audio().is_none() && studio.tasks.is_idle() && studio.line().audio.is_some() {
+        widgets::warning(ui, "This line's audio cannot be read.");
+        if widgets::text_button(
+            ui,
+            "Relink audio…",
+            "Find the file; other missing files in its folder are found too",
+        ) {
+            view.picker.browse(Purpose::Relink, studio);
+        }
+    }
+    section(ui, "Selection", true, |ui| selection::ui(ui, studio, view));
     section(ui, "Track", true, |ui| track_ui(ui, studio));
-    section(ui, "Timing of this take", true, |ui| timing_ui(ui, studio));
+    section(ui, "Timing of this take", true, |ui| {
+        sync_ui(ui, studio);
+        timing_ui(ui, studio);
+    });
+    if !has_many {
+        section(ui, "Lines", false, |ui| lines::ui(ui, studio, view));
+    }
+}
+
+fn sync_ui(ui: &mut Ui, studio: &mut Studio) {
+    let why_disabled = (studio.audio().is_none() || studio.line().track.events().is_empty())
+        .then_some("It takes both audio and a track");
+    let measured = studio
+        .sync_result()
+        .map(|found| (found.summary(), found.confident, found.timing == studio.line().inputs.timing));
+    ui.horizontal(|ui| {
+        if widgets::button(
+            ui,
+            Button::new("Auto-sync"),
+            "Measure how early or late the track is against the audio, and whether it drifts",
+            why_disabled,
+        ) {
+            studio.measure_sync();
+        }
+        if let Some((_, true, is_applied)) = measured
+            && widgets::button(
+                ui,
+                widgets::primary(ui, "Correct this line"),
+                "Set the line's offset and rate",
+                is_applied.then_some("The line already has this timing"),
+            )
+        {
+            studio.apply_sync();
+        }
+    });
+    measured.into_iter().for_each(|(summary, ..)| _ = ui.label(summary));
 }
 
 fn track_ui(ui: &mut Ui, studio: &mut Studio) {
@@ -62,12 +116,12 @@ fn track_ui(ui: &mut Ui, studio: &mut Studio) {
 
 fn timing_ui(ui: &mut Ui, studio: &mut Studio) {
     let mut timing = studio.line().inputs.timing;
-    let scale = Scale { unit: "ms", usual: -500.0..=500.0, allowed: -60_000.0..=60_000.0 };
+    let scale = Scale { unit: "ms", usual: -500.0..=500.0, allowed: LineTiming::OFFSETS_MS };
     let help = "Repairs a track that is early or late against this audio. Positive moves the face earlier.";
     let mut changed =
         NumberRow { label: "Line offset", help, scale: &scale, reset_to: 0.0 }.ui(ui, &mut timing.offset_ms);
     widgets::hint(ui, widgets::earlier_or_later(timing.offset_ms));
-    let scale = Scale { unit: "×", usual: 0.9..=1.1, allowed: 0.1..=10.0 };
+    let scale = Scale { unit: "×", usual: 0.9..=1.1, allowed: LineTiming::RATES };
     let help = "Repairs a track that drifts: its length over the audio's";
     changed |= NumberRow { label: "Line rate", help, scale: &scale, reset_to: 1.0 }.ui(ui, &mut timing.rate);
     if changed {

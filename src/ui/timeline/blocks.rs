@@ -98,6 +98,13 @@ fn paint_events(ui: &Ui, lane: Rect, axis: &Axis, line: &Line, duration_s: f64) 
                 rect.with_max_x((rect.right() - 1.0).max(rect.left() + 0.5)),
                 colors.viseme(event.viseme),
             );
+            if event.edited || event.pin.is_some() {
+                let size = vec2(if event.pin.is_some() { 8.0 } else { 3.0 }, 3.0).min(rect.size());
+                mesh.add_colored_rect(
+                    Rect::from_center_size(rect.center_top() + vec2(-0.5, 3.5), size),
+                    colors.on_viseme(event.viseme),
+                );
+            }
             let is_unknown = event.viseme == Viseme::Sil
                 && event.label.as_deref().is_some_and(|label| !is_name_of_rest(label));
             let text = event.label.as_deref().filter(|_| is_unknown).unwrap_or(event.viseme.name());

@@ -2,9 +2,12 @@
 
 mod axis;
 mod blocks;
+mod cues;
 mod curves;
+mod editing;
 mod feed;
 mod ruler;
+mod spectrogram;
 mod waveform;
 
 use std::ops::Range;
@@ -14,6 +17,7 @@ use eframe::egui::{
 };
 
 use super::{View, theme};
+use crate::face::Face;
 use crate::studio::Studio;
 use axis::Axis;
 use curves::Samples;
@@ -22,6 +26,8 @@ pub(super) use feed::ui as feed_ui;
 const GUTTER_WIDTH: f32 = 104.0;
 const RULER_HEIGHT: f32 = 20.0;
 const SCROLLBAR_HEIGHT: f32 = 9.0;
+/// A drag that starts this near an edge moves that edge.
+const GRAB_DISTANCE: f32 = 6.0;
 const MIN_SPAN_S: f64 = 0.05;
 /// A longer line opens zoomed in, where its shapes can be read.
 const FIRST_SPAN_S: f64 = 12.0;
@@ -34,6 +40,8 @@ pub struct Timeline {
     playhead_s: f64,
     /// Remembered while looping is off.
     pub(super) last_loop_s: Option<Range<f64>>,
+    pub shows_spectrogram: bool,
+    spectrogram: spectrogram::Spectrogram,
     samples: Samples,
 }
 
@@ -121,17 +129,26 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
     view.timeline.follow(studio);
     let (body, axis) = frame_ui(ui, &mut view.timeline, 0.0..studio.duration_s());
 
-    let has_words = !studio.line().track.words.is_empty();
-    let (words_height, blocks_height) = (if has_words { 20.0 } else { 0.0 }, 32.0);
-    let flexible = body.height() - RULER_HEIGHT - words_height - blocks_height;
-    let [ruler, wave, words, blocks, curves, weights] = lanes(
+    let line = studio.line();
+    let has_poses = matches!(studio.stage.face(), Face::Tiles(_)) || !line.inputs.cues.poses.is_empty();
+    let [words_height, poses_height] =
+        [!line.track.words.is_empty(), has_poses].map(|shown| if shown { 19.0 } else { 0.0 });
+    let (blocks_height, emotions_height) = (32.0, 19.0);
+    let flexible =
+        (body.height() - RULER_HEIGHT - words_height - blocks_height - emotions_height - poses_height)
+            .max(0.0);
+    let sound_share = if view.timeline.shows_spectrogram { 0.5 } else { 0.32 };
+    let [sound, curves, weights] =
+        [sound_share, 0.7 * (1.0 - sound_share), 0.3 * (1.0 - sound_share)].map(|share| share * flexible);
+    let [ruler, wave, words, blocks, emotions, poses, curves, weights] = lanes(
         ui,
         body,
-        [RULER_HEIGHT, 0.3 * flexible, words_height, blocks_height, 0.46 * flexible, 0.24 * flexible],
+        [RULER_HEIGHT, sound, words_height, blocks_height, emotions_height, poses_height, curves, weights],
     );
-    for (lane, name) in [(wave, "Sound"), (words, "Words"), (blocks, "Visemes")]
-        .into_iter()
-        .filter(|(lane, _)| lane.is_positive())
+    for (lane, name) in
+        [(wave, "Sound"), (words, "Words"), (blocks, "Visemes"), (emotions, "Emotion"), (poses, "Pose")]
+            .into_iter()
+            .filter(|(lane, _)| lane.is_positive())
     {
         ui.painter().text(
             pos2(whole.left() + 10.0, lane.center().y),
@@ -144,8 +161,18 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
 
     scrub_ui(ui, body.with_min_y(wave.top()), &axis, studio);
     ruler::ui(ui, ruler, body, &axis, studio);
-    waveform::paint(ui, wave, &axis, studio);
+    editing::ui(ui, words, blocks, &axis, studio, view);
+    cues::emotions_ui(ui, emotions, &axis, studio, view);
+    if has_poses {
+        cues::poses_ui(ui, poses, &axis, studio, view);
+    }
+    studio.evaluate(studio.now());
+    match studio.audio().filter(|_| view.timeline.shows_spectrogram) {
+        Some(audio) => view.timeline.spectrogram.paint(ui, wave, &axis, &audio.clip, studio),
+        None => waveform::paint(ui, wave, &axis, studio),
+    }
     blocks::ui(ui, words, blocks, &axis, studio);
+    editing::paint_selection(ui, blocks, body, &axis, studio);
     curves::ui(ui, [curves, weights], whole.left() + 10.0, &axis, studio, view);
     paint_playhead(ui, body, axis.x(studio.sound.player.position().audible_s));
 }
@@ -213,7 +240,6 @@ fn scrub_ui(ui: &Ui, lanes: Rect, axis: &Axis, studio: &mut Studio) {
     } else if response.clicked() {
         studio.go_to(seconds);
     }
-    studio.evaluate(now);
 }
 
 fn paint_playhead(ui: &Ui, body: Rect, x: f32) {

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, PointerButton, Rect, Role, Sense, Ui, WidgetInfo, pos2};
 
-use super::Axis;
+use super::{Axis, GRAB_DISTANCE};
 use crate::studio::Studio;
 use crate::ui::{theme, widgets};
 
@@ -11,8 +11,6 @@ const STEPS_S: [f64; 18] = [
     3600.0,
 ];
 const MIN_LABEL_GAP: f64 = 76.0;
-/// A drag that starts this near an end of the loop moves that end.
-const GRAB_DISTANCE: f32 = 6.0;
 
 pub(super) fn ui(ui: &Ui, ruler: Rect, body: Rect, axis: &Axis, studio: &mut Studio) {
     mark_loop(ui, ruler, axis, studio);

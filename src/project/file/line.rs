@@ -1,0 +1,214 @@
+//! One line as a project file stores it.
+
+use std::ops::Range;
+
+use serde::ser::Error;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::Folder;
+use crate::channel::{Channel, Pose};
+use crate::engine::preset::Settings;
+use crate::engine::{Cues, Curves, Expression, Inputs, LayerInput, LayerSource};
+use crate::formats::FormatError;
+use crate::project::{AudioRef, Line};
+use crate::track::{Event, LineTiming, SmolStr, Track, Viseme, Word};
+
+/// No path can be spelled like this on Windows, and none is likely to be elsewhere.
+const DEMO_AUDIO: &str = "<demo>";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredLine {
+    name: String,
+    audio: Option<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    transcript: String,
+    offset_ms: f64,
+    rate: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    emotion: Option<StoredLayer>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    custom: Option<StoredLayer>,
+    #[serde(default, skip_serializing_if = "Cues::is_empty")]
+    cues: Cues,
+    sample_rate: u32,
+    end_sample: Option<u64>,
+    #[serde(serialize_with = "one_per_line")]
+    events: Vec<StoredEvent>,
+    #[serde(default, serialize_with = "one_per_line", skip_serializing_if = "Vec::is_empty")]
+    words: Vec<(u64, u64, SmolStr)>,
+    #[serde(default, serialize_with = "one_per_line", skip_serializing_if = "Vec::is_empty")]
+    doubts: Vec<(u64, u64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredEvent {
+    sample: u64,
+    viseme: Viseme,
+    weight: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    label: Option<SmolStr>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pin: Option<SmolStr>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    edited: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredLayer {
+    strength: f32,
+    source: StoredSource,
+}
+
+/// Curves are stored whole, so that a project does not depend on the file that they came from.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum StoredSource {
+    Off,
+    Expression(Expression),
+    Sliders(Pose),
+    Curves {
+        name: String,
+        channels: Vec<Channel>,
+        #[serde(serialize_with = "one_per_line")]
+        rows: Vec<(f64, Vec<f32>)>,
+    },
+}
+
+/// Keeps a diff to one line for each item that changed.
+fn one_per_line<S: Serializer>(items: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
+    let compact: Vec<_> = items
+        .iter()
+        .map(serde_json::value::to_raw_value)
+        .collect::<Result<_, _>>()
+        .map_err(S::Error::custom)?;
+    compact.serialize(serializer)
+}
+
+impl StoredLayer {
+    fn new(input: &LayerInput) -> Option<Self> {
+        let source = match &input.source {
+            LayerSource::Off => StoredSource::Off,
+            LayerSource::Expression(expression) => StoredSource::Expression(*expression),
+            LayerSource::Sliders(pose) => StoredSource::Sliders(pose.clone()),
+            LayerSource::Curves { name, curves } => StoredSource::Curves {
+                name: name.clone(),
+                channels: curves.channels().to_vec(),
+                rows: curves.rows().map(|(time_s, row)| (time_s, row.to_vec())).collect(),
+            },
+        };
+        (*input != LayerInput::default()).then_some(Self { strength: input.strength, source })
+    }
+
+    fn into_input(self) -> Result<LayerInput, FormatError> {
+        let is_share = |value: &f32| (0.0..=1.0).contains(value);
+        let source = match self.source {
+            StoredSource::Off => Some(LayerSource::Off),
+            StoredSource::Expression(expression) => Some(LayerSource::Expression(expression)),
+            StoredSource::Sliders(pose) => pose.values().all(is_share).then_some(LayerSource::Sliders(pose)),
+            StoredSource::Curves { name, channels, rows } => {
+                let mut curves = Curves::new(channels);
+                rows.iter()
+                    .all(|(time_s, row)| curves.push_row(*time_s, row))
+                    .then(|| LayerSource::Curves { name, curves: curves.into() })
+            }
+        };
+        let input = source
+            .filter(|_| is_share(&self.strength))
+            .map(|source| LayerInput { source, strength: self.strength });
+        input.ok_or_else(|| {
+            FormatError::invalid(
+                "a layer has a value outside 0 to 1, or rows that are uneven or out of order",
+            )
+        })
+    }
+}
+
+impl StoredLine {
+    pub fn new(line: &Line, folder: &Folder) -> Result<Self, FormatError> {
+        let Line { name, audio, track, transcript, inputs } = line;
+        let event = |Event { sample, viseme, weight, label, pin, edited }| StoredEvent {
+            sample,
+            viseme,
+            weight,
+            label,
+            pin,
+            edited,
+        };
+        let store = |audio: &AudioRef| match audio {
+            AudioRef::Demo => Ok(DEMO_AUDIO.into()),
+            AudioRef::File(path) => folder.store(path),
+        };
+        Ok(Self {
+            name: name.clone(),
+            audio: audio.as_ref().map(store).transpose()?,
+            transcript: transcript.clone(),
+            offset_ms: inputs.timing.offset_ms,
+            rate: inputs.timing.rate,
+            emotion: StoredLayer::new(&inputs.emotion),
+            custom: StoredLayer::new(&inputs.custom),
+            cues: inputs.cues.clone(),
+            sample_rate: track.sample_rate(),
+            end_sample: track.end_sample,
+            events: track.events().iter().cloned().map(event).collect(),
+            words: track
+                .words
+                .iter()
+                .map(|word| (word.samples.start, word.samples.end, word.text.clone()))
+                .collect(),
+            doubts: track.doubts.iter().map(|doubt| (doubt.start, doubt.end)).collect(),
+        })
+    }
+
+    pub fn into_line(self, folder: &Folder) -> Result<Line, FormatError> {
+        let event = |StoredEvent { sample, viseme, weight, label, pin, edited }| Event {
+            sample,
+            viseme,
+            weight,
+            label,
+            pin,
+            edited,
+        };
+        let mut track = Track::new(self.sample_rate, self.events.into_iter().map(event).collect())?;
+        let latest = crate::track::MAX_SECONDS * u64::from(self.sample_rate);
+        let span = |start: u64, end: u64| -> Range<u64> { start.min(latest)..end.max(start).min(latest) };
+        track.end_sample = self.end_sample.map(|end| end.min(latest));
+        track.words = self
+            .words
+            .into_iter()
+            .map(|(start, end, text)| Word { samples: span(start, end), text })
+            .collect();
+        track.doubts = self.doubts.into_iter().map(|(start, end)| span(start, end)).collect();
+
+        self.cues.emotions.iter().try_for_each(|cue| cue.check("cues.emotions."))?;
+        if !self.cues.are_in_order() {
+            return Err(FormatError::invalid("its cues overlap or are out of order"));
+        } else if !LineTiming::OFFSETS_MS.contains(&self.offset_ms) || !LineTiming::RATES.contains(&self.rate)
+        {
+            return Err(FormatError::invalid(
+                "`offset_ms` goes from -60000 to 60000, and `rate` from 0.1 to 10",
+            ));
+        }
+        let layer = |stored: Option<StoredLayer>| {
+            stored.map_or_else(|| Ok(LayerInput::default()), StoredLayer::into_input)
+        };
+        let timing = LineTiming { offset_ms: self.offset_ms, rate: self.rate };
+        Ok(Line {
+            name: self.name,
+            audio: self.audio.map(|audio| {
+                if audio == DEMO_AUDIO { AudioRef::Demo } else { AudioRef::File(folder.find(&audio)) }
+            }),
+            track: track.into(),
+            transcript: self.transcript,
+            inputs: Inputs {
+                emotion: layer(self.emotion)?,
+                custom: layer(self.custom)?,
+                cues: self.cues,
+                timing,
+                ..Inputs::default()
+            },
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! Opening and saving projects, their list of lines, and getting work back after a crash.
+
+use std::path::{Path, PathBuf};
+
+use super::{Discarding, Level, Studio};
+use crate::formats::{FileError, InFile};
+use crate::jobs::open::LoadedAudio;
+use crate::jobs::script::{self, Health};
+use crate::jobs::{self, character};
+use crate::project::file::{self, Loaded};
+use crate::project::{Abandoned, AudioRef, Command, Document, Line, Project};
+
+const OPENING: &str = "open";
+const SAVING: &str = "save project";
+const CHECKING: &str = "check lines";
+
+/// A project and its character's setup, ready to take the open one's place.
+fn read(path: &Path, progress: &crate::progress::Progress) -> Result<(Loaded, Vec<String>), FileError> {
+    let (mut loaded, mut warnings) = (file::load(path)?, Vec::new());
+    if let Some(face) = loaded.document.character.path.clone() {
+        // A face that cannot be read is reported when it is to be shown, and does not keep the lines shut.
+        loaded.document.setup =
+            character::open(&face, progress, &mut warnings).map(|cast| cast.setup).unwrap_or_default();
+    }
+    Ok((loaded, warnings))
+}
+
+impl Studio {
+    /// Other files are opened into it afterwards.
+    pub(super) fn open_project(&mut self, path: PathBuf, then: Vec<PathBuf>) {
+        let title = format!("Opening {}", super::opening::file_name(&path));
+        self.tasks.spawn(
+            OPENING,
+            title,
+            move |progress| read(&path, progress),
+            |studio, (loaded, warnings)| {
+                studio.notices.warn_all(warnings);
+                studio.ask_before(Discarding::Project(loaded.into(), then));
+            },
+        );
+    }
+
+    pub fn new_project(&mut self) {
+        let empty = Loaded { document: Document::new(Line::demo()), path: None };
+        self.ask_before(Discarding::Project(empty.into(), Vec::new()));
+    }
+
+    pub(super) fn take_project(&mut self, Loaded { document, path }: Loaded, is_saved: bool) {
+        path.iter().for_each(|path| self.settings.remember(path));
+        self.project = Project::replacing(&self.project, document, path, is_saved);
+        (self.editor.selection, self.wants_monitor) = (Default::default(), Some(false));
+        self.forget_audio();
+    }
+
+    /// If a question about unsaved changes is open, a successful save answers it.
+    pub fn save_project(&mut self, path: PathBuf) {
+        let document = self.document().clone();
+        let title = format!("Saving {}", super::opening::file_name(&path));
+        let work = move |_: &_| {
+            jobs::convert::refuse_to_replace(
+                &path,
+                document.lines().filter_map(|line| Some(line.audio.as_ref()?.path())),
+            )?;
+            file::save(&document, &path)?;
+            Ok((std::path::absolute(&path).in_file(&path)?, document))
+        };
+        self.tasks.spawn(SAVING, title, work, |studio, (path, document)| {
+            studio.notices.add(Level::Done, format_args!("Saved the project as {}", path.display()));
+            studio.settings.remember(&path);
+            studio.project.mark_saved(path, document);
+            studio.go_on_if_saved();
+        });
+    }
+
+    pub fn select_line(&mut self, index: usize) {
+        self.tasks.cancel(super::listening::ANALYSING);
+        self.project.select_line(index);
+        self.editor.selection = Default::default();
+    }
+
+    /// Gives the line other audio, and finds the other missing files in the same folder.
+    pub fn relink_audio(&mut self, path: PathBuf) {
+        let (title, mut lines, index) = (
+            "Relinking".into(),
+            Vec::from_iter(self.document().lines().cloned()),
+            self.document().line_index(),
+        );
+        let revision = self.project.revision();
+        let work = move |progress: &_| {
+            let path = std::path::absolute(&path).in_file(&path)?;
+            lines[index].audio = Some(LoadedAudio::load(AudioRef::File(path.clone()), progress)?.source);
+            for line in lines.iter_mut().filter(|line| line.audio_is_missing()) {
+                let beside = line
+                    .audio
+                    .as_ref()
+                    .and_then(|audio| Some(path.with_file_name(audio.path().file_name()?)));
+                line.audio = beside.filter(|path| path.is_file()).map(AudioRef::File).or(line.audio.take());
+            }
+            Ok(lines)
+        };
+        self.tasks.spawn(OPENING, title, work, move |studio, lines| {
+            match studio.project.revision() == revision {
+                true => studio.edit_once(Command::SetLines("relink", lines, index)),
+                false => studio.notices.add(
+                    Level::Warning,
+                    "The project changed while the audio was being read; relink it again",
+                ),
+            }
+        });
+    }
+
+    /// Each line's health, as last worked out. Calling it brings that up to date in the background.
+    pub fn health(&mut self) -> &[Health] {
+        let revision = self.project.revision();
+        if self.health.0 != Some(revision) && !self.tasks.is_running(CHECKING) {
+            self.health.0 = Some(revision);
+            let document = self.document().clone();
+            let work = move |progress: &_| {
+                script::health(&Vec::from_iter(document.lines().cloned()), &document.preset, progress)
+                    .in_file("the project".as_ref())
+            };
+            self.tasks.spawn(CHECKING, String::new(), work, |studio, health| studio.health.1 = health);
+        }
+        &self.health.1
+    }
+
+    /// Call it on every frame; it writes only when the work has changed.
+    pub(super) fn keep_for_recovery(&mut self) {
+        let state = (self.project.revision(), self.quitting);
+        if self.kept_for.replace(state) != Some(state) {
+            let work = (self.project.has_unsaved_work() && !self.quitting)
+                .then(|| (self.document().clone(), self.project.path().map(Path::to_owned)));
+            self.recovery.keep(work, self.restored.take());
+        }
+        if let Ok(fault) = self.recovery.faults.try_recv() {
+            self.notices
+                .add(Level::Warning, format_args!("Unsaved work cannot be kept for recovery: {fault}"));
+        }
+    }
+
+    /// Takes up the work in [`Self::abandoned`].
+    pub fn restore(&mut self) {
+        let Some(abandoned) = self.abandoned.take() else { return };
+        let work = move |progress: &_| Ok((read(&abandoned.path, progress)?.0, abandoned));
+        self.tasks.spawn(OPENING, "Restoring".into(), work, |studio, (loaded, abandoned): (_, Abandoned)| {
+            studio.take_project(loaded, false);
+            studio.restored = Some(abandoned);
+        });
+    }
+}

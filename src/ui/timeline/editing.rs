@@ -1,0 +1,154 @@
+//! What the pointer does in the word and viseme lanes.
+
+use eframe::egui::{CursorIcon, PointerButton, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo};
+
+use super::{Axis, GRAB_DISTANCE};
+use crate::studio::Studio;
+use crate::ui::{Action, View, Workspace, theme};
+
+/// What a drag has hold of.
+#[derive(Clone, Copy)]
+enum Grip {
+    /// The start of a block, with the selection or alone, and how far after it the pointer took hold.
+    Start { index: usize, with_selection: bool, lead_s: f64 },
+    /// It grows the selection.
+    Sweep,
+}
+
+pub(super) fn lane_response(ui: &Ui, lane: Rect, name: &str) -> Response {
+    let response = ui.interact(lane, ui.scope_id().with(name), Sense::DRAG | Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+    response
+}
+
+/// The time at which the primary button went down, in the frame in which that becomes a drag or a click.
+pub(super) fn taken_at_s(ui: &Ui, response: &Response, axis: &Axis) -> Option<f64> {
+    let is_taken = response.drag_started_by(PointerButton::Primary)
+        || response.clicked()
+        || response.secondary_clicked();
+    let pointer = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos());
+    pointer.filter(|_| is_taken).map(|pointer| axis.seconds(pointer.x))
+}
+
+pub(super) fn dragged_to_s(response: &Response, axis: &Axis) -> Option<f64> {
+    response
+        .interact_pointer_pos()
+        .filter(|_| response.dragged_by(PointerButton::Primary))
+        .map(|pointer| axis.seconds(pointer.x))
+}
+
+/// The block whose start is under the pointer. A narrow block keeps its middle for picking.
+fn boundary_at(studio: &Studio, axis: &Axis, seconds: f64) -> Option<usize> {
+    let (line, Some(index)) = (studio.line(), studio.line().event_at(seconds)) else { return None };
+    let span_s = line.event_span(index, studio.duration_s());
+    let reach_s =
+        (f64::from(GRAB_DISTANCE) * axis.seconds_per_point()).min((span_s.end - span_s.start) / 3.0);
+    let near = [(index, seconds - span_s.start), (index + 1, span_s.end - seconds)]
+        .into_iter()
+        .find(|&(_, distance_s)| distance_s <= reach_s);
+    near.map(|(index, _)| index).filter(|&index| index < line.track.events().len())
+}
+
+pub(super) fn ui(ui: &Ui, words: Rect, blocks: Rect, axis: &Axis, studio: &mut Studio, view: &mut View) {
+    let extend = ui.input(|input| input.modifiers.shift);
+    for (lane, name) in
+        [(words, "Word lane"), (blocks, "Viseme lane")].into_iter().filter(|(lane, _)| lane.is_positive())
+    {
+        let (response, is_words) = (lane_response(ui, lane, name), lane == words);
+        if !is_words
+            && response
+                .hover_pos()
+                .is_some_and(|pointer| boundary_at(studio, axis, axis.seconds(pointer.x)).is_some())
+        {
+            ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
+        }
+        if let Some(seconds) = taken_at_s(ui, &response, axis) {
+            let grip = take_hold(studio, axis, seconds, is_words, extend, &response);
+            ui.data_mut(|data| data.insert_temp(response.id, grip));
+            view.show_line_editor();
+        }
+        match (
+            dragged_to_s(&response, axis),
+            ui.data(|data| data.get_temp::<Option<Grip>>(response.id)).flatten(),
+        ) {
+            (Some(seconds), Some(Grip::Start { index, with_selection, lead_s })) => {
+                studio.drag_start_to(index, seconds - lead_s, with_selection)
+            }
+            (Some(seconds), Some(Grip::Sweep)) => studio
+                .line()
+                .event_at(seconds)
+                .into_iter()
+                .for_each(|index| studio.select_blocks(index..index + 1, true)),
+            _ if response.double_clicked() => studio.play_selection(),
+            _ => {}
+        }
+        response.context_menu(|ui| {
+            Action::BLOCK_MENU.iter().for_each(|action| action.menu_item_ui(ui, studio, view))
+        });
+    }
+}
+
+fn take_hold(
+    studio: &mut Studio,
+    axis: &Axis,
+    seconds: f64,
+    is_words: bool,
+    extend: bool,
+    response: &Response,
+) -> Option<Grip> {
+    if let Some(index) =
+        boundary_at(studio, axis, seconds).filter(|_| response.dragged() && !is_words && !extend)
+    {
+        let lead_s = seconds - studio.line().event_span(index, 0.0).start;
+        return Some(Grip::Start { index, with_selection: false, lead_s });
+    }
+    let line = studio.line();
+    let under = if is_words {
+        line.word_at(seconds).map(|word| line.track.blocks_in(&word.samples))
+    } else {
+        line.event_at(seconds).map(|at| at..at + 1)
+    }?;
+    let is_selected = studio
+        .selected_blocks()
+        .is_some_and(|selected| selected.start <= under.start && under.end <= selected.end);
+    if response.clicked() || !is_selected {
+        studio.select_blocks(under, extend);
+    }
+    if response.clicked() && !extend && !studio.sound.player.is_playing() {
+        studio.go_to(seconds);
+    }
+    // A drag moves a word, or blocks that were already selected; from any other block it selects.
+    let (blocks, span_s) = studio.selected_blocks().zip(studio.selected_span_s())?;
+    Some(if (is_words || is_selected) && !extend {
+        Grip::Start { index: blocks.start, with_selection: true, lead_s: seconds - span_s.start }
+    } else {
+        Grip::Sweep
+    })
+}
+
+pub(super) fn paint_selection(ui: &Ui, lane: Rect, body: Rect, axis: &Axis, studio: &Studio) {
+    let Some(span_s) = studio.selected_blocks().and(studio.selected_span_s()) else { return };
+    let (across, colors) = (axis.x_range(span_s), theme::colors(ui));
+    if across.span() > 0.0 {
+        ui.painter().rect_filled(
+            Rect::from_x_y_ranges(across, body.y_range()),
+            0,
+            colors.text.gamma_multiply(0.06),
+        );
+        ui.painter().rect_stroke(
+            Rect::from_x_y_ranges(across, lane.y_range()),
+            2,
+            (2.0, colors.text),
+            StrokeKind::Middle,
+        );
+    }
+}
+
+impl View {
+    /// Brings up the selection's controls, unless the user is at work on the face or the poses.
+    pub(super) fn show_line_editor(&mut self) {
+        if matches!(self.workspace, Workspace::Tune | Workspace::Compose) {
+            self.workspace = Workspace::Line;
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What each kind of user comes to do, from start to finish. The game programmer's is in `monitoring`.
+
+use eframe::egui::{Key, Modifiers};
+use mouthpiece::channel::Arkit::{JawOpen, MouthSmileLeft};
+use mouthpiece::engine::{Preset, lips_are_closed};
+use mouthpiece::face::Face;
+use mouthpiece::track::Viseme;
+
+use crate::window::Window;
+
+impl Window {
+    /// Returns where it went.
+    fn export(&mut self, title: &str, name: &str) -> std::path::PathBuf {
+        let path = self.folder.path().join(name);
+        self.press(Modifiers::COMMAND, Key::E);
+        self.click(title);
+        if self.shows("into a folder") {
+            self.click(&format!("All {} lines, into a folder", self.studio().document().line_count()));
+        }
+        self.click("Export…");
+        self.type_into("Path", path.to_str().unwrap());
+        path
+    }
+}
+
+#[test]
+fn clean_up_a_2d_shot() {
+    let mut window = Window::new();
+    window.drop_files(&[
+        &window.voice("take.ogg"),
+        &window.file("take.txt", "0.00\tX\n1.00\tD\n2.02\tA\n2.06\tD\n3.00\tB\n3.01\tC\n8.00\tX\n"),
+    ]);
+    window.click("Face");
+    window.click("2D demo");
+    window.click("Line");
+    window.click("Snap to frames");
+    window.type_into("Frame rate value", "12");
+    window.key(Key::J);
+    assert!(window.shows("Too short"));
+    window.key(Key::Delete);
+    window.drag(window.at("Viseme lane", 1.0), window.at("Viseme lane", 1.49));
+
+    let Face::Tiles(kit) = window.studio().stage.face().clone() else {
+        panic!("the 2D character is not showing")
+    };
+    let side = kit.poses.iter().find(|pose| pose.path.contains("side_left")).unwrap().path.clone();
+    window.studio_mut().add_pose(side.as_str().into(), 5.0);
+    window.studio_mut().add_emotion(mouthpiece::engine::Expression::Happy, Some(3.5));
+    let dat = std::fs::read_to_string(window.export("Switch data in Rhubarb's letters", "take.dat")).unwrap();
+    assert!(
+        dat.contains("\n19 D\n25 A\n26 D\n"),
+        "the moved boundary and the 40 ms closure, at 12 fps: {dat}"
+    );
+
+    let title = mouthpiece::formats::Exporter::named("tiles").unwrap().title;
+    let sheet = std::fs::read_to_string(window.export(title, "tiles.tsv")).unwrap();
+    for (frame, folder) in [
+        (20, "front/neutral"),
+        (24, "front/neutral"),
+        (47, "front/smile"),
+        (59, "front/neutral"),
+        (60, "side_left/"),
+    ] {
+        window.go_to((frame as f64 + 0.5) / 12.0);
+        let shown = &kit.tiles[window.studio().cel(&kit).tile.unwrap()].path;
+        assert!(
+            shown.contains(folder) && sheet.lines().nth(frame).unwrap().ends_with(shown),
+            "frame {frame}: {shown}"
+        );
+    }
+}
+
+#[test]
+fn tune_a_new_3d_character() {
+    let mut window = Window::new();
+    window
+        .drop_files(&[&window
+            .file("head.txt", "Body/Head\tJaw_Open\nBody/Head\tMouth_Pucker\nBody/Head\tMouth_Smile_L\n")]);
+    assert!(matches!(window.studio().stage.face(), Face::Rig(_)));
+    window.type_into("Jaw strength value", "0.5");
+    window.click("Poses");
+    window.click("Pose ou");
+    window.drag_slider("mouthPucker", 1.0);
+    window.click("A|B");
+    let saved_jaw = window.studio().preview.side(1).frame().value(JawOpen);
+    assert!((window.face(JawOpen) - 0.5 * saved_jaw).abs() < 1e-4);
+    window.press(Modifiers::COMMAND, Key::S);
+    window.type_into("Path", "hero");
+    let clip = std::fs::read_to_string(window.export("Unity animation clip", "line.anim")).unwrap();
+    assert!(clip.contains("blendShape.Jaw_Open") && clip.contains("Body/Head"));
+}
+
+#[test]
+fn smile_while_talking() {
+    let mut window = Window::new();
+    window.click("Compose");
+    window.click("Emotion source");
+    window.click("laughing");
+    let line = window.studio().line();
+    let closure_s = line
+        .event_span(line.track.events().iter().position(|event| event.viseme == Viseme::PP).unwrap(), 0.0);
+    window.go_to(closure_s.start.midpoint(closure_s.end));
+    window.click("Explain jawOpen");
+    assert!(
+        window.shows("Sealing the lips")
+            && lips_are_closed(window.studio().preview.frame().arkit())
+            && window.face(MouthSmileLeft) > 0.3
+    );
+
+    window.drag_slider("Emotion, speaking", 0.0);
+    for mode in ["Max", "Override", "Weighted additive"] {
+        window.click(mode);
+        assert!(window.face(MouthSmileLeft) < 0.05, "{mode}");
+    }
+    window.press(Modifiers::COMMAND, Key::S);
+    window.type_into("Path", "straight-faced");
+    let saved =
+        std::fs::read_to_string(window.folder.path().join("config/presets/straight-faced.json")).unwrap();
+    let natural = Preset::natural().to_json(mouthpiece::engine::preset::Part::Whole);
+    assert_eq!(
+        saved.lines().zip(natural.lines()).filter(|(a, b)| a != b).count(),
+        1,
+        "the diff is the one value"
+    );
+}
+
+#[test]
+fn ship_a_folder_of_lines() {
+    let mut window = Window::new();
+    for (name, track) in [("a", "0\taa\n8\tsil\n"), ("b", "0\taa\n1\tSS\n1.01\tE\n8\tsil\n")] {
+        window.voice(&format!("script/{name}.ogg"));
+        window.file(&format!("script/{name}.tsv"), track);
+    }
+    window.voice("script/de/c.ogg");
+    window.file("script/broken.wav", "");
+    window.drop_files(&[&window.folder.path().join("script")]);
+    assert!(window.shows("broken.wav: the file is empty") && window.studio().document().line_count() == 3);
+    window.click("Line");
+    window.click("Worst first");
+    let row = |window: &Window, name: &'static str| {
+        egui_kittest::kittest::Queryable::get_by_label_contains(&**window, name).rect()
+    };
+    assert!(row(&window, "b.ogg").top() < row(&window, "a.ogg").top());
+    window.click_at(row(&window, "b.ogg").center());
+    window.key(Key::J);
+    window.key(Key::M);
+    assert_eq!(window.events()[1..], [(1.0, Viseme::SS), (8.0, Viseme::Sil)]);
+
+    let folder = window.export("Channel curves (CSV)", "curves");
+    assert!(["a.csv", "b.csv", "c.csv"].iter().all(|name| folder.join(name).is_file()));
+}
