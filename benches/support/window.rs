@@ -55,7 +55,7 @@ impl Window {
     pub fn settle(&mut self) {
         self.frame();
         while !self.app.studio.tasks.is_idle() {
-            std::thread::sleep(std::time::Duration::from_millis(10));
+            std::thread::sleep(std::time::Duration::from_millis(5));
             self.frame();
         }
     }
