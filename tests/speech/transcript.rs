@@ -80,3 +80,14 @@ fn a_long_take_finds_its_place_again_after_pages_that_are_not_read() {
     assert_eq!(words(&heard), written(TEXT).repeat(10));
     assert_eq!(heard.notes.len(), 2, "{:?}", heard.notes);
 }
+
+#[test]
+fn one_line_is_found_in_a_whole_script() {
+    let others = "Nobody ever recorded those twelve chapters concerning garden tools.\n".repeat(10_000);
+    assert_eq!(words(&hear(&line(), Some(&format!("{others}{TEXT}{others}")))), written(TEXT));
+}
+
+#[test]
+fn a_line_of_one_word_is_aligned() {
+    assert_eq!(words(&hear(&line()[..11_000], Some("Hi!"))), ["Hi"]);
+}

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use rten::{Model, ModelOptions, RunOptions, ThreadPool, ValueView, op_registry};
+use rten::{Model, ModelOptions, RunOptions, ShapeInferenceMode, ThreadPool, ValueView, op_registry};
 
 use super::features::ROW_WIDTH;
 
@@ -23,7 +23,11 @@ static MODEL: LazyLock<Model> = LazyLock::new(|| {
         Reshape,
         Transpose
     );
+    // Once glibc has freed a large block, it stops returning smaller ones to the system. That saves
+    // the page faults of getting every run's buffers back: a tenth of the time.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
     ModelOptions::with_ops(operators)
+        .shape_inference(ShapeInferenceMode::Off)
         .prepack_weights(true)
         .load_static_slice(include_bytes!("../../../assets/model/recogniser.onnx"))
         .expect("the embedded model is valid")

@@ -14,6 +14,8 @@ const MOST_PLACES: usize = 24;
 /// The search covers the words expected within this time, and this many more on each side.
 const SLACK_FRAMES: usize = 200;
 const SLACK_WORDS: usize = 10;
+/// It never strays this far from the nearest anchor, which matters when a whole script comes with one line.
+const FARTHEST_WORDS: usize = 250;
 
 /// Points of (frame, word) that rise in both, from the start of audio and text to their end.
 pub struct Anchors(Vec<(usize, usize)>);
@@ -44,11 +46,22 @@ impl Anchors {
         Self([(0, 0)].into_iter().chain(chain).chain([(frames.len(), words.len())]).collect())
     }
 
-    /// The words to search at a frame. Neither end ever moves back, and the sum of all is linear in the input.
+    /// The words to search at a frame. Neither end ever moves back.
     pub fn words_near(&self, frame: usize) -> Range<usize> {
         let word_count = self.0[self.0.len() - 1].1;
         let first = frame.checked_sub(SLACK_FRAMES).map_or(0, |earlier| self.word_at(earlier));
-        first.saturating_sub(SLACK_WORDS)..word_count.min(self.word_at(frame + SLACK_FRAMES) + SLACK_WORDS)
+        let end = word_count.min(self.word_at(frame + SLACK_FRAMES) + SLACK_WORDS);
+        let nearest = self.nearest_word(frame);
+        let near = |word: usize| word.clamp(nearest.saturating_sub(FARTHEST_WORDS), nearest + FARTHEST_WORDS);
+        near(first.saturating_sub(SLACK_WORDS))..near(end)
+    }
+
+    fn nearest_word(&self, frame: usize) -> usize {
+        // The two ends are only assumed.
+        let found = &self.0[1..self.0.len() - 1];
+        let next = found.partition_point(|&(at, _)| at <= frame);
+        let around = found[next.saturating_sub(1)..].iter().take(2);
+        around.min_by_key(|(at, _)| at.abs_diff(frame)).map_or_else(|| self.word_at(frame), |&(_, word)| word)
     }
 
     fn word_at(&self, frame: usize) -> usize {

@@ -42,7 +42,7 @@ pub fn best_path(
     let mut search = Search { words, first_word: 0, slots: VecDeque::new(), history: History::default() };
     let mut end = Path::NONE;
     for frame in 0..=frames.len() {
-        if frame % 1024 == 0 {
+        if frame % 256 == 0 {
             report(frame as f32 / frames.len().max(1) as f32)?;
             search.forget_dead_paths();
         }
@@ -162,25 +162,26 @@ struct Slot {
 struct Search<'a> {
     words: &'a [ScriptWord<'a>],
     first_word: usize,
-    /// The last one is only a gap.
     slots: VecDeque<Slot>,
     history: History,
 }
 
 impl Search<'_> {
     fn cover(&mut self, words: Range<usize>) {
+        // The unscripted path goes on from words that are left, so that there is always a way to the end.
+        let mut carried = Path::NONE;
+        while self.first_word < words.start {
+            let left = self.slots.pop_front().map_or(Path::NONE, |slot| slot.unscripted);
+            carried = carried.or(left).plus(SKIPPED_WORD);
+            self.first_word += 1;
+        }
         while self.first_word + self.slots.len() <= words.end {
             let word = self.words.get(self.first_word + self.slots.len());
             let sounds = word.map_or(0, |word| word.pronunciations.iter().map(Vec::len).sum());
             let sounds = vec![[Path::NONE; 2]; sounds];
             self.slots.push_back(Slot { pause: Path::NONE, unscripted: Path::NONE, sounds });
         }
-        while self.first_word < words.start {
-            // Its unscripted path goes on, so that there is always a way to the end.
-            let left = self.slots.pop_front().map_or(Path::NONE, |slot| slot.unscripted.plus(SKIPPED_WORD));
-            self.slots[0].unscripted = self.slots[0].unscripted.or(left);
-            self.first_word += 1;
-        }
+        self.slots[0].unscripted = self.slots[0].unscripted.or(carried);
     }
 
     /// Takes every path through one frame. Returns the best that had passed the last word before it.
