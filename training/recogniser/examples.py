@@ -12,7 +12,7 @@ from .room import Room, rms
 from .store import FRAME, Clip, Floats, Labels
 
 FRAMES = 256
-SPEECH_FREE_SHARE = 0.04
+SPEECH_FREE_SHARE = 0.05
 BACKGROUND_SHARE = 0.42
 DELIVERIES = ((voice.spoken, 0.60), (voice.acted, 0.29), (voice.sung, 0.11))
 
@@ -61,7 +61,7 @@ class Examples:
 
     def example(self) -> tuple[Floats, Labels]:
         if self.rng.random() < SPEECH_FREE_SHARE:
-            return self.room.record(self.room.background(0.55), 0.2), np.full(FRAMES, SILENCE, np.int8)
+            return self.room.record(self.room.background(0.65), 0.2), np.full(FRAMES, SILENCE, np.int8)
         wave, labels = self._speech()
         return self.room.record(wave, BACKGROUND_SHARE), labels
 

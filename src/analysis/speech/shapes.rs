@@ -22,6 +22,10 @@ const CLOSURE_WORTH: f32 = 1.1;
 const REST_WORTH: f32 = 0.6;
 /// The say that a transcript has against the sound. Below a half, so that a clear accent still shows.
 const SCRIPT_SHARE: f32 = 0.4;
+/// Sound between pauses of this length must be speech with this mean probability. Real phrases are
+/// over 0.9 even in noise; an instrument that passes for a voice seldom reaches it.
+const PHRASE_GAP_FRAMES: usize = 30;
+const LEAST_PHRASE_SPEECH: f32 = 0.8;
 
 /// How well each viseme suits a frame, about 0–1.
 type Fit = [f32; Viseme::COUNT];
@@ -38,7 +42,8 @@ pub struct Shape {
 
 /// Shapes that cover `frames`. `script` has each frame's phone, where a transcript gives one.
 pub fn choose(frames: &[Frame], script: &[Option<Phone>]) -> Vec<Shape> {
-    let fits = fits(frames, script);
+    let mut fits = fits(frames, script);
+    silence_stray_sounds(&mut fits, script);
     let shape = |(span, viseme): (Range<usize>, Viseme)| Shape {
         phone: likeliest_phone(&frames[span.clone()], &script[span.clone()], viseme),
         certainty: fits[span.clone()].iter().map(|fit| fit[viseme as usize]).sum::<f32>() / span.len() as f32,
@@ -74,6 +79,20 @@ fn fits(frames: &[Frame], script: &[Option<Phone>]) -> Vec<Fit> {
         next = *fit;
     }
     fits
+}
+
+fn silence_stray_sounds(fits: &mut [Fit], script: &[Option<Phone>]) {
+    const REST: usize = Viseme::Sil as usize;
+    let sounding: Vec<usize> = (0..fits.len()).filter(|&frame| fits[frame][REST] < 0.7).collect();
+    for phrase in sounding.chunk_by(|earlier, later| later - earlier <= PHRASE_GAP_FRAMES) {
+        let span = phrase[0]..=phrase[phrase.len() - 1];
+        let is_scripted = script[span.clone()].iter().flatten().any(|&phone| phone != Phone::SIL);
+        // The faint edges are silenced with the rest, but have no say.
+        let speech = || phrase.iter().map(|&frame| 1.0 - fits[frame][REST]).filter(|&speech| speech > 0.45);
+        if !is_scripted && speech().sum::<f32>() <= LEAST_PHRASE_SPEECH * speech().count() as f32 {
+            fits[span].fill(std::array::from_fn(|viseme| f32::from(viseme == REST)));
+        }
+    }
 }
 
 fn worth(fits: &[Fit], frame: usize, scripted: Option<Phone>) -> [f64; Viseme::COUNT] {
@@ -147,6 +166,20 @@ fn likeliest_phone(frames: &[Frame], script: &[Option<Phone>], viseme: Viseme) -
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_half_heard_phrase_is_silenced_unless_the_text_has_it() {
+        let fit = |speech: f32| {
+            let mut fit = Fit::default();
+            (fit[Viseme::Sil as usize], fit[Viseme::Aa as usize]) = (1.0 - speech, speech);
+            fit
+        };
+        let mut fits = [0.7, 0.0, 0.95, 0.0, 0.7].map(|speech| [fit(speech); 40]).concat();
+        let mut script = vec![None; fits.len()];
+        script[160..].fill(Some(Phone::AA));
+        silence_stray_sounds(&mut fits, &script);
+        assert_eq!([fits[20], fits[100], fits[180]], [fit(0.0), fit(0.95), fit(0.7)]);
+    }
 
     #[test]
     fn runs_cover_any_input_and_are_long_enough_to_hold() {
