@@ -1,5 +1,4 @@
-//! Packs the CMU Pronouncing Dictionary as sorted text. The crate's own table of pointers would be
-//! three times the size, and would have to be relocated at every start of the program.
+//! Packs the CMU Pronouncing Dictionary as sorted text, which the program searches without loading it.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -10,15 +9,14 @@ fn main() {
 /// A line is a word and its phones. A word with several pronunciations has several lines.
 #[cfg(feature = "analysis")]
 fn write_dictionary() {
-    let mut entries: Vec<_> = arpabet_cmudict::CMU_DICT.entries().collect();
-    // `word(1)` is a further pronunciation of `word`.
-    entries.sort_by_key(|&(key, _)| key.split_once('(').unwrap_or((key, "")));
+    let dictionary = phonetik::dict::CmuDict::load();
+    let mut words: Vec<_> = dictionary.get_keys().iter().map(|word| word.to_ascii_lowercase()).collect();
+    words.retain(|word| word.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'\''));
+    words.sort();
     let mut text = String::new();
-    for (key, phones) in entries {
-        let word = key.split('(').next().unwrap_or(key);
-        if word.starts_with(|first: char| first.is_ascii_lowercase() || first == '\'') {
-            let phones: Vec<_> = phones.iter().map(|phone| phone.to_str()).collect();
-            text += &format!("{word} {}\n", phones.join(" "));
+    for word in words {
+        for phones in dictionary.lookup(&word).unwrap_or_default() {
+            text += &format!("{word} {}\n", phonetik::phoneme::decode_all(&phones).join(" ").trim_end());
         }
     }
     let folder = std::env::var_os("OUT_DIR").expect("Cargo sets it");

@@ -60,7 +60,7 @@ pub fn pronunciations(token: &str) -> Vec<Vec<Sound>> {
     if is_unknown && token.len() <= 6 && token.bytes().all(|letter| letter.is_ascii_uppercase()) {
         let names = token
             .chars()
-            .filter_map(|letter| dictionary::look_up(&format!("{}.", letter.to_ascii_lowercase())).next());
+            .filter_map(|letter| dictionary::look_up(&letter.to_ascii_lowercase().to_string()).last());
         found.push(names.flat_map(|phones| sounds(phones, false)).collect());
     }
     found.retain(|sounds| sounds.iter().any(|sound| sound.leeway != Leeway::Dropped));
@@ -145,7 +145,7 @@ mod tests {
         assert_eq!(spoken("Knurmb"), ["N ER M"]);
         assert_eq!(spoken("Nooooooo"), ["N UW"]);
         assert_eq!(spoken("frogmoon")[0], "F R AA G M UW N");
-        assert!(spoken("QPB").contains(&"K Y UW P IY B IY".into()));
+        assert!(spoken("QAB").contains(&"K Y UW EY B IY".into()));
     }
 
     #[test]
