@@ -11,6 +11,9 @@ const RESPONSE_KEYS: [&str; 3] =
     ["characters", "character_start_times_seconds", "character_end_times_seconds"];
 const SOCKET_KEYS: [&str; 3] = ["chars", "charStartTimesMs", "charDurationsMs"];
 
+/// A bracket that is not closed within this many characters is just punctuation.
+const LONGEST_TAG: usize = 80;
+
 struct Character<'a> {
     text: &'a str,
     start_s: f64,
@@ -81,10 +84,11 @@ fn characters(alignment: &Value) -> Result<Vec<Character<'_>>, FormatError> {
 /// Spaces and punctuation part words, and are silent. So are tags such as `[sighs]` and `<break/>`.
 fn words(characters: &[Character]) -> Vec<TimedWord> {
     let (mut words, mut in_word, mut tag_end) = (Vec::<TimedWord>::new(), false, None);
-    for &Character { text, start_s, end_s } in characters {
+    for (index, &Character { text, start_s, end_s }) in characters.iter().enumerate() {
+        let comes_soon = |end| characters[index..].iter().take(LONGEST_TAG).any(|later| later.text == end);
         match text {
-            "[" => tag_end = Some("]"),
-            "<" => tag_end = Some(">"),
+            "[" if comes_soon("]") => tag_end = Some("]"),
+            "<" if comes_soon(">") => tag_end = Some(">"),
             _ if tag_end == Some(text) => tag_end = None,
             _ => {}
         }

@@ -96,6 +96,36 @@ fn a_track_that_is_absurd_for_its_audio_is_reported_with_the_likely_unit() {
 }
 
 #[test]
+fn a_unity_clip_takes_its_paths_and_names_from_the_shape_list() {
+    let folder = Folder::new();
+    folder.write("a.tsv", TRACK);
+    folder.write(
+        "shapes.txt",
+        "# rig\nBody/Head\tblendShape1.Jaw_Open\nBody/Head\tEar_Wiggle\nBody/Teeth\tjawOpen\n",
+    );
+    let clip = folder.run("export a.tsv --face shapes.txt --format anim --mesh-path Hero").done().out;
+    assert!(
+        clip.contains("attribute: blendShape.blendShape1.Jaw_Open\n    path: Hero/Body/Head\n"),
+        "{clip}"
+    );
+    assert!(
+        clip.contains("attribute: blendShape.jawOpen\n    path: Hero/Body/Teeth\n") && !clip.contains("Ear")
+    );
+}
+
+#[test]
+fn drawings_can_be_held_on_twos() {
+    let folder = Folder::new();
+    folder.write("a.tsv", "0\taa\n0.4\toh\n0.48\tE\n0.8\tsil\n");
+    let dat =
+        |hold: u8| folder.run(&format!("export a.tsv --format dat --fps 10 --min-hold {hold}")).done().out;
+    assert_eq!(
+        [dat(1), dat(2)],
+        ["MohoSwitch1\n1 AI\n5 O\n6 E\n9 rest\n", "MohoSwitch1\n1 AI\n5 E\n9 rest\n"]
+    );
+}
+
+#[test]
 fn inspect_gives_the_contracts_facts_about_audio() {
     let folder = Folder::new();
     folder.write_tone("a.mp3", 0.5);

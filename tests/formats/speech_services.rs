@@ -116,6 +116,7 @@ fn english_is_spoken_as_the_dictionary_has_it_at_its_letters_times() {
 
 #[test]
 fn punctuation_and_tags_are_silent() {
+    assert_eq!(words(&spelled("ба<ба")), "ба 0-200, ба 300-500");
     assert_eq!(
         listed(&spelled("[hm] ба, ба ба")),
         "500 PP, 600 aa, 700 sil, 900 PP, 1000 aa, 1200 PP, 1300 aa, 1400 sil"

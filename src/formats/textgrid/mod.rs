@@ -7,10 +7,11 @@ use super::labels::{LabelSet, is_silence};
 use super::spelled::{self, TimedWord};
 use super::text::{Text, excerpt};
 use super::{FormatError, Import, json};
+use crate::track::MAX_EVENTS;
 use parse::{Grid, Item, Tier};
 
 const PHONE_SETS: &[LabelSet] = &[LabelSet::Arpabet, LabelSet::Ipa, LabelSet::Visemes];
-/// Each is held against every other to find its words.
+/// Each is held against every other to find its words, and then keeps a copy of them.
 const MAX_TIERS: usize = 1000;
 /// A point marks a phone's middle. It is taken to reach this far each way, or halfway to its neighbour.
 const POINT_REACH_S: f64 = 0.1;
@@ -74,8 +75,13 @@ impl Tier {
 
 impl Grid {
     fn import(&self) -> Result<Import, FormatError> {
-        if self.tiers.len() > MAX_TIERS {
-            return Err(FormatError::invalid("it has more than the limit of 1,000 tiers"));
+        let most_items = self.tiers.iter().map(|tier| tier.items.len()).max().unwrap_or(0);
+        if self.tiers.len() > MAX_TIERS || self.tiers.len() * most_items > 20 * MAX_EVENTS {
+            return Err(format!(
+                "its {} tiers are too many; in Praat, extract those you need",
+                self.tiers.len()
+            )
+            .into());
         }
         let tiers: Vec<_> = self.tiers.iter().filter_map(|tier| Some((tier, tier.kind()?))).collect();
         let best = tiers.iter().map(|&(_, kind)| kind as u8).max();
