@@ -25,7 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let exporter = &EXPORTERS[bytes.len() % EXPORTERS.len()];
     let mut written = Vec::new();
-    if (exporter.write)(&export, &mut written).is_ok() && ["json", "csv", "xml"].contains(&exporter.extension) {
+    if (exporter.write)(&export, &mut written).is_ok() && ["json", "csv", "xml"].contains(&exporter.extension)
+    {
         // A track of nothing but drawings that we do not know is refused, on purpose.
         let error = formats::read_bytes(&written).err().map(|error| error.to_string());
         assert!(error.as_ref().is_none_or(|error| error.contains("none of its labels")), "{error:?}");

@@ -74,8 +74,8 @@ const READERS: &[Reader] = &[
     moho::read,
     papagayo::read_pgo,
     textgrid::read,
-    character::read_shape_list,
     curves_csv::read,
+    character::read_shape_list,
     viseme_tsv::read,
 ];
 
