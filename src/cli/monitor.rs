@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::{Failure, report};
 use crate::formats::{self, FormatError, InFile};
 use crate::jobs::monitor::{self as job, Capture};
 use crate::link::demo_game::{Game, Running};
+use crate::link::diagnosis::Kind;
 use crate::link::feed::DEFAULT_PORT;
 use crate::link::listener::{Listener, Recording, SharedSession};
 use crate::link::monitor::{MAX_AGENTS, Monitor};
@@ -164,17 +165,6 @@ fn write_plain(out: &mut dyn Write, monitor: &Monitor) -> Result<(), FormatError
         .try_for_each(|problem| writeln!(out, "Last problem: {}", problem.escape_debug()))?)
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Fault {
-    SampleRate,
-    Drift,
-    Jitter,
-    Stall,
-    LateVisemes,
-    FaceOffset,
-    StuckMouth,
-}
-
 #[derive(Args)]
 pub(super) struct DemoGame {
     /// The port on this computer that the monitor listens on
@@ -182,7 +172,7 @@ pub(super) struct DemoGame {
     port: u16,
     /// A fault to switch on; give it again for several
     #[arg(long, value_enum, ignore_case = true)]
-    fault: Vec<Fault>,
+    fault: Vec<Kind>,
     /// How many characters speak
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MAX_AGENTS as i64))]
     agents: u8,
@@ -194,17 +184,7 @@ pub(super) struct DemoGame {
 impl DemoGame {
     pub fn run(self) -> Result<(), Failure> {
         let mut game = Game::default();
-        for fault in self.fault {
-            match fault {
-                Fault::SampleRate => game.rate_error_percent = -8.125,
-                Fault::Drift => game.audio.drift_ms_per_min = 120.0,
-                Fault::Jitter => game.audio.jitter_ms = 25.0,
-                Fault::Stall => game.stall_ms = 400.0,
-                Fault::LateVisemes => game.late_visemes_ms = 250.0,
-                Fault::FaceOffset => game.face_lag_ms = 120.0,
-                Fault::StuckMouth => game.stuck_ms = 1500.0,
-            }
-        }
+        self.fault.into_iter().for_each(|kind| game.switch_on(kind));
         let to = SocketAddr::from((Ipv4Addr::LOCALHOST, self.port));
         let running = Running::start(game, &Line::demo().track, self.agents.into(), to);
         let _running = running.map_err(|error| Failure::Other(format!("cannot send to {to}: {error}")))?;

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::open::Opened;
+use super::open::{self, Opened};
 use super::{about, analyse, convert};
-use crate::audio::{self, Decoder};
+use crate::audio::{self, Decoder, MonoSource};
 use crate::engine::{Preset, problems};
 use crate::formats::{self, Choices, FileError, InFile};
 use crate::progress::{Cancelled, Progress};
@@ -40,12 +40,15 @@ pub fn open(paths: &[PathBuf], least: usize, progress: &Progress) -> Result<Opti
     let unused = paths.iter().filter(|path| {
         !(searched.contains(path) && path.is_dir() || has_audio.contains(&path.with_extension("")))
     });
-    let mut warnings = unused
-        .map(|path| format!("{}: it matches no audio file, so it was left out", path.display()))
-        .collect();
-    let lines =
-        lines_from(&audio_paths, &all(convert::is_track), progress, &mut warnings).in_file(&paths[0])?;
-    Ok(Some(Opened { lines, warnings, ..Opened::default() }))
+    let (strays, others): (Vec<_>, Vec<_>) =
+        unused.cloned().partition(|path| convert::is_track(path) || open::is_named_as_text(path));
+    let mut opened = open::open(&others, &Choices::default(), progress)?;
+    opened.warnings.extend(
+        strays.iter().map(|path| format!("{}: it matches no audio file, so it was left out", path.display())),
+    );
+    opened.lines = lines_from(&audio_paths, &all(convert::is_track), progress, &mut opened.warnings)
+        .in_file(&paths[0])?;
+    Ok(Some(opened))
 }
 
 /// A line takes the track of the same name, or else is analysed with the transcript beside it.
@@ -76,9 +79,15 @@ fn line_from(path: &Path, track_path: Option<&Path>, warnings: &mut Vec<String>)
     let mut decoder = Decoder::open(path).in_file(path)?;
     let transcript = analyse::sidecar_transcript(path, &mut Vec::new());
     let track = if let Some(track_path) = track_path {
+        let import = formats::read(track_path)?;
+        let doubt = import
+            .needs_choice()
+            .then(|| format!("it has several voices, and the first was taken: {}", import.voice_names()));
         let (track, notes) =
-            convert::chosen_track(track_path, formats::read(track_path)?, &Choices::default())?;
-        warnings.extend(notes);
+            convert::chosen_track(track_path, import, &Choices { voice: Some("1".into()), fps: None })?;
+        let audio_s = decoder.frames_hint().map(|frames| frames as f64 / f64::from(decoder.sample_rate()));
+        let mismatch = audio_s.and_then(|audio_s| open::length_mismatch(&track, audio_s));
+        warnings.extend(notes.into_iter().chain(about(track_path, doubt.into_iter().chain(mismatch))));
         track
     } else {
         let options = analyse::Options { transcript: transcript.clone(), threads: 1, ..Default::default() };
@@ -99,6 +108,7 @@ fn line_from(path: &Path, track_path: Option<&Path>, warnings: &mut Vec<String>)
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Health {
     pub audio_is_missing: bool,
+    pub has_no_track: bool,
     pub problems: usize,
 }
 
@@ -107,6 +117,7 @@ pub fn health(lines: &[Line], preset: &Preset, progress: &Progress) -> Result<Ve
         progress.report_count(index as u64, Some(lines.len() as u64))?;
         Ok(Health {
             audio_is_missing: line.audio_is_missing(),
+            has_no_track: line.track.events().is_empty(),
             problems: problems(&line.track, preset, &line.inputs).len(),
         })
     };

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use smol_str::SmolStr;
 
+use super::diagnosis::Kind;
 use super::feed::{Body, Message};
 use super::simulated_audio::SimulatedAudio;
 use crate::channel::Arkit;
@@ -41,6 +42,21 @@ settings! {
     }
     nested {
         audio: SimulatedAudio,
+    }
+}
+
+impl Game {
+    /// A plain case of a fault.
+    pub fn switch_on(&mut self, fault: Kind) {
+        match fault {
+            Kind::SampleRate => self.rate_error_percent = -8.125,
+            Kind::Drift => self.audio.drift_ms_per_min = 120.0,
+            Kind::Jitter => self.audio.jitter_ms = 25.0,
+            Kind::Stall => self.stall_ms = 400.0,
+            Kind::LateVisemes => self.late_visemes_ms = 250.0,
+            Kind::FaceOffset => self.face_lag_ms = 120.0,
+            Kind::StuckMouth => self.stuck_ms = 1500.0,
+        }
     }
 }
 

@@ -55,6 +55,7 @@ impl Recording {
 pub struct Session {
     pub monitor: Monitor,
     pub recent: Recent,
+
     pub recording: Option<Recording>,
     /// Why recording stopped by itself.
     pub recording_fault: Option<(PathBuf, io::Error)>,
@@ -73,18 +74,22 @@ impl Session {
     }
 }
 
-/// A session that threads share.
+/// A session that threads share, and the instant that its arrival times count from.
 #[derive(Clone)]
-pub struct SharedSession(Arc<Mutex<Session>>);
+pub struct SharedSession(Arc<Mutex<Session>>, Instant);
 
 impl SharedSession {
     pub fn new(monitor: Monitor) -> Self {
-        Self(Arc::new(Mutex::new(Session {
-            monitor,
-            recent: Recent::default(),
-            recording: None,
-            recording_fault: None,
-        })))
+        Self(
+            Arc::new(Mutex::new(Session {
+                monitor,
+                recent: Recent::default(),
+
+                recording: None,
+                recording_fault: None,
+            })),
+            Instant::now(),
+        )
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Session> {
@@ -121,7 +126,7 @@ impl Listener {
             Ok((socket.local_addr()?, socket))
         };
         let (address, socket) = bind().map_err(|cause| ListenError { address, cause })?;
-        let (flow, epoch, (sender, packets)) = (Arc::new(Flow::default()), Instant::now(), mpsc::channel());
+        let (flow, epoch, (sender, packets)) = (Arc::new(Flow::default()), session.1, mpsc::channel());
         let (receiving, analysing) = (Arc::clone(&flow), Arc::clone(&flow));
         let threads = vec![
             std::thread::spawn(move || receive(&socket, epoch, &receiving, &sender)),

@@ -77,9 +77,22 @@ impl Protocol {
     }
 }
 
+/// Consonants show as a mix of the five vowels.
 fn vowels(values: &Values) -> [f32; 5] {
-    [Viseme::Aa, Viseme::Ih, Viseme::Ou, Viseme::E, Viseme::Oh]
-        .map(|viseme| values[Arkit::COUNT + viseme as usize].min(1.0))
+    let vowels = [Viseme::Aa, Viseme::Ih, Viseme::Ou, Viseme::E, Viseme::Oh];
+    let level = |viseme: Viseme| values[Arkit::COUNT + viseme as usize];
+    vowels.map(|vowel| {
+        let share = |consonant: Viseme| {
+            consonant
+                .stand_ins()
+                .iter()
+                .find(|(part, _)| *part == vowel)
+                .map_or(0.0, |(_, share)| share * level(consonant))
+        };
+        (level(vowel)
+            + Viseme::ALL.into_iter().filter(|viseme| !vowels.contains(viseme)).map(share).sum::<f32>())
+        .min(1.0)
+    })
 }
 
 /// Version 6 of the iPhone app's datagram. The nine values after the channels turn the head and eyes.

@@ -36,7 +36,8 @@ pub struct Project {
     path: Option<PathBuf>,
     /// What the file at `path` holds, unless this is recovered work.
     saved: Option<Document>,
-    has_typed_text: bool,
+    /// Whether a transcript was typed or a track edited, which the line itself need not show.
+    has_line_work: bool,
 }
 
 impl Project {
@@ -48,7 +49,7 @@ impl Project {
             revision: 0,
             path: None,
             saved: None,
-            has_typed_text: false,
+            has_line_work: false,
         }
     }
 
@@ -58,7 +59,14 @@ impl Project {
         let stored = document.preset_origin.load().unwrap_or_else(|_| document.preset.clone());
         let (stored_presets, saved) =
             ([(document.preset_origin.clone(), stored)].into(), is_saved.then(|| document.clone()));
-        Self { stored_presets, saved, path, revision: old.revision + 1, ..Self::new(document) }
+        Self {
+            stored_presets,
+            saved,
+            path,
+            has_line_work: !is_saved,
+            revision: old.revision + 1,
+            ..Self::new(document)
+        }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -75,7 +83,7 @@ impl Project {
         let document = self.document();
         match self.path {
             Some(_) => self.saved.as_ref().is_none_or(|saved| !saved.has_same_content(document)),
-            None => self.has_typed_text || document.line_count() > 1 || document.line.has_hand_work(),
+            None => self.has_line_work || document.line_count() > 1 || document.line.has_hand_work(),
         }
     }
 
@@ -104,7 +112,7 @@ impl Project {
         if let Command::LoadPreset(preset, origin) = &command {
             self.stored_presets.insert(origin.clone(), Preset::clone(preset));
         }
-        self.has_typed_text |= matches!(command, Command::SetTranscript(_));
+        self.has_line_work |= matches!(command, Command::SetTranscript(_) | Command::EditTrack(..));
         let (label, mut document) = (command.label(), self.document().clone());
         command.apply(&mut document);
         if document != *self.document() {

@@ -72,7 +72,7 @@ impl Studio {
             }
             Ok((path, warnings.into_inner().unwrap_or_default()))
         };
-        self.tasks.spawn(exporter.name, title, work, |studio, (path, warnings)| {
+        self.tasks.spawn_writing(title, work, |studio, (path, warnings)| {
             studio.notices.warn_all(warnings);
             studio.notices.add(Level::Done, format_args!("Exported to {}", path.display()));
         });

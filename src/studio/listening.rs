@@ -61,7 +61,8 @@ impl Studio {
         };
         let (is_whole, whole_s) = (part.is_none(), 0.0..clip.seconds());
         let (span_s, heard_s) = part.unwrap_or((whole_s.clone(), whole_s));
-        let heard_from_s = heard_s.start;
+        let (heard_from_s, heard_line) =
+            (heard_s.start, (self.document().line_index(), self.line().audio.clone()));
         let work = move |progress: &_| {
             analyse::analyse(&mut clip.mono_span(heard_s), &options, progress).in_file(source.path())
         };
@@ -70,6 +71,9 @@ impl Studio {
             format!("Analysing {}", self.line().name),
             work,
             move |studio, Analysis { track: fresh, notes }| {
+                if heard_line != (studio.document().line_index(), studio.line().audio.clone()) {
+                    return;
+                }
                 studio.notices.warn_all(notes);
                 let line = studio.line();
                 let command = if is_whole && !line.track.has_hand_edits() {

@@ -70,6 +70,8 @@ pub struct Studio {
     /// The audio that was last asked for, whether or not it could be read.
     wanted_audio: Option<crate::project::AudioRef>,
     stored_settings: AppSettings,
+    /// Files that came while others were still being opened.
+    waiting_files: std::collections::VecDeque<Vec<std::path::PathBuf>>,
     measured: Option<(Measurement, Arc<Track>)>,
     /// The revision that the lines' health is being worked out for, and the last result.
     health: (Option<u64>, Vec<Health>),
@@ -104,6 +106,7 @@ impl Studio {
             health: (None, Vec::new()),
             recovery: Recovery::start(&folders),
             kept_for: None,
+            waiting_files: Default::default(),
             restored: None,
             folders,
             stored_settings: settings.clone(),
@@ -163,6 +166,7 @@ impl Studio {
         while let Some(finish) = self.tasks.next_finished() {
             finish(self);
         }
+        self.open(Vec::new());
         self.follow_line_audio();
         self.follow_recording();
         self.follow_character();

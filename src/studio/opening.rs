@@ -35,6 +35,10 @@ pub(super) fn file_name(path: &Path) -> String {
 impl Studio {
     /// Opens any mix of files. If one of them cannot be read, nothing changes.
     pub fn open(&mut self, paths: Vec<PathBuf>) {
+        self.waiting_files.extend(Some(paths).filter(|paths| !paths.is_empty()));
+        let Some(paths) = self.waiting_files.pop_front_if(|_| !self.tasks.is_running(OPENING)) else {
+            return;
+        };
         let (captures, mut paths): (Vec<_>, Vec<_>) =
             paths.into_iter().partition(|path| Capture::is_in(path));
         captures.into_iter().for_each(|path| self.replay(Capture::File(path), Vec::new()));
@@ -73,8 +77,8 @@ impl Studio {
                 }
                 None if opened.lines.is_empty() => studio.take_opened(opened),
                 None => {
-                    studio.notices.warn_all(opened.warnings);
-                    studio.take_lines(opened.lines, adding);
+                    studio.take_lines(std::mem::take(&mut opened.lines), adding);
+                    studio.take_opened(opened);
                 }
             }
         });
@@ -124,10 +128,13 @@ impl Studio {
 
     fn take_opened(&mut self, opened: Opened) {
         let Opened { audio, track, transcript, cast, presets, layers, warnings, .. } = opened;
-        let needs_track = track.is_none() && (audio.is_some() || transcript.is_some());
         let mut line = self.line().clone();
+        let completes_line =
+            line.audio.is_none() && !line.track.events().is_empty() && track.is_none() && audio.is_some();
+        let needs_track = track.is_none() && !completes_line && (audio.is_some() || transcript.is_some());
         // A track that is opened alone joins the user's own audio, but not the demo's.
         let new_line_from = match (&audio, &track) {
+            _ if completes_line => None,
             (Some(audio), _) => Some(audio.source.path()),
             (None, Some((path, _))) if !matches!(line.audio, Some(AudioRef::File(_))) => Some(path.as_path()),
             _ => None,
@@ -144,6 +151,10 @@ impl Studio {
                 ..Line::default()
             };
             self.set_audio(audio);
+        } else if let Some(audio) = audio {
+            self.notices.warn_all(open::length_mismatch(&line.track, audio.clip.seconds()));
+            (line.name, line.audio) = (file_name(audio.source.path()), Some(audio.source.clone()));
+            self.set_audio(Some(audio));
         }
         self.notices.warn_all(warnings);
         if let Some((path, track)) = track {

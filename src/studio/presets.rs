@@ -34,7 +34,16 @@ impl Studio {
 
     /// Goes ahead at once if there is nothing to lose.
     pub fn ask_before(&mut self, action: Discarding) {
-        if self.would_lose_work(&action) { self.discarding = Some(action) } else { self.proceed(action) }
+        if let Some(title) = self.tasks.writing().filter(|_| matches!(action, Discarding::Quit)) {
+            self.notices.add(
+                Level::Warning,
+                format!("{title} is not finished. Wait for it, or cancel it, and then quit."),
+            );
+        } else if self.would_lose_work(&action) {
+            self.discarding = Some(action)
+        } else {
+            self.proceed(action)
+        }
     }
 
     fn would_lose_work(&self, action: &Discarding) -> bool {
@@ -62,13 +71,7 @@ impl Studio {
         match action {
             Discarding::Edits(commands) => commands.into_iter().for_each(|command| self.edit_once(command)),
             Discarding::Project(loaded, files) => {
-                // It may have been saved since it was read, in answer to the question.
-                if loaded.path.is_none()
-                    || loaded.path.as_deref() != self.project.path()
-                    || self.project.has_unsaved_work()
-                {
-                    self.take_project(*loaded, true);
-                }
+                self.take_project(*loaded, true);
                 self.open(files);
             }
             Discarding::Quit => {

@@ -11,7 +11,7 @@ use crate::project::file::{self, Loaded};
 use crate::project::{Abandoned, AudioRef, Command, Document, Line, Project};
 
 const OPENING: &str = "open";
-const SAVING: &str = "save project";
+
 const CHECKING: &str = "check lines";
 
 /// A project and its character's setup, ready to take the open one's place.
@@ -64,18 +64,21 @@ impl Studio {
             file::save(&document, &path)?;
             Ok((std::path::absolute(&path).in_file(&path)?, document))
         };
-        self.tasks.spawn(SAVING, title, work, |studio, (path, document)| {
+        self.tasks.spawn_writing( title, work, |studio, (path, document)| {
             studio.notices.add(Level::Done, format_args!("Saved the project as {}", path.display()));
             studio.settings.remember(&path);
+            // What was just saved is newer than any copy of it that was waiting to be opened.
+            studio.discarding.take_if(|action| matches!(action, Discarding::Project(loaded, _) if loaded.path.as_ref() == Some(&path)));
             studio.project.mark_saved(path, document);
             studio.go_on_if_saved();
         });
     }
 
     pub fn select_line(&mut self, index: usize) {
-        self.tasks.cancel(super::listening::ANALYSING);
-        self.project.select_line(index);
-        self.editor.selection = Default::default();
+        if index != self.document().line_index() {
+            self.project.select_line(index);
+            self.editor.selection = Default::default();
+        }
     }
 
     /// Gives the line other audio, and finds the other missing files in the same folder.

@@ -10,6 +10,9 @@ use crate::progress::Progress;
 
 type Finish = Box<dyn FnOnce(&mut Studio) + Send>;
 
+/// Tasks that write files do not cancel one another.
+const WRITING: &str = "write";
+
 pub struct Tasks {
     /// Each with its kind.
     running: Vec<(&'static str, Task<Finish>)>,
@@ -34,7 +37,9 @@ impl Tasks {
         work: impl FnOnce(&Progress) -> Result<T, FileError> + Send + 'static,
         finish: impl FnOnce(&mut Studio, T) + Send + 'static,
     ) {
-        self.cancel(kind);
+        if kind != WRITING {
+            self.cancel(kind);
+        }
         let wake = self.wake();
         let work = move |progress: &Progress| -> Finish {
             match work(progress) {
@@ -43,6 +48,25 @@ impl Tasks {
             }
         };
         self.running.push((kind, Task::spawn(title, move || wake(), work)));
+    }
+
+    pub fn spawn_writing<T: Send + 'static>(
+        &mut self,
+        title: String,
+        work: impl FnOnce(&Progress) -> Result<T, FileError> + Send + 'static,
+        finish: impl FnOnce(&mut Studio, T) + Send + 'static,
+    ) {
+        self.spawn(WRITING, title, work, finish);
+    }
+
+    /// The title of a task that is writing a file.
+    pub fn writing(&self) -> Option<&str> {
+        self.running.iter().find(|(kind, _)| *kind == WRITING).map(|(_, task)| task.title.as_str())
+    }
+
+    /// Cancels the task with this title.
+    pub fn stop(&mut self, title: &str) {
+        self.running.retain(|(_, task)| task.title != title);
     }
 
     pub fn cancel(&mut self, kind: &str) {
@@ -57,12 +81,12 @@ impl Tasks {
         self.running.is_empty()
     }
 
-    /// Each running task's kind, title and fraction done. One with no title is upkeep, and is left out.
-    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &str, f32)> {
+    /// Each running task's title and fraction done. One with no title is upkeep, and is left out.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f32)> {
         self.running
             .iter()
             .filter(|(_, task)| !task.title.is_empty())
-            .map(|(kind, task)| (*kind, task.title.as_str(), task.progress.fraction()))
+            .map(|(_, task)| (task.title.as_str(), task.progress.fraction()))
     }
 
     pub(super) fn next_finished(&mut self) -> Option<Finish> {

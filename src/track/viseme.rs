@@ -55,6 +55,27 @@ impl Viseme {
         spellings.find(|(spelling, _)| spelling.eq_ignore_ascii_case(name)).map(|(_, viseme)| viseme)
     }
 
+    /// It as a mix of the others, for faces that have only vowels. Shut lips are the rest pose.
+    pub fn stand_ins(self) -> &'static [(Viseme, f32)] {
+        use Viseme::*;
+        match self {
+            Sil | PP => &[],
+            FF => &[(Ih, 0.15)],
+            TH => &[(Ih, 0.3), (E, 0.15)],
+            DD => &[(Ih, 0.4), (Aa, 0.1)],
+            Kk => &[(Aa, 0.3), (Ih, 0.25)],
+            CH => &[(Ou, 0.4), (Ih, 0.35)],
+            SS => &[(Ih, 0.55)],
+            Nn => &[(Ih, 0.2), (Aa, 0.15)],
+            RR => &[(Ou, 0.5), (E, 0.1)],
+            Aa => &[(Oh, 0.5), (E, 0.5)],
+            E => &[(Aa, 0.4), (Ih, 0.5)],
+            Ih => &[(E, 0.6)],
+            Oh => &[(Aa, 0.5), (Ou, 0.5)],
+            Ou => &[(Oh, 0.6)],
+        }
+    }
+
     /// Whether a lip touches the other lip or the teeth, which takes the faster smoothing rate.
     pub fn is_closure(self) -> bool {
         matches!(self, Self::PP | Self::FF)

@@ -49,9 +49,9 @@ fn device_ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
 
 fn tasks_ui(ui: &mut Ui, studio: &mut Studio) {
     let mut cancelled = None;
-    for (kind, title, fraction) in studio.tasks.iter() {
+    for (title, fraction) in studio.tasks.iter() {
         if icon_button(ui, Icon::Close, "Cancel work", false).on_hover_text("Cancel").clicked() {
-            cancelled = Some(kind);
+            cancelled = Some(title.to_owned());
         }
         super::widgets::name_for_readers(
             &ui.add(ProgressBar::new(fraction).desired_width(130.0).desired_height(6.0)),
@@ -59,5 +59,5 @@ fn tasks_ui(ui: &mut Ui, studio: &mut Studio) {
         );
         ui.label(RichText::new(title).small());
     }
-    cancelled.into_iter().for_each(|kind| studio.tasks.cancel(kind));
+    cancelled.into_iter().for_each(|title| studio.tasks.stop(&title));
 }

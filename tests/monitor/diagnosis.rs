@@ -159,3 +159,21 @@ fn a_voice_with_no_visemes_is_pointed_out() {
     });
     assert!(monitor.agents()["npc"].notes()[0].contains("the voice sends none"));
 }
+
+#[test]
+fn a_stall_is_found_under_noise_and_when_nothing_is_sent_during_it() {
+    let mut game = Game { stall_ms: 400.0, ..Game::default() };
+    game.audio.jitter_ms = 0.0;
+    let mut rng = fastrand::Rng::with_seed(4);
+    let noisy = edited(&game, 30.0, |message| {
+        if let Body::Position { samples: samples @ 1.. } = &mut message.body {
+            *samples += rng.i64(-150..150);
+        }
+    });
+    let (mut on_change, mut last) = (play(&game, 30.0, &mut fastrand::Rng::with_seed(1)), None);
+    on_change.retain(|message| !matches!(message.body, Body::Position { samples } if last.replace(samples) == Some(samples)));
+    (0..).zip(&mut on_change).for_each(|(sequence, message)| message.sequence = sequence);
+    for monitor in [noisy, watch(&on_change)] {
+        assert!(matches!(found(&monitor)[..], [(Kind::Stall, 350.0..450.0)]), "{:?}", found(&monitor));
+    }
+}

@@ -88,7 +88,11 @@ fn a_typed_transcript_gives_words_that_move_and_a_hand_edit_survives_analysis() 
         |window: &Window| window.studio().line().audio_span(&window.studio().line().track.words[0].samples);
     let before_s = word_s(&window);
     window.drag(window.at("Word lane", before_s.start + 0.1), window.at("Word lane", before_s.start - 0.02));
-    assert!((before_s.start - word_s(&window).start - 0.12).abs() < 0.02);
+    assert!(
+        (before_s.start - word_s(&window).start - 0.12).abs() < 0.02,
+        "{before_s:?} became {:?}",
+        word_s(&window)
+    );
 
     window.click_at(window.at("Viseme lane", 7.0));
     window.key(Key::T);

@@ -12,7 +12,7 @@ use crate::window::Window;
 /// Drops a capture of a game on the window.
 pub fn open_capture(window: &mut Window, game: &Game) {
     let mut speaker = Speaker::new("innkeeper", &Line::demo().track, 1);
-    let messages = (0..900).flat_map(|frame| speaker.step(game, 100.0 + f64::from(frame) / 60.0));
+    let messages = (0..600).flat_map(|frame| speaker.step(game, 100.0 + f64::from(frame) / 60.0));
     let packets =
         messages.map(|message| Packet { arrival_s: message.time_s - 100.0, bytes: message.encode().into() });
     let path = window.folder.path().join("tavern.mpcapture");

@@ -79,3 +79,23 @@ fn exported_curves_equal_the_preview_and_come_back_as_a_layer() {
         window.studio().preview.frame().layers[Arkit::JawOpen as usize][mouthpiece::engine::Layer::Emotion];
     assert!((emotion - previewed[Arkit::JawOpen as usize]).abs() < 1e-4);
 }
+
+#[test]
+fn audio_that_follows_a_track_joins_it() {
+    let mut window = Window::new();
+    window.drop_files(&[&window.file("voice.json", RHUBARB)]);
+    let track = window.studio().line().track.clone();
+    window.drop_files(&[&window.voice("voice.ogg")]);
+    assert!(window.studio().audio().is_some() && window.studio().line().track == track);
+}
+
+#[test]
+fn several_lines_open_together_with_a_preset() {
+    let mut window = Window::new();
+    window.drop_files(&[
+        &window.voice("a.ogg"),
+        &window.voice("b.ogg"),
+        &window.file("loud.json", r#"{"envelope": {"intensity": 1.4}}"#),
+    ]);
+    assert_eq!((window.studio().document().line_count(), window.preset().envelope.intensity), (2, 1.4));
+}

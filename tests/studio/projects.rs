@@ -93,3 +93,18 @@ fn after_a_crash_the_next_start_offers_the_work_and_the_preset_back() {
     let _folder = window.crash();
     assert_eq!(copies().count(), 0, "nothing is offered after a deliberate quit");
 }
+
+#[test]
+fn opening_the_open_project_again_takes_what_is_now_on_disk() {
+    let mut window = with_hand_work();
+    let path = window.folder.path().join("shot.mouthpiece");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.type_into("Path", path.to_str().unwrap());
+    std::fs::write(
+        &path,
+        std::fs::read_to_string(&path).unwrap().replace("\"name\": \"a.ogg", "\"name\": \"renamed"),
+    )
+    .unwrap();
+    window.drop_files(&[&path]);
+    assert_eq!(window.studio().line().name, "renamed");
+}

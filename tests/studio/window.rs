@@ -85,8 +85,14 @@ impl Window {
     /// Runs until background work is done.
     pub fn settle(&mut self) {
         self.run_steps(2);
-        self.wait_until(|studio| studio.tasks.is_idle());
-        self.run_steps(2);
+        // Finished work can start more.
+        loop {
+            self.wait_until(|studio| studio.tasks.is_idle());
+            self.run_steps(2);
+            if self.studio().tasks.is_idle() {
+                return;
+            }
+        }
     }
 
     pub fn wait_until(&mut self, done: impl Fn(&Studio) -> bool) {

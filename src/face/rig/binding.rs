@@ -81,27 +81,6 @@ const WHOLE_FACE: &[(&str, [Arkit; 2])] = &[
     ("lookright", [EyeLookInLeft, EyeLookOutRight]),
 ];
 
-/// A viseme as a mix of the others, for rigs that have only vowels. Shut lips are the rest pose.
-fn mix_for(viseme: Viseme) -> &'static [(Viseme, f32)] {
-    use Viseme::*;
-    match viseme {
-        Sil | PP => &[],
-        FF => &[(Ih, 0.15)],
-        TH => &[(Ih, 0.3), (E, 0.15)],
-        DD => &[(Ih, 0.4), (Aa, 0.1)],
-        Kk => &[(Aa, 0.3), (Ih, 0.25)],
-        CH => &[(Ou, 0.4), (Ih, 0.35)],
-        SS => &[(Ih, 0.55)],
-        Nn => &[(Ih, 0.2), (Aa, 0.15)],
-        RR => &[(Ou, 0.5), (E, 0.1)],
-        Aa => &[(Oh, 0.5), (E, 0.5)],
-        E => &[(Aa, 0.4), (Ih, 0.5)],
-        Ih => &[(E, 0.6)],
-        Oh => &[(Aa, 0.5), (Ou, 0.5)],
-        Ou => &[(Oh, 0.6)],
-    }
-}
-
 /// The ARKit channels that a viseme shape already includes.
 pub(super) fn shapes_the_mouth(channel: &Channel) -> bool {
     matches!(channel, Channel::Arkit(a) if (JawForward..=MouthUpperUpRight).contains(a) || *a == TongueOut)
@@ -194,7 +173,7 @@ impl Binding {
             |link: &Link, gain: f32| Link { gain: link.gain * gain, origin: Origin::StandIn, ..*link };
         let mut added: Vec<(Channel, Link)> = Vec::new();
         for viseme in Viseme::ALL.into_iter().filter(|&viseme| lacks(&Channel::Viseme(viseme))) {
-            for &(part, gain) in mix_for(viseme) {
+            for &(part, gain) in viseme.stand_ins() {
                 // With no such vowel either, a smaller `aa` at least opens the mouth.
                 let (part, gain) =
                     if self.has(&Channel::Viseme(part)) { (part, gain) } else { (Viseme::Aa, 0.5 * gain) };

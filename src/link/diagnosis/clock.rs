@@ -3,8 +3,7 @@
 //! Readings are gathered in chunks. A chunk is cut at its freezes and jumps, so that one fault does
 //! not pass for another, and each stretch between is fitted with a line and added to the totals.
 
-use std::ops::Range;
-
+use super::breaks::{self, Pace, span_s};
 use super::fit::Fit;
 use super::{When, Worst, steps};
 
@@ -13,11 +12,11 @@ const MIN_STRETCH_S: f64 = 0.5;
 const WRONG_RATE: f64 = 0.0099;
 const DRIFT_MS_PER_MIN: f64 = 30.0;
 /// A minute, less the edges of its turns, which cannot be seen.
-const DRIFT_EVIDENCE_S: f64 = 57.0;
+const DRIFT_EVIDENCE_S: f64 = 55.0;
 const JITTER_MS: f64 = 10.0;
 const STALL_MS: f64 = 150.0;
 /// Timestamps coarser than this are no use as a clock.
-const COARSEST_TIME_S: f64 = 0.02;
+pub(in crate::link) const COARSEST_TIME_S: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::link) struct Reading {
@@ -130,60 +129,29 @@ impl ClockEvidence {
 
 impl Chunk {
     fn add_to(&self, totals: &mut Totals) {
-        // Runs of readings at one position. The first two may be a wait for the sound to start.
-        let mut start = 0;
-        let run = |readings: &[Reading]| {
-            start += readings.len();
-            start - readings.len()..start
+        let readings = &self.readings;
+        let Some((moving, pace)) = breaks::moving_part(readings)
+            .and_then(|moving| Some((moving.clone(), Pace::of(&readings[moving], self.sample_rate)?)))
+        else {
+            return;
         };
-        let runs: Vec<Range<usize>> =
-            self.readings.chunk_by(|a, b| a.position_s == b.position_s).map(run).collect();
-        let [first, second, middle @ .., last] = &runs[..] else { return };
-        let sample_s = 1.0 / f64::from(self.sample_rate);
-        let known_buffer_s = steps::from_moves(&self.readings[first.end..last.start], sample_s);
-        let usual_move_s = known_buffer_s.unwrap_or_else(|| {
-            self.median(|a, b| Some(b.position_s - a.position_s).filter(|&moved| moved > 0.0))
-        });
-        let jump_s = usual_move_s
-            + (8.0 * self.median(|a, b| Some((b.offset_s() - a.offset_s()).abs())))
-                .max(0.1)
-                .min(0.1 + 8.0 * usual_move_s);
-        let is_freeze = |run: &Range<usize>| self.span_s(run) > usual_move_s + (0.5 * usual_move_s).max(0.05);
-
-        let (mut stretches, mut stretch_start) = (Vec::new(), second.end);
-        for run in middle {
-            let jumped = (self.readings[run.start].offset_s() - self.readings[run.start - 1].offset_s())
-                .abs()
-                > jump_s;
-            if is_freeze(run) || jumped {
-                stretches.push(stretch_start..run.start);
-                stretch_start = if is_freeze(run) { run.end } else { run.start };
+        let (mut buffer_s, mut start) = (pace.buffer_s, moving.start);
+        let found = breaks::find(readings, &pace);
+        for gap in found.iter().cloned().chain([moving.end..moving.end]) {
+            let stretch = readings.get(start..gap.start.min(moving.end)).unwrap_or_default();
+            // A break may cut a step in two, and half a step would tilt the line.
+            let stretch = breaks::moving_part(stretch).map_or(&[][..], |whole| &stretch[whole]);
+            if stretch.len() >= 8 && span_s(stretch) >= MIN_STRETCH_S {
+                self.add_stretch(stretch, &mut buffer_s, totals);
+            }
+            start = start.max(gap.end);
+        }
+        for gap in found.into_iter().filter(|gap| gap.start >= moving.start) {
+            if let Some((time_s, freeze_s)) = breaks::freeze(readings, gap, &pace) {
+                totals.freeze_ms.note(freeze_s * 1000.0, When { time_s, turn: self.turn });
             }
         }
-        stretches.push(stretch_start..last.start);
-        let mut buffer_s = known_buffer_s;
-        for stretch in
-            stretches.iter().filter(|stretch| stretch.len() >= 8 && self.span_s(stretch) >= MIN_STRETCH_S)
-        {
-            self.add_stretch(&self.readings[stretch.clone()], &mut buffer_s, totals);
-        }
-        for run in middle.iter().chain([last]).filter(|run| is_freeze(run)) {
-            let when = When { time_s: self.readings[run.start].time_s, turn: self.turn };
-            self.freeze_s(run, usual_move_s)
-                .into_iter()
-                .for_each(|freeze_s| totals.freeze_ms.note(freeze_s * 1000.0, when));
-        }
-        totals.played_s += self.span_s(&(first.end - 1..last.start + 1));
-    }
-
-    fn span_s(&self, readings: &Range<usize>) -> f64 {
-        self.readings[readings.end - 1].time_s - self.readings[readings.start].time_s
-    }
-
-    fn median(&self, of_pair: impl Fn(&Reading, &Reading) -> Option<f64>) -> f64 {
-        let mut values: Vec<f64> = self.readings.array_windows().filter_map(|[a, b]| of_pair(a, b)).collect();
-        let middle = values.len() / 2;
-        if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
+        totals.played_s += span_s(&readings[moving.start.saturating_sub(2)..moving.end]);
     }
 
     fn add_stretch(&self, readings: &[Reading], buffer_s: &mut Option<f64>, totals: &mut Totals) {
@@ -203,7 +171,7 @@ impl Chunk {
         totals.buffer_s = buffer_s.unwrap_or(0.0).min(4.0 * fit.scatter_s()).max(0.9 * totals.buffer_s);
         totals.all.add(&fit);
 
-        let is_long = readings[readings.len() - 1].time_s - readings[0].time_s >= 2.0 * MIN_STRETCH_S;
+        let is_long = span_s(readings) >= 2.0 * MIN_STRETCH_S;
         let is_off_rate = is_long && fit.sure_gain(WRONG_RATE, 8.0).is_some();
         let (pool, stated_rate) = if is_off_rate { &mut totals.off_rate } else { &mut totals.in_time };
         if is_off_rate && *stated_rate != self.sample_rate {
@@ -211,39 +179,5 @@ impl Chunk {
         }
         pool.add(&fit);
         *stated_rate = self.sample_rate;
-    }
-
-    /// How long playback stood still; `None` if it had finished, or lost messages could have been a pause.
-    fn freeze_s(&self, run: &Range<usize>, usual_move_s: f64) -> Option<f64> {
-        let gap_near = |index: usize| {
-            let is_near = |reading: &&Reading| {
-                (reading.time_s - self.readings[index].time_s).abs() <= usual_move_s + 0.001
-            };
-            let around = &self.readings[index.saturating_sub(1)..(index + 2).min(self.readings.len())];
-            self.readings.iter().filter(is_near).chain(around).any(|reading| reading.after_gap)
-        };
-        let Some(resumed) = self.readings.get(run.end) else {
-            return (self.readings[run.end - 1].more_to_play && !gap_near(run.start))
-                .then(|| self.span_s(run) - usual_move_s / 2.0);
-        };
-        if gap_near(run.start) && gap_near(run.end) {
-            return None;
-        }
-        // The readings place its ends only to a frame or a buffer. The time that was lost is more exact,
-        // where the position did not catch up afterwards.
-        let seen_s = resumed.time_s - self.readings[run.start].time_s - usual_move_s;
-        let mean_offset_s = |readings: &[Reading]| {
-            readings.iter().map(Reading::offset_s).sum::<f64>() / readings.len() as f64
-        };
-        let (before, after) = (
-            &self.readings[run.start.saturating_sub(12)..run.start],
-            &self.readings[run.end..(run.end + 12).min(self.readings.len())],
-        );
-        let lost_s = mean_offset_s(before) - mean_offset_s(after);
-        Some(if (lost_s - seen_s).abs() < usual_move_s + 0.05 {
-            lost_s
-        } else {
-            self.span_s(run).max(seen_s)
-        })
     }
 }

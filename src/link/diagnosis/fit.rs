@@ -43,18 +43,24 @@ impl Fit {
         let mean =
             |value: fn(&Reading) -> f64| readings.iter().map(value).sum::<f64>() / readings.len() as f64;
         let (mean_time_s, mean_offset_s) = (mean(|reading| reading.time_s), mean(Reading::offset_s));
-        let centred = || {
-            readings.iter().map(|reading| (reading.time_s - mean_time_s, reading.offset_s() - mean_offset_s))
-        };
         let mut fit = Self {
-            time_squares: centred().map(|(time, _)| time * time).sum(),
-            products: centred().map(|(time, offset)| time * offset).sum(),
             degrees_of_freedom: readings.len() as f64 - 2.0,
             first: Some(When { time_s: readings[0].time_s, turn }),
             ..Self::default()
         };
-        let residuals_s: Vec<f64> =
-            centred().map(|(time, offset)| offset - fit.least_squares_gain() * time).collect();
+        // Each step counts at its middle. A line through a staircase itself tilts, the more the shorter it is.
+        for step in readings.chunk_by(|a, b| a.position_s == b.position_s) {
+            let (count, time_s) = (
+                step.len() as f64,
+                step.iter().map(|reading| reading.time_s).sum::<f64>() / step.len() as f64,
+            );
+            fit.time_squares += count * (time_s - mean_time_s).powi(2);
+            fit.products += count * (time_s - mean_time_s) * (step[0].position_s - time_s - mean_offset_s);
+        }
+        let residual_s = |reading: &Reading| {
+            reading.offset_s() - mean_offset_s - fit.least_squares_gain() * (reading.time_s - mean_time_s)
+        };
+        let residuals_s: Vec<f64> = readings.iter().map(residual_s).collect();
         fit.residual_squares = residuals_s.iter().map(|residual| residual * residual).sum();
         (fit, residuals_s)
     }

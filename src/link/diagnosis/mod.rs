@@ -1,5 +1,6 @@
 //! Naming what is wrong with an agent's sync. `docs/feed.md` gives each finding's threshold.
 
+mod breaks;
 mod clock;
 mod face;
 mod finding;
@@ -7,7 +8,7 @@ mod fit;
 mod remedy;
 mod steps;
 
-pub(super) use clock::Reading;
+pub(super) use clock::{COARSEST_TIME_S, Reading};
 pub use finding::{Finding, Kind};
 pub use remedy::Remedy;
 pub(super) use remedy::Treatment;
@@ -47,6 +48,8 @@ pub(super) struct Diagnosis {
     stuck_ms: Worst,
     /// The end of the turn, until the mouth has closed after it.
     open_since: Option<When>,
+    /// Whether the last weights, with nothing lost since, had the mouth open.
+    is_open: bool,
 }
 
 impl Diagnosis {
@@ -66,10 +69,16 @@ impl Diagnosis {
 
     /// `jaw_open` is without what the emotion and custom layers may account for.
     pub fn jaw_applied(&mut self, when: When, jaw_open: f32) {
-        self.open_since = self.open_since.filter(|_| jaw_open > STUCK_JAW_OPEN);
-        if let Some(ended) = self.open_since {
+        // A game may send weights only when they change, so an open mouth stays open until the next ones.
+        let was_open = std::mem::replace(&mut self.is_open, jaw_open > STUCK_JAW_OPEN);
+        if let Some(ended) = self.open_since.filter(|_| was_open || self.is_open) {
             self.stuck_ms.note((when.time_s - ended.time_s) * 1000.0, ended);
         }
+        self.open_since = self.open_since.filter(|_| self.is_open);
+    }
+
+    pub fn messages_were_lost(&mut self) {
+        self.is_open = false;
     }
 
     /// `epoch_s` is the game's time at our 0.

@@ -10,7 +10,7 @@ use super::order::{Join, Order};
 use super::playback::Playback;
 use crate::channel::Arkit;
 use crate::engine::{Evaluator, Inputs, Layer, PerLayer, Preset};
-use crate::link::diagnosis::{Diagnosis, Finding, Reading, Remedy, Treatment, When};
+use crate::link::diagnosis::{COARSEST_TIME_S, Diagnosis, Finding, Reading, Remedy, Treatment, When};
 use crate::link::feed::{Body, Message};
 use crate::track::{Event, Track};
 
@@ -26,8 +26,12 @@ type Values = [f32; Arkit::COUNT];
 struct Doubts {
     /// The turn's sample rate is a guess.
     rate: bool,
-    /// A `/clock` may have been missed.
+    /// A `/clock` may have been lost.
     clock: bool,
+    /// The game was already running, and has not begun a turn since.
+    joined_late: bool,
+    /// Its time is too coarse to be a clock.
+    time: bool,
     /// A message was lost since the last position.
     gap: bool,
 }
@@ -56,6 +60,7 @@ pub struct Agent {
     evaluator: Option<Evaluator>,
     /// The time of the newest event that has arrived.
     arrived_to_s: f64,
+    furthest_s: f64,
     applied: Option<Values>,
     layers: PerLayer<Option<Values>>,
 }
@@ -80,6 +85,7 @@ impl Agent {
             correction_s: None,
             evaluator: None,
             arrived_to_s: 0.0,
+            furthest_s: 0.0,
             applied: None,
             layers: PerLayer::default(),
         }
@@ -113,6 +119,10 @@ impl Agent {
             (
                 self.doubts.clock,
                 "A /clock message may have been missed, so lateness is not judged until one arrives.",
+            ),
+            (
+                self.doubts.time,
+                "Its time is a float that has grown too coarse, so its clock is not diagnosed. Send a double.",
             ),
             (self.correction_s.is_none(), "No /clock: lead and output latency are taken as 0."),
             (self.applied.is_none(), "No /weights: the face is simulated, and its timing cannot be checked."),
@@ -171,22 +181,21 @@ impl Agent {
                 self.compare_faces();
                 self.epoch_s = message.time_s - if self.turns[0].is_some() { self.time_s + 1.0 } else { 0.0 };
                 (self.turns, self.correction_s) = ([None; 2], None);
-                // Some games count from 1, so only a first message that no game would start with shows a late join.
-                self.doubts.clock = message.sequence > 1
-                    || (message.sequence == 1
-                        && !matches!(message.body, Body::Turn { .. } | Body::Clock { .. }));
+                self.doubts = Doubts { joined_late: message.sequence > 0, ..Doubts::default() };
             }
             Join::AfterGap => {
                 // A game states its clock before it plays, and a gap there may have been that message.
                 let before_first_sound = self.turns[1].is_none() && !self.playback.has_started();
                 self.doubts.clock |= self.correction_s.is_none() && before_first_sound;
                 self.doubts.gap = true;
+                self.diagnosis.messages_were_lost();
             }
         }
     }
 
     fn take(&mut self, message: Message) {
         let Message { turn, time_step_s, body, .. } = message;
+        self.doubts.time = time_step_s > COARSEST_TIME_S;
         let (time_s, is_current) = (message.time_s - self.epoch_s, self.turns[0] == Some(turn));
         let is_about_a_turn = matches!(body, Body::Visemes(_) | Body::Position { .. } | Body::End);
         if is_about_a_turn && !is_current && self.turns[1] == Some(turn) {
@@ -221,6 +230,8 @@ impl Agent {
         if self.turns[0] != Some(number) {
             self.turns = [Some(number), self.turns[0]];
         }
+        self.doubts.joined_late &= sample_rate.is_none();
+        self.furthest_s = 0.0;
         (self.sample_rate, self.doubts.rate) =
             (sample_rate.unwrap_or(self.sample_rate), sample_rate.is_none());
         (self.playback, self.evaluator, self.arrived_to_s) = (Playback::default(), None, 0.0);
@@ -235,8 +246,9 @@ impl Agent {
 
     /// The audible position, if the feed leaves no doubt about it.
     fn trusted_position_s(&self, time_s: f64) -> Option<f64> {
-        let position_s =
-            self.playback.steady_s(self.time_s).filter(|_| !self.doubts.rate && !self.doubts.clock)?;
+        let position_s = self.playback.steady_s(self.time_s).filter(|_| {
+            !(self.doubts.rate || self.doubts.clock || self.doubts.joined_late || self.doubts.time)
+        })?;
         // A simulated remedy moves a message away from the present.
         Some(position_s + time_s - self.time_s - self.correction_s.unwrap_or(0.0))
     }
@@ -266,7 +278,9 @@ impl Agent {
         let position_s = samples as f64 / f64::from(self.sample_rate);
         self.playback.report(&self.preset.clock, when.time_s, position_s);
         if !self.doubts.rate {
-            let more_to_play = self.arrived_to_s > position_s + 0.3;
+            // Some engines go back to 0 when a clip ends.
+            self.furthest_s = self.furthest_s.max(position_s);
+            let more_to_play = self.arrived_to_s > self.furthest_s + 0.3;
             let reading = Reading { time_s: when.time_s, position_s, after_gap, more_to_play };
             self.diagnosis.clock.take(reading, when.turn, self.sample_rate, time_step_s);
         }

@@ -227,7 +227,7 @@ impl Studio {
             };
             Render { line, sound, options: &options, gpu: gpu.as_ref() }.run(&path)
         };
-        self.tasks.spawn("render", title, work, |studio, paths| {
+        self.tasks.spawn_writing(title, work, |studio, paths| {
             let more =
                 if paths.len() > 1 { format!(" and {} more sheets", paths.len() - 1) } else { String::new() };
             studio.notices.add(Level::Done, format_args!("Rendered {}{more}", paths[0].display()));

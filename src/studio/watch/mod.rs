@@ -195,7 +195,6 @@ impl Studio {
             self.notices.report(Listener::start(self.watch.address, self.watch.live.clone(), wake_once));
         if self.watch.listener.is_some() {
             self.watch.leave_replay();
-            self.watch.clear();
         }
     }
 
@@ -218,10 +217,13 @@ impl Studio {
         let preset = if is_open { Ok(self.document().preset.clone()) } else { origin.load() };
         let Some(preset) = self.notices.report(preset) else { return };
         (self.watch.preset, self.watch.preset_name) = (preset, origin.name());
-        self.watch.live.lock().monitor = Monitor::new(self.watch.preset.clone());
-        if let Some(Replay { capture, remedies, .. }) = &self.watch.replay {
-            self.replay(capture.clone(), remedies.clone());
+        // What has arrived is looked at again as a replay, while the live view starts afresh.
+        let has_packets = !self.watch.live.lock().recent.packets.is_empty();
+        if has_packets || self.watch.replay.is_some() {
+            let remedies = self.watch.replay.iter().flat_map(|replay| replay.remedies.clone()).collect();
+            self.replay(self.watch.capture(), remedies);
         }
+        self.watch.live.lock().monitor = Monitor::new(self.watch.preset.clone());
     }
 
     pub fn record_feed(&mut self, path: PathBuf) {
@@ -234,7 +236,7 @@ impl Studio {
     pub fn save_capture(&mut self, path: PathBuf) {
         let capture = self.watch.capture();
         let work = move |progress: &_| capture.save(&path, progress).map(|()| path);
-        self.tasks.spawn("save capture", "Saving the capture".into(), work, |studio, path| {
+        self.tasks.spawn_writing("Saving the capture".into(), work, |studio, path| {
             studio.notices.add(Level::Done, format_args!("Saved the capture as {}", path.display()));
         });
     }

@@ -30,6 +30,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
         for &(index, line, health) in &order[rows] {
             let state = match (health.audio_is_missing, health.problems) {
                 (true, _) => RichText::new("audio missing").color(colors.error),
+                _ if health.has_no_track => RichText::new("no track").color(colors.error),
                 (_, 0) => RichText::new("no problems").weak(),
                 (_, 1) => RichText::new("1 problem").color(colors.warning),
                 (_, problems) => RichText::new(format!("{problems} problems")).color(colors.warning),

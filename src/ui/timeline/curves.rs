@@ -86,7 +86,9 @@ pub(super) fn ui(
 
     let gutter =
         ui.painter_at(Rect::from_x_y_ranges(legend_x..=curves.left() - 2.0, curves.top()..=weights.bottom()));
-    let row_height = (curves.height() / channels.len() as f32).min(15.0);
+    let row_height = (curves.height() / channels.len() as f32).clamp(12.0, 15.0);
+    // In a low lane, only the first names and the chosen channel's fit.
+    let rows = ((curves.height() / row_height + 0.01) as usize).max(1);
     for (index, (channel, values)) in channels.iter().zip(&samples.values).enumerate().rev() {
         let (color, points) = (colors.series[index], samples.points(curves, values));
         if index == 0 {
@@ -96,14 +98,18 @@ pub(super) fn ui(
             points,
             (if view.channel.as_ref() == Some(channel) { 2.0 } else { 1.0 }, color),
         ));
-        let place = pos2(legend_x, curves.top() + row_height * (index as f32 + 0.5));
-        gutter.text(
-            place,
-            Align2::LEFT_CENTER,
-            channel.to_string().replace("Left", " L").replace("Right", " R"),
-            theme::small_font(),
-            color,
-        );
+        let is_extra = index == USUAL_CHANNELS.len();
+        let row = if is_extra { index.min(rows - 1) } else { index };
+        if is_extra || row + channels.len() - USUAL_CHANNELS.len() < rows {
+            let name = channel.to_string().replace("Left", " L").replace("Right", " R");
+            gutter.text(
+                pos2(legend_x, curves.top() + row_height * (row as f32 + 0.5)),
+                Align2::LEFT_CENTER,
+                name,
+                theme::small_font(),
+                color,
+            );
+        }
     }
     if samples.is_coarse {
         ui.painter().text(
