@@ -11,6 +11,8 @@ pub(super) enum LabelSet {
     PrestonBlair,
     FlemingDobbs,
     Arpabet,
+    /// Consonants in capitals, which X-SAMPA would take for other sounds, and vowels as in IPA.
+    GlobalPhone,
     /// IPA, or X-SAMPA.
     Ipa,
 }
@@ -55,9 +57,10 @@ impl LabelSet {
                 FLEMING_DOBBS.iter().find(|(name, _)| name.eq_ignore_ascii_case(label)).map(|entry| entry.1)
             }
             Self::Arpabet => arpabet(label),
-            // Some French aligners write the phones that ASCII lacks in ARPAbet.
-            Self::Ipa => ipa::viseme(label)
-                .or_else(|| arpabet(label).filter(|_| label.len() == 2 && label == label.to_uppercase())),
+            Self::GlobalPhone if label == "NJ" => Some(Viseme::Nn),
+            Self::GlobalPhone if label.contains(|c: char| c.is_lowercase() && !"aeiouy".contains(c)) => None,
+            Self::GlobalPhone => arpabet(label).or_else(|| ipa::viseme(&label.to_lowercase())),
+            Self::Ipa => ipa::viseme(label),
         }
     }
 
@@ -65,7 +68,8 @@ impl LabelSet {
     /// cartoon sets, such as TH, so viseme names count there too.
     pub fn read(self, label: &str) -> (&str, Option<Viseme>) {
         match (self, self.viseme(label)) {
-            (Self::Visemes, Some(viseme)) | (Self::Arpabet | Self::Ipa, Some(viseme @ Viseme::Sil)) => {
+            (Self::Visemes, Some(viseme))
+            | (Self::Arpabet | Self::GlobalPhone | Self::Ipa, Some(viseme @ Viseme::Sil)) => {
                 ("", Some(viseme))
             }
             (Self::Rhubarb, Some(viseme)) => {

@@ -73,7 +73,9 @@ fn arpabet_ipa_and_sampa_give_the_published_shapes() {
     assert_eq!(visemes("bcl v dh jh el ng r ax er aw oy iy_E"), expected);
     assert_eq!(visemes("pʰ v ð d͡ʒ ɫ ŋ ɹ ã ɝ aʊ ɔɪ ˈiː"), expected);
     assert_eq!(visemes("p v D t_S l N r\\ { 3` aU OI i:"), expected);
-    assert_eq!(visemes("n_j ts_j t_h ZH AX e~ @"), "nn SS DD CH aa E aa sil");
+    assert_eq!(visemes("n_j ts_j t_h e~ @"), "nn SS DD E aa sil");
+    assert_eq!(visemes("M a T A~ P EU NJ ZH AX"), "PP aa DD aa PP E nn CH aa sil");
+    assert_eq!(visemes("PP E DD kk aa"), "PP E DD kk aa sil");
     assert_eq!(visemes("sil M sp {NS} <p:> spn"), "sil PP sil sil sil sil");
 }
 

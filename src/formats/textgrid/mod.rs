@@ -10,7 +10,7 @@ use super::{FormatError, Import, json};
 use crate::track::MAX_EVENTS;
 use parse::{Grid, Item, Tier};
 
-const PHONE_SETS: &[LabelSet] = &[LabelSet::Arpabet, LabelSet::Ipa, LabelSet::Visemes];
+const PHONE_SETS: &[LabelSet] = &[LabelSet::Arpabet, LabelSet::Visemes, LabelSet::GlobalPhone, LabelSet::Ipa];
 /// Each is held against every other to find its words, and then keeps a copy of them.
 const MAX_TIERS: usize = 1000;
 /// A point marks a phone's middle. It is taken to reach this far each way, or halfway to its neighbour.
