@@ -118,7 +118,7 @@ impl Track {
         }
     }
 
-    /// The blocks that lie mostly within a span, such as a word's.
+    /// The blocks that lie mostly within a span, such as a word's, or else the one at its middle.
     pub fn blocks_in(&self, span: &Range<u64>) -> Range<usize> {
         let first_from = |sample: u64| {
             let index = self.events.partition_point(|event| event.sample < sample);
@@ -128,7 +128,10 @@ impl Track {
                     around.is_some_and(|(before, after)| sample - before.sample < after.sample - sample),
                 )
         };
-        first_from(span.start)..first_from(span.end).max(first_from(span.start))
+        let blocks = first_from(span.start)..first_from(span.end);
+        // A short word can lie inside one long block.
+        let around = self.events.partition_point(|event| event.sample <= span.start.midpoint(span.end));
+        if blocks.is_empty() { around.saturating_sub(1)..around } else { blocks }
     }
 
     /// Takes a span from a new analysis, except where blocks were edited by hand.

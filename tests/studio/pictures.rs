@@ -113,7 +113,10 @@ fn the_list_of_shortcuts() {
         let keys = action.shortcut()?.format(&eframe::egui::ModifierNames::NAMES, false);
         Some(format!("| {keys} | {} |\n", action.help()))
     };
-    let table = format!("| Keys | Action |\n|---|---|\n{}", String::from_iter(mouthpiece::ui::Action::ALL.iter().filter_map(row)));
+    let table = format!(
+        "| Keys | Action |\n|---|---|\n{}",
+        String::from_iter(mouthpiece::ui::Action::ALL.iter().filter_map(row))
+    );
     let page = std::fs::read_to_string("docs/shortcuts.md").unwrap().replace('\r', "");
     let (introduction, listed) = page.split_at(page.find("| Keys |").unwrap());
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {

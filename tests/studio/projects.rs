@@ -42,7 +42,12 @@ fn missing_audio_is_relinked_and_cancelling_changes_nothing() {
     window.menu("File", "New project");
     window.menu("File", "Recent files");
     window.click("shot.mouthpiece");
-    assert!(window.shows("b.ogg") && window.shows("audio missing"));
+    assert!(
+        window.shows("b.ogg") && window.shows("audio missing"),
+        "{:?} in {:?}",
+        window.studio().notices,
+        window.studio().project.path()
+    );
 
     let before = window.studio().document().clone();
     window.click("Relink audio…");
