@@ -10,14 +10,14 @@ use crate::track::{Phone, Viseme};
 /// No shape is shorter than this.
 const HOLD_FRAMES: usize = 3;
 /// A change of shape must gain this many right frames.
-const CHANGE_COST: f64 = 0.3;
+const CHANGE_COST: f64 = 0.2;
 /// The eye forgives a shape that is this early or late, so it keeps most of its worth that far.
 const SLACK_FRAMES: usize = 2;
 const SLACK_WORTH: f32 = 0.7;
 /// What a sound's second shape is worth, against 1 for its first.
 const SECOND_SHAPE_WORTH: f32 = 0.9;
 /// A missed closure is the fault that viewers notice most.
-const CLOSURE_WORTH: f32 = 1.1;
+const CLOSURE_WORTH: f32 = 1.2;
 /// A mouth at rest during speech looks worse than one that lingers into a pause.
 const REST_WORTH: f32 = 0.6;
 /// The say that a transcript has against the sound. Below a half, so that a clear accent still shows.

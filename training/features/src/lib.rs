@@ -9,7 +9,12 @@ mod features;
 /// # Safety
 /// Each pointer must be valid for its count of `f32`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn extract(samples: *const f32, sample_count: usize, rows: *mut f32, row_values: usize) -> bool {
+pub unsafe extern "C" fn extract(
+    samples: *const f32,
+    sample_count: usize,
+    rows: *mut f32,
+    row_values: usize,
+) -> bool {
     let found = features::extract(unsafe { std::slice::from_raw_parts(samples, sample_count) }).rows;
     let fits = found.len() == row_values;
     if fits {

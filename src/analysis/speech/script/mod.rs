@@ -18,6 +18,8 @@ use search::Step;
 
 /// Less unscripted speech than this is a breath or a blurred edge, not worth a note.
 const NOTABLE_FRAMES: usize = 10;
+/// The same where no word is missing, so that there is no other sign of a fault.
+const NOTABLE_AD_LIB_FRAMES: usize = 20;
 const MOST_NOTES: usize = 20;
 const QUOTED_WORDS: usize = 8;
 
@@ -130,7 +132,9 @@ impl Alignment {
             _ => format!("\"{}\"", words.join(" ")),
         };
         let seconds = |frame: usize| frame as f64 / FRAMES_PER_SECOND as f64;
-        if let Some(span) = unscripted {
+        if let Some(span) =
+            unscripted.filter(|span| !missing.is_empty() || span.len() >= NOTABLE_AD_LIB_FRAMES)
+        {
             let fault = match missing[..] {
                 [] => "is not in the transcript".into(),
                 _ => format!("does not match {}", quote(&missing)),

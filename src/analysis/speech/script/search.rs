@@ -12,7 +12,7 @@ use crate::track::Phone;
 
 // Costs are in nepers, against the likeliest phone of each frame.
 /// The most that one frame can cost, as the network is sometimes surely wrong.
-const WORST_FRAME: i32 = 8 * COST_STEPS;
+const WORST_FRAME: i32 = 6 * COST_STEPS;
 const LEEWAY: i32 = COST_STEPS * 3 / 4;
 const PAUSE: i32 = 4 * COST_STEPS;
 /// Each change between script and free speech. It keeps chance words from being found in other speech.
@@ -20,7 +20,7 @@ const SWITCH: i32 = 20 * COST_STEPS;
 /// On top of that, so that a clip of one short word is still aligned.
 const LEAVING_SCRIPT: i32 = 5 * COST_STEPS;
 /// Between what a frame costs under the right words and under wrong ones.
-const UNSCRIPTED_FRAME: i32 = COST_STEPS * 3 / 2;
+const UNSCRIPTED_FRAME: i32 = COST_STEPS * 7 / 4;
 const SKIPPED_WORD: i32 = COST_STEPS;
 /// Keeps a short aside from being found in a breath or in its neighbour.
 const SPOKEN_ASIDE: i32 = 8 * COST_STEPS;
