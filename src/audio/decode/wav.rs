@@ -8,6 +8,8 @@ use crate::audio::AudioError;
 
 /// Symphonia reads a chunk of this size to the end of the file.
 const UNKNOWN_SIZE: u32 = u32::MAX;
+const MAX_CHANNELS: u16 = 31;
+const EXTENSIBLE: u16 = 0xFFFE;
 
 pub(super) fn is_wav(head: &[u8]) -> bool {
     (head.starts_with(b"RIFF") || head.starts_with(b"RF64")) && head.get(8..12) == Some(b"WAVE")
@@ -17,6 +19,21 @@ pub(super) fn is_wav(head: &[u8]) -> bool {
 fn is_placeholder(size: u64) -> bool {
     let limits = [1 << 32, 1 << 31, 1 << 30, 2_000_000_000, 1_000_000_000];
     size == 0 || limits.iter().any(|&limit| size.abs_diff(limit) <= 1 << 16)
+}
+
+/// Symphonia's arithmetic overflows on more channels, or on the reserved bits of a speaker mask.
+fn tame_channels(format: &mut [u8]) -> Result<(), AudioError> {
+    let [tag_low, tag_high, count_low, count_high, ..] = *format else { return Ok(()) };
+    let channels = u16::from_le_bytes([count_low, count_high]);
+    if channels > MAX_CHANNELS {
+        return Err(AudioError::Unsupported(format!("{channels} channels")));
+    }
+    if let Some(reserved) =
+        format.get_mut(23).filter(|_| u16::from_le_bytes([tag_low, tag_high]) == EXTENSIBLE)
+    {
+        *reserved = 0;
+    }
+    Ok(())
 }
 
 /// Reads up to the first sample, and returns a plain header with the format and the true size.
@@ -50,6 +67,7 @@ pub(super) fn read_repaired_header(source: &mut impl MediaSource) -> Result<Vec<
             }
             b"fmt " => {
                 source.by_ref().take(bytes.next_multiple_of(2).min(1 << 16)).read_to_end(&mut body)?;
+                tame_channels(&mut body)?;
                 header.extend(id.into_iter().chain(size).chain(body));
             }
             b"ds64" => {
