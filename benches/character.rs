@@ -26,9 +26,8 @@ use support::{percentile, report};
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let large = large_model(folder.path());
-    loading(&large);
-    window_frames(large);
+    loading();
+    window_frames();
     rendering(folder.path());
     closures(&support::speech_like_track(600));
 }
@@ -56,7 +55,7 @@ fn large_model(folder: &Path) -> PathBuf {
 }
 
 /// From the file to its first picture, on a device that is already open. The median of five.
-fn loading(large: &Path) {
+fn loading() {
     let gpu = Gpu::headless().unwrap();
     let canvas = Canvas::new(&gpu, [512, 512]);
     let samples =
@@ -65,7 +64,7 @@ fn loading(large: &Path) {
         samples.iter().flat_map(|faces| faces.read_dir().unwrap()).map(|entry| entry.unwrap().path()),
     );
     paths.sort();
-    for path in paths.iter().map(PathBuf::as_path).chain([large]) {
+    for path in &paths {
         let load = |_| {
             let (started, cast) = (Instant::now(), read(path));
             let (rig, _binding) = (cast.rig().unwrap(), cast.binding(&Preset::natural()));
@@ -74,11 +73,7 @@ fn loading(large: &Path) {
             started.elapsed().as_secs_f64()
         };
         let mut seconds: Vec<_> = (0..5).map(load).collect();
-        let name = if path == large {
-            "50,000 vertices × 120 targets".into()
-        } else {
-            path.file_name().unwrap().to_string_lossy()
-        };
+        let name = path.file_name().unwrap().display();
         report(
             &format!("load {name}: first {:.3}, median", seconds[0]),
             percentile(&mut seconds, 0.5),
@@ -89,12 +84,12 @@ fn loading(large: &Path) {
 }
 
 /// The window's own thread, which includes giving the GPU its work but not waiting for it.
-fn window_frames(large: PathBuf) {
+fn window_frames() {
     let graphics =
         egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup(), Default::default());
     let device = graphics.device.clone();
     let mut window = window::Window::with_graphics(Some(graphics));
-    window.app.studio.open(vec![large]);
+    window.app.studio.open(vec![large_model(window.folder.path())]);
     window.settle();
     assert!(window.app.studio.stage.renderer().is_some());
     for workspace in [Workspace::Tune, Workspace::Face] {
@@ -103,15 +98,24 @@ fn window_frames(large: PathBuf) {
             // Through the speech, so that every frame has other weights and is drawn.
             window.app.studio.sound.player.seek(0.5 + f64::from(number) / 60.0, Instant::now());
             window.app.view.character.camera.orbit(1e-3, 0.0);
-            let ms = window.frame();
+            let (queued_before_ms, ms) = (queued_ms(), window.frame());
+            let own_ms = (ms - (queued_ms() - queued_before_ms)).max(0.0);
             device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-            ms
+            (ms, own_ms)
         };
-        let mut ms: Vec<_> = (0..210).map(frame).skip(10).collect();
+        let (mut ms, mut own_ms): (Vec<_>, Vec<_>) = (0..210).map(frame).skip(10).unzip();
         let what =
             format!("frame with that model, {workspace:?}: median {:.2}, p99", percentile(&mut ms, 0.5));
         report(&what, percentile(&mut ms, 0.99), 2.0, "ms");
+        let what = format!("  without waiting for a core: median {:.2}, p99", percentile(&mut own_ms, 0.5));
+        report(&what, percentile(&mut own_ms, 0.99), 2.0, "ms");
     }
+}
+
+/// How long this thread has been ready to run while others had the cores; 0 where the system does not say.
+fn queued_ms() -> f64 {
+    let counters = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    counters.split(' ').nth(1).and_then(|ns| ns.parse().ok()).unwrap_or(0.0) / 1e6
 }
 
 fn rendering(folder: &Path) {

@@ -44,17 +44,16 @@ fn a_tile_lies_at_its_anchor_sized_tilted_and_cropped() {
     write(&folder, "mouthpiece.json", include_str!("../fixtures/anchors-v1.json"));
     let [_, open] = rest_and_open(folder.path(), "");
     // Doubled to 40 × 20 and turned clockwise about (25, 50), the tile's top 60% covers x 23–35 and y 30–70.
-    // Two rows of room to bob lie above the art.
-    assert_eq!(open.dimensions(), (100, 102));
-    assert_eq!([(24, 33), (34, 70)].map(|at| open[at].0), [RED; 2]);
-    assert_eq!([(21, 52), (37, 52), (30, 30), (30, 74)].map(|at| open[at].0), [BLUE; 4]);
+    assert_eq!(open.dimensions(), (100, 100));
+    assert_eq!([(24, 31), (34, 68)].map(|at| open[at].0), [RED; 2]);
+    assert_eq!([(21, 50), (37, 50), (30, 28), (30, 72)].map(|at| open[at].0), [BLUE; 4]);
 }
 
 #[test]
 fn with_no_tile_the_body_bobs() {
     let [rest, open] =
         rest_and_open(kit(&[("mouth", &["A", "M"])], &["side_left"]).path(), "--pose side_left");
-    assert_eq!([rest[(50, 0)].0, open[(50, 0)].0], [[0; 4], BLUE]);
+    assert_eq!([rest[(50, 0)].0, open[(50, 0)].0], [BLUE, [0; 4]]);
     assert!(!open.pixels().any(|pixel| pixel.0 == RED));
 }
 

@@ -12,15 +12,15 @@ pub struct Cel {
     pub stance: Stance,
     /// An index into the kit's tiles.
     pub tile: Option<usize>,
-    /// How far the body is raised to speak for a missing mouth, up to [`Self::MAX_LIFT`].
-    pub lift: u8,
+    /// How far the body dips to speak for a missing mouth, up to [`Self::MAX_BOB`].
+    pub bob: u8,
 }
 
 impl Cel {
-    pub const MAX_LIFT: u8 = 3;
+    pub const MAX_BOB: u8 = 3;
 
-    fn new(stance: Stance, tile: Option<usize>, lift: u8) -> Self {
-        Self { stance, tile, lift: if tile.is_some() { 0 } else { lift } }
+    fn new(stance: Stance, tile: Option<usize>, bob: u8) -> Self {
+        Self { stance, tile, bob: if tile.is_some() { 0 } else { bob } }
     }
 
     /// The picture for one viseme, held.
@@ -28,7 +28,7 @@ impl Cel {
         Self::new(
             stance,
             kit.tile(stance, |set| layout.shape_for(set, viseme)),
-            lift(&Event::new(0, viseme, 1.0)),
+            bob(&Event::new(0, viseme, 1.0)),
         )
     }
 }
@@ -38,7 +38,7 @@ impl Cel {
 pub struct Exposure {
     pub stepper: Stepper,
     shapes: BTreeMap<TileSet, Holds<&'static str>>,
-    lifts: Holds<u8>,
+    bobs: Holds<u8>,
 }
 
 impl Exposure {
@@ -57,17 +57,17 @@ impl Exposure {
         // A body is heavier than a mouth, and would shiver if it moved on every frame.
         let body =
             Stepper { min_hold_frames: stepper.min_hold_frames.max(stepper.frame_count(0.08)), ..stepper };
-        let lifts = body.step(track, timing, duration_s, 0, |event| (lift(event), Rank::Ordinary));
-        Self { stepper, shapes: shapes.collect(), lifts }
+        let bobs = body.step(track, timing, duration_s, 0, |event| (bob(event), Rank::Ordinary));
+        Self { stepper, shapes: shapes.collect(), bobs }
     }
 
     pub fn frame_count(&self) -> usize {
-        self.lifts.frame_count()
+        self.bobs.frame_count()
     }
 
     /// `kit` must be the one that this was made for.
     pub fn cel(&self, kit: &Kit, stance: Stance, frame: usize) -> Cel {
-        Cel::new(stance, kit.tile(stance, |set| self.shapes[&set].at(frame)), *self.lifts.at(frame))
+        Cel::new(stance, kit.tile(stance, |set| self.shapes[&set].at(frame)), *self.bobs.at(frame))
     }
 
     /// Every frame's picture, with the stance as a function of the time in the audio.
@@ -81,12 +81,12 @@ impl Exposure {
     }
 }
 
-fn lift(event: &Event) -> u8 {
+fn bob(event: &Event) -> u8 {
     let opening = match event.viseme {
         Viseme::Sil | Viseme::PP | Viseme::FF => 0.0,
         Viseme::Aa | Viseme::Oh => 1.0,
         Viseme::E | Viseme::Ih | Viseme::Ou => 0.6,
         _ => 0.3,
     };
-    (opening * event.weight * f32::from(Cel::MAX_LIFT)).ceil() as u8
+    (opening * event.weight * f32::from(Cel::MAX_BOB)).ceil() as u8
 }

@@ -4,7 +4,7 @@ use epaint::{Pos2, Rect, Vec2, emath::Rot2, pos2, vec2};
 
 use super::{Anchor, Cel, Kit, Layout, Stance, Tile};
 
-/// How much a body stretches at the top of its bob, as a share of its height.
+/// How far a body dips as it bobs, as a share of its height. It never leaves its own canvas.
 const BOB: f32 = 0.02;
 /// The stage for a kit with neither art nor tiles for a stance.
 const EMPTY_PX: [u32; 2] = [256, 256];
@@ -29,7 +29,7 @@ pub struct Sprite {
 /// Positions are in the art's pixels, or without art the tile's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
-    /// The art, and room above it to bob into.
+    /// The art's canvas.
     pub stage: Rect,
     /// The mouth and the face around it.
     pub close_up: Rect,
@@ -75,10 +75,10 @@ impl Kit {
         };
         let place = |point: Pos2| centre + Rot2::from_angle(tilt.to_radians()) * (scale * point.to_vec2());
 
-        let raised = art.with_min_y(-BOB * art.height() * f32::from(cel.lift) / f32::from(Cel::MAX_LIFT));
+        let dipped = art.with_min_y(BOB * art.height() * f32::from(cel.bob) / f32::from(Cel::MAX_BOB));
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         let body =
-            pose.map(|pose| Sprite { source: Source::Pose(pose), part: whole, corners: corners(raised) });
+            pose.map(|pose| Sprite { source: Source::Pose(pose), part: whole, corners: corners(dipped) });
         let mouth = cel.tile.and_then(|index| {
             let tile = &self.tiles[index];
             let canvas = Rect::from_center_size(Pos2::ZERO, to_vec(tile.size_px));
@@ -93,14 +93,13 @@ impl Kit {
                 corners: corners(shown).map(place),
             })
         });
-        let stage = if pose.is_some() { art.with_min_y(-BOB * art.height()) } else { art };
         let inks = self.mouths_for(cel.stance).flat_map(|mouths| mouths.tiles.values());
         let inked = inks.map(|&tile| self.tiles[tile].ink_rect()).reduce(Rect::union);
         let around = inked.map(|inked| Rect::from_points(&corners(inked).map(place)));
-        let close_up = around.map(|ink| ink.expand(ink.size().max_elem()).intersect(stage));
+        let close_up = around.map(|ink| ink.expand(ink.size().max_elem()).intersect(art));
         Scene {
-            stage,
-            close_up: close_up.filter(Rect::is_positive).unwrap_or(stage),
+            stage: art,
+            close_up: close_up.filter(Rect::is_positive).unwrap_or(art),
             sprites: body.into_iter().chain(mouth).collect(),
             mouth: pose.and(inked).map(|_| corners(Rect::from_center_size(Pos2::ZERO, tile_box)).map(place)),
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use epaint::{Pos2, Rect, vec2};
 use image::RgbaImage;
 
-use super::{MAX_SIDE_PX, Render};
+use super::{Kind, MAX_SIDE_PX, Render};
 use crate::engine::Evaluator;
 use crate::face::builtin::{self, Framing};
 use crate::face::model::{Camera, Canvas, Gpu, Renderer};
@@ -56,13 +56,16 @@ impl<'a> Actor<'a> {
     /// `close_up` frames a 2D character's face instead of all its art.
     pub fn new(render: &'a Render, size_px: Option<[u32; 2]>, close_up: bool) -> Result<Self, FileError> {
         let line = &render.line;
-        let mut size_px = size_px;
+        // Players need 4:2:0 colour, which needs even sides.
+        let unit_px = if render.options.kind == Kind::Mp4 { 2 } else { 1 };
+        let rounded = |size_px: [u32; 2]| size_px.map(|side| side.next_multiple_of(unit_px));
+        let mut size_px = size_px.map(rounded);
         let role = match (&line.cast.face, line.cast.binding(line.preset)) {
             (Face::Tiles(kit), _) => {
                 let (layout, cels) = (&line.cast.setup.layout, line.cels(kit));
                 let stage = kit.scene(layout, cels[0]).stage.size();
                 let own = stage * (MAX_SIDE_PX as f32 / stage.max_elem()).min(1.0);
-                let own_px = [own.x, own.y].map(|side| (side.ceil() as u32).next_multiple_of(2));
+                let own_px = rounded([own.x, own.y].map(|side| side.round().max(1.0) as u32));
                 let painter = Painter::new(*size_px.get_or_insert(own_px));
                 Role::Tiles(TileRole { kit, layout, cels, painter, art: None, close_up }.into())
             }

@@ -27,9 +27,7 @@ pub(super) fn write(render: &Render, path: &Path) -> Result<(), FileError> {
     if let Some(problem) = ffmpeg_problem() {
         return Err(FileError::new(path, problem));
     }
-    // Players need 4:2:0 colour, which needs even sides.
-    let size_px = render.options.size_px.map(|size_px| size_px.map(|side| side.next_multiple_of(2)));
-    let mut actor = Actor::new(render, size_px, false)?;
+    let mut actor = Actor::new(render, render.options.size_px, false)?;
     formats::save(path, |out| {
         let scratch = tempfile::tempdir()?;
         encode(render, &mut actor, scratch.path())?;
