@@ -35,7 +35,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
         timing_ui(ui, studio);
     });
     if !has_many {
-        section(ui, "Lines", false, |ui| lines::ui(ui, studio, view));
+        section(ui, "More lines", false, |ui| lines::ui(ui, studio, view));
     }
 }
 
