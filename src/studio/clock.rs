@@ -63,8 +63,9 @@ impl FaceClock {
     /// The moment of the line to show. A paused face is always exact.
     pub fn face_seconds(&mut self, player: &Player, settings: &ClockSettings, now: Instant) -> f64 {
         let position = player.position();
-        // Until the first sound is heard there is nothing to measure against.
-        if !player.is_playing() || position.elapsed_s <= 0.0 {
+        // Until the first sound is heard, or with no device, there is nothing to measure against.
+        let is_silent = self.source == ClockSource::Device && position.buffer_s == 0.0;
+        if !player.is_playing() || position.elapsed_s <= 0.0 || is_silent {
             self.following = None;
             return position.audible_s;
         }

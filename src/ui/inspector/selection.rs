@@ -33,7 +33,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
         Selection::Emotion(index) if index < cues.emotions.len() => emotion_ui(ui, index, studio),
         Selection::Pose(index) if index < cues.poses.len() => pose_ui(ui, index, studio),
         _ if studio.selected_blocks().is_some() => blocks_ui(ui, studio),
-        _ => widgets::hint(ui, "Click a block or a word on the timeline. Drag a boundary to move it."),
+        _ => widgets::hint(ui, "Click a block or a word, or drag a boundary."),
     }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;

@@ -41,7 +41,11 @@ fn reachable_s(history_s: Range<f64>) -> Range<f64> {
 
 pub(in crate::ui) fn ui(ui: &mut Ui, studio: &mut Studio, view: &mut View) {
     let (colors, whole) = (theme::colors(ui), ui.max_rect());
-    let Some(agent) = &studio.watch.snapshot.agent else { return };
+    let Some(agent) = &studio.watch.snapshot.agent else {
+        let text = "The game's visemes and weights will run along here";
+        ui.painter().text(whole.center(), Align2::CENTER_CENTER, text, theme::small_font(), colors.weak);
+        return;
+    };
     let (body, axis) = super::frame_ui(ui, &mut view.feed_timeline, reachable_s(agent.span_s.clone()));
     let [scale, batches, visemes, weights] =
         super::lanes(ui, body, [super::RULER_HEIGHT, 24.0, 26.0, body.height() - super::RULER_HEIGHT - 50.0]);
