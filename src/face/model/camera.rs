@@ -78,11 +78,14 @@ impl Head {
         });
         let by_shapes = || {
             let face = moved_by(model, &landmarks.is_facial)?;
-            let reach = 0.8 * face.size().max_element();
+            // A beak or a muzzle makes a face long without making its head large.
+            let reach = 1.1 * face.size().y.max(0.5 * face.size().max_element());
             let near = all().filter(|&point| (point - face.centre()).abs().max_element() <= reach);
             Bounds::of(near).filter(|_| whole.size().max_element() > 2.5 * reach)
         };
-        let head = by_joint.filter(|head| head.size().y > 0.0).or_else(by_shapes).unwrap_or(whole);
+        // On a simple rig the whole body may hang from the joint that is called the head.
+        let is_a_part = |head: &Bounds| head.size().y > 0.0 && head.size().y < 0.9 * whole.size().y;
+        let head = by_joint.filter(is_a_part).or_else(by_shapes).unwrap_or(whole);
         let size = head.size();
         let radius = (0.5 * size.y.max(0.8 * size.x.max(size.z))).max(1e-6);
         // Not every model faces the way that its format says, but a mouth is always in front.
