@@ -67,12 +67,13 @@ fn record(mut pipe: impl Read, epoch: Instant) -> [Vec<f64>; 2] {
 
 /// Readings of wall time, our clock and `get_pos`. The first `seconds` play straight through; seeks and loops follow.
 fn play(rate: u32, seconds: f64, epoch: Instant) -> Vec<[f64; 3]> {
-    let clip = Clip::decode(
-        &mut Decoder::from_bytes(click_wav(rate, seconds + 5.0, 0)).unwrap(),
-        &Progress::default(),
-    )
-    .unwrap();
-    let theirs_source = rodio::Decoder::new(Cursor::new(click_wav(rate, seconds, 1))).unwrap();
+    let decode = |wav| Clip::decode(&mut Decoder::from_bytes(wav).unwrap(), &Progress::default()).unwrap();
+    let (clip, theirs_clip) =
+        (decode(click_wav(rate, seconds + 5.0, 0)), decode(click_wav(rate, seconds, 1)));
+    let samples =
+        Vec::from_iter((0..theirs_clip.frames() as i64).flat_map(|frame| theirs_clip.stereo_frame(frame)));
+    let theirs_source =
+        rodio::buffer::SamplesBuffer::new(2.try_into().unwrap(), rate.try_into().unwrap(), samples);
     let (output, mut ours) = (Output::start(None, || ()), Player::default());
     let mut sink =
         rodio::DeviceSinkBuilder::open_default_sink().expect("this benchmark needs a sound server");
