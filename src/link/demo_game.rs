@@ -112,7 +112,9 @@ impl Speaker {
         if self.turn_start_s.is_none() {
             (self.turn, self.sentences_sent, self.ended) = (self.turn + 1, 0, None);
             bodies.push(Body::Turn { sample_rate: SAMPLE_RATE });
-            bodies.push(Body::Clock { lead_ms: game.audio.lead_ms, latency_ms: game.audio.latency_ms });
+            // The feed states the lead at the moment that the position moves, half a buffer above the average.
+            let lead_ms = game.audio.lead_ms + 500.0 * game.audio.buffer_frames / f64::from(SAMPLE_RATE);
+            bodies.push(Body::Clock { lead_ms, latency_ms: game.audio.latency_ms });
         }
         let turn_s = time_s - *self.turn_start_s.get_or_insert(time_s);
         let face_s = match self.ended {

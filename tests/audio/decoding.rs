@@ -123,3 +123,12 @@ fn what_is_not_usable_audio_names_the_cause() {
     assert!(matches!(decode(no_samples), Err(AudioError::NoSound)));
     assert!(matches!(decode(wav(4_000)), Err(AudioError::SampleRate(4_000))));
 }
+
+#[test]
+fn a_wav_behind_a_tag_is_read_and_checked_like_any_other() {
+    let tagged = |wav: Vec<u8>| [&b"ID3\x04\0\0\0\0\0\x04\0\0\0\0"[..], &wav].concat();
+    assert_eq!(loudest(&decode(tagged(wav(24_000))).unwrap().0), 30_000);
+    let mut damaged = wav(24_000);
+    damaged[22..24].fill(0x7F);
+    assert!(matches!(decode(tagged(damaged)), Err(AudioError::Unsupported(_))));
+}

@@ -90,7 +90,7 @@ fn late_visemes() {
 #[test]
 fn a_face_that_is_early_or_late() {
     assert_named(Kind::FaceOffset, 15.0, |game, rng| {
-        game.face_lag_ms = either_way(rng, 65, 300);
+        game.face_lag_ms = either_way(rng, 65.max(game.audio.buffer_frames as u16 / 24 + 25), 300);
         game.face_lag_ms
     });
 }

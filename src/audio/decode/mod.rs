@@ -104,9 +104,12 @@ impl Decoder {
             return Err(AudioError::Truncated);
         }
         let movie = mp4::is_mp4(&head).then(|| mp4::Movie::read(&mut source)).transpose()?;
+        let wav_start = wav::find_start(&head, &mut source)?;
         source.rewind()?;
-        let source: Box<dyn MediaSource> = if wav::is_wav(&head) {
-            Box::new(ReadOnlySource::new(Cursor::new(wav::read_repaired_header(&mut source)?).chain(source)))
+        let source: Box<dyn MediaSource> = if let Some(start) = wav_start {
+            Box::new(ReadOnlySource::new(
+                Cursor::new(wav::read_repaired_header(&mut source, start)?).chain(source),
+            ))
         } else {
             Box::new(source)
         };

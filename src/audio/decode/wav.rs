@@ -11,8 +11,24 @@ const UNKNOWN_SIZE: u32 = u32::MAX;
 const MAX_CHANNELS: u16 = 31;
 const EXTENSIBLE: u16 = 0xFFFE;
 
-pub(super) fn is_wav(head: &[u8]) -> bool {
-    (head.starts_with(b"RIFF") || head.starts_with(b"RF64")) && head.get(8..12) == Some(b"WAVE")
+/// How far into a file Symphonia looks for a format's mark.
+const SEARCH_BYTES: u64 = 1 << 20;
+
+/// Where the WAV starts in a file that is one. Some have an ID3 tag or stray bytes before it.
+pub(super) fn find_start(head: &[u8], source: &mut impl MediaSource) -> std::io::Result<Option<u64>> {
+    let is_wav = |bytes: &[u8]| {
+        (bytes.starts_with(b"RIFF") || bytes.starts_with(b"RF64")) && bytes.get(8..12) == Some(b"WAVE")
+    };
+    if crate::audio::looks_like_audio(head)
+        && !head.starts_with(b"ID3")
+        && (is_wav(head) || !head.starts_with(b"R"))
+    {
+        return Ok(is_wav(head).then_some(0));
+    }
+    let mut bytes = Vec::new();
+    source.rewind()?;
+    source.take(SEARCH_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes.windows(12).position(is_wav).map(|start| start as u64))
 }
 
 /// Streaming writers put zero, or a round number near a limit, less their header's length.
@@ -37,11 +53,11 @@ fn tame_channels(format: &mut [u8]) -> Result<(), AudioError> {
 }
 
 /// Reads up to the first sample, and returns a plain header with the format and the true size.
-pub(super) fn read_repaired_header(source: &mut impl MediaSource) -> Result<Vec<u8>, AudioError> {
+pub(super) fn read_repaired_header(source: &mut impl MediaSource, start: u64) -> Result<Vec<u8>, AudioError> {
     let file_bytes = source.byte_len().unwrap_or(u64::MAX);
     let mut header = [&b"RIFF"[..], &UNKNOWN_SIZE.to_le_bytes(), b"WAVE"].concat();
     let mut rf64_size = None;
-    let mut position = 12;
+    let mut position = start + 12;
     loop {
         let (mut id, mut size) = ([0; 4], [0; 4]);
         source.seek(std::io::SeekFrom::Start(position))?;

@@ -137,7 +137,7 @@ impl Chunk {
         };
         let (mut buffer_s, mut start) = (pace.buffer_s, moving.start);
         let found = breaks::find(readings, &pace);
-        for gap in found.iter().cloned().chain([moving.end..moving.end]) {
+        for gap in found.iter().cloned().chain(std::iter::once(moving.end..moving.end)) {
             let stretch = readings.get(start..gap.start.min(moving.end)).unwrap_or_default();
             // A break may cut a step in two, and half a step would tilt the line.
             let stretch = breaks::moving_part(stretch).map_or(&[][..], |whole| &stretch[whole]);

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::clock::Verdict;
 use super::{Remedy, When};
 
 const COMMON_RATES: [u32; 11] =
@@ -80,10 +81,10 @@ impl Finding {
         value: f64,
         when: When,
         epoch_s: f64,
-        stated_rate: u32,
+        verdict: &Verdict,
     ) -> Self {
         let game_time_s = when.time_s + epoch_s;
-        let (what, fix, remedy) = describe(kind, value, stated_rate);
+        let (what, fix, remedy) = describe(kind, value, verdict);
         let is_one_event = matches!(kind, Kind::Stall | Kind::LateVisemes | Kind::StuckMouth);
         Self {
             kind,
@@ -105,7 +106,8 @@ impl Finding {
     }
 }
 
-fn describe(kind: Kind, value: f64, stated_rate: u32) -> (String, String, Option<Remedy>) {
+fn describe(kind: Kind, value: f64, verdict: &Verdict) -> (String, String, Option<Remedy>) {
+    let Verdict { stated_rate, buffer_s, .. } = *verdict;
     let size = value.abs().round();
     match kind {
         Kind::SampleRate => {
@@ -125,7 +127,7 @@ fn describe(kind: Kind, value: f64, stated_rate: u32) -> (String, String, Option
         Kind::Jitter => (
             format!("The position wobbles by {size} ms RMS beyond its buffer steps"),
             "Smooth the playback clock before the face reads it.".into(),
-            Some(Remedy::SmoothClock),
+            Some(Remedy::SmoothClock { buffer_s }),
         ),
         Kind::Stall => (
             format!("Playback froze for {size} ms"),

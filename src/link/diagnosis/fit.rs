@@ -116,7 +116,7 @@ impl Fit {
     pub fn sure_gain(&self, least: f64, standard_errors: f64) -> Option<f64> {
         let [lowest, highest] = self.possible;
         let (gain, is_sure) = if lowest <= highest {
-            (self.least_squares_gain().clamp(lowest, highest), lowest > 0.0 || highest < 0.0)
+            (self.least_squares_gain().clamp(lowest, highest), lowest > least / 2.0 || highest < -least / 2.0)
         } else {
             let gain = self.least_squares_gain();
             (gain, gain.abs() > standard_errors * self.scatter_s() / self.time_squares.sqrt())

@@ -81,13 +81,15 @@ impl Diagnosis {
         self.is_open = false;
     }
 
-    /// `epoch_s` is the game's time at our 0.
-    pub fn findings(&self, agent: &str, epoch_s: f64) -> Vec<Finding> {
+    /// Also gives how stale a position is on average: half a buffer. `epoch_s` is the game's time at our 0.
+    pub fn findings(&self, agent: &str, epoch_s: f64) -> (Vec<Finding>, f64) {
         let verdict = self.clock.verdict();
-        // A position that moves in steps places a moment only to within half a step.
-        let unsure_ms = 500.0 * verdict.buffer_s;
-        let over = |worst: Worst, limit_ms: f64| {
-            Some((worst.value, worst.when)).filter(|_| worst.value.abs() >= limit_ms)
+        // A count of samples is taken as exact at the moment that it moves. An engine that counts a buffer
+        // as it starts would seem a whole buffer late by that, so less is not reported.
+        let buffer_ms = 1000.0 * verdict.buffer_s;
+        let over = |Worst { value, when }: Worst, limit_ms: f64, doubt_ms: f64| {
+            let ms = value + buffer_ms / 2.0;
+            (ms <= -limit_ms || ms >= limit_ms.max(buffer_ms + doubt_ms)).then_some((ms, when))
         };
         // At a wrong rate the game's face and its position part ways, which is the same fault again.
         let face_lag = self.face.lag_ms().filter(|_| verdict.real_rate.is_none());
@@ -96,13 +98,16 @@ impl Diagnosis {
             (Kind::Drift, verdict.drift_ms_per_min),
             (Kind::Jitter, verdict.jitter_ms),
             (Kind::Stall, verdict.stall_ms),
-            (Kind::LateVisemes, over(self.late_batch_ms, LATE_BATCH_MS.max(unsure_ms + verdict.noise_ms))),
-            (Kind::FaceOffset, face_lag.and_then(|lag| over(lag, FACE_OFFSET_MS.max(unsure_ms + 15.0)))),
-            (Kind::StuckMouth, over(self.stuck_ms, STUCK_MS)),
+            (Kind::LateVisemes, over(self.late_batch_ms, LATE_BATCH_MS, verdict.noise_ms + 1.0)),
+            (Kind::FaceOffset, face_lag.and_then(|lag| over(lag, FACE_OFFSET_MS, 10.0))),
+            (
+                Kind::StuckMouth,
+                Some((self.stuck_ms.value, self.stuck_ms.when)).filter(|&(ms, _)| ms >= STUCK_MS),
+            ),
         ];
         let finding = |(kind, found): (_, Option<_>)| {
-            found.map(|(value, when)| Finding::new(kind, agent, value, when, epoch_s, verdict.stated_rate))
+            found.map(|(value, when)| Finding::new(kind, agent, value, when, epoch_s, &verdict))
         };
-        found.into_iter().filter_map(finding).collect()
+        (found.into_iter().filter_map(finding).collect(), verdict.buffer_s / 2.0)
     }
 }

@@ -8,7 +8,7 @@ use crate::link::feed::{Body, Message};
 pub enum Remedy {
     SampleRate(u32),
     CancelDrift { ms_per_min: f64 },
-    SmoothClock,
+    SmoothClock { buffer_s: f64 },
     HoldPlayback { ms: f64 },
     SyncOffset { ms: f64 },
     MaxHold { ms: f64 },
@@ -19,7 +19,7 @@ impl std::fmt::Display for Remedy {
         match *self {
             Self::SampleRate(rate) => write!(f, "sample rate {rate} Hz"),
             Self::CancelDrift { ms_per_min } => write!(f, "position corrected by {:+.0} ms/min", -ms_per_min),
-            Self::SmoothClock => f.write_str("clock smoothing"),
+            Self::SmoothClock { .. } => f.write_str("clock smoothing"),
             Self::HoldPlayback { ms } => write!(f, "playback held {ms} ms"),
             Self::SyncOffset { ms } => {
                 write!(f, "face {} ms {}", ms.abs(), if ms > 0.0 { "earlier" } else { "later" })
@@ -49,8 +49,9 @@ impl Treatment {
                 (Remedy::CancelDrift { ms_per_min }, Body::Position { samples }) => {
                     *samples = (*samples as f64 / (1.0 + ms_per_min / 60_000.0)).round() as i64;
                 }
-                (Remedy::SmoothClock, Body::Position { samples }) => {
-                    let settings = ClockSettings { lead_trim_ms: 0.0, ..ClockSettings::default() };
+                (Remedy::SmoothClock { buffer_s }, Body::Position { samples }) => {
+                    let settings =
+                        ClockSettings { lead_trim_ms: -500.0 * buffer_s, ..ClockSettings::default() };
                     *samples =
                         (self.smoother.update(&settings, *time_s, *samples as f64 / self.sample_rate, 0.0)
                             * self.sample_rate) as i64;

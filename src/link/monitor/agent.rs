@@ -61,6 +61,8 @@ pub struct Agent {
     /// The time of the newest event that has arrived.
     arrived_to_s: f64,
     furthest_s: f64,
+    /// How far a smoothed position is behind the true one.
+    staleness_s: f64,
     applied: Option<Values>,
     layers: PerLayer<Option<Values>>,
 }
@@ -86,6 +88,7 @@ impl Agent {
             evaluator: None,
             arrived_to_s: 0.0,
             furthest_s: 0.0,
+            staleness_s: 0.0,
             applied: None,
             layers: PerLayer::default(),
         }
@@ -162,7 +165,7 @@ impl Agent {
     pub(super) fn refresh_findings(&mut self, now_s: f64) -> bool {
         let due = self.stale_since_s.take_if(|since_s| *since_s + REFRESH_INTERVAL_S <= now_s).is_some();
         if due {
-            self.findings = self.diagnosis.findings(&self.name, self.epoch_s);
+            (self.findings, self.staleness_s) = self.diagnosis.findings(&self.name, self.epoch_s);
         }
         due
     }
@@ -323,7 +326,7 @@ impl Agent {
         self.playback
             .smoothed_s(self.time_s)
             .filter(|_| self.playback.has_started())
-            .map_or(-1.0, |at_s| at_s - self.correction_s.unwrap_or(0.0))
+            .map_or(-1.0, |at_s| at_s + self.staleness_s - self.correction_s.unwrap_or(0.0))
     }
 
     fn remember(&mut self) {
