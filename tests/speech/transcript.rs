@@ -91,3 +91,14 @@ fn one_line_is_found_in_a_whole_script() {
 fn a_line_of_one_word_is_aligned() {
     assert_eq!(words(&hear(&line()[..11_000], Some("Hi!"))), ["Hi"]);
 }
+
+#[test]
+fn the_text_decides_consonants_that_sound_alike() {
+    let track = hear(&line(), Some(TEXT)).track;
+    for (text, viseme) in [("breath", Viseme::TH), ("begin", Viseme::Kk)] {
+        let word = track.words.iter().find(|word| word.text == text).unwrap();
+        let shown =
+            |event: &mouthpiece::track::Event| event.viseme == viseme && word.samples.contains(&event.sample);
+        assert!(track.events().iter().any(shown), "{text}");
+    }
+}

@@ -10,18 +10,20 @@ use crate::track::{Phone, Viseme};
 /// No shape is shorter than this.
 const HOLD_FRAMES: usize = 3;
 /// A change of shape must gain this many right frames.
-const CHANGE_COST: f64 = 0.2;
+const CHANGE_COST: f64 = 0.1;
 /// The eye forgives a shape that is this early or late, so it keeps most of its worth that far.
 const SLACK_FRAMES: usize = 2;
-const SLACK_WORTH: f32 = 0.7;
+const SLACK_WORTH: f32 = 0.9;
 /// What a sound's second shape is worth, against 1 for its first.
-const SECOND_SHAPE_WORTH: f32 = 0.9;
+const SECOND_SHAPE_WORTH: f32 = 0.95;
 /// A missed closure is the fault that viewers notice most.
-const CLOSURE_WORTH: f32 = 1.2;
+const CLOSURE_WORTH: f32 = 1.1;
 /// A mouth at rest during speech looks worse than one that lingers into a pause.
 const REST_WORTH: f32 = 0.6;
 /// The say that a transcript has against the sound. Below a half, so that a clear accent still shows.
 const SCRIPT_SHARE: f32 = 0.4;
+/// Consonants vary less between speakers, and the ear takes a th for an f, or a g for a d.
+const SCRIPT_SHARE_OF_CONSONANTS: f32 = 0.7;
 /// Sound between pauses of this length must be speech with this mean probability. Real phrases are
 /// over 0.9 even in noise; an instrument that passes for a voice seldom reaches it.
 const PHRASE_GAP_FRAMES: usize = 30;
@@ -56,8 +58,10 @@ pub fn choose(frames: &[Frame], script: &[Option<Phone>]) -> Vec<Shape> {
 fn probabilities(frame: &Frame, scripted: Option<Phone>) -> [f32; Phone::COUNT] {
     let mut heard = frame.probabilities();
     if let Some(phone) = scripted {
-        heard = heard.map(|probability| probability * (1.0 - SCRIPT_SHARE));
-        heard[phone as usize] += SCRIPT_SHARE;
+        let share =
+            if phone.is_vowel() || phone == Phone::SIL { SCRIPT_SHARE } else { SCRIPT_SHARE_OF_CONSONANTS };
+        heard = heard.map(|probability| probability * (1.0 - share));
+        heard[phone as usize] += share;
     }
     heard
 }
