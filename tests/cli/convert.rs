@@ -126,13 +126,17 @@ fn drawings_can_be_held_on_twos() {
 }
 
 #[test]
-fn a_wav_header_with_absurd_channels_is_refused() {
+fn a_wav_header_with_absurd_numbers_is_refused() {
     let folder = Folder::new();
     folder.write_tone("a.wav", 0.1);
-    let mut wav = std::fs::read(folder.path("a.wav")).unwrap();
-    wav[22..24].copy_from_slice(&40_000u16.to_le_bytes());
-    folder.write("a.wav", wav);
-    folder.run("inspect a.wav").failed(1, "a.wav: its kind of audio is not supported (40000 channels)");
+    for (at, what) in [(22, "channels"), (34, "bits a sample")] {
+        let mut wav = std::fs::read(folder.path("a.wav")).unwrap();
+        wav[at..at + 2].copy_from_slice(&40_000u16.to_le_bytes());
+        folder.write("b.wav", wav);
+        folder
+            .run("inspect b.wav")
+            .failed(1, &format!("b.wav: its kind of audio is not supported (40000 {what})"));
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::audio::AudioError;
 /// Symphonia reads a chunk of this size to the end of the file.
 const UNKNOWN_SIZE: u32 = u32::MAX;
 const MAX_CHANNELS: u16 = 31;
+const MAX_BITS: u16 = 64;
 const EXTENSIBLE: u16 = 0xFFFE;
 
 /// How far into a file Symphonia looks for a format's mark.
@@ -37,12 +38,20 @@ fn is_placeholder(size: u64) -> bool {
     size == 0 || limits.iter().any(|&limit| size.abs_diff(limit) <= 1 << 16)
 }
 
-/// Symphonia's arithmetic overflows on more channels, or on the reserved bits of a speaker mask.
-fn tame_channels(format: &mut [u8]) -> Result<(), AudioError> {
-    let [tag_low, tag_high, count_low, count_high, ..] = *format else { return Ok(()) };
+/// Symphonia's arithmetic overflows on more channels or bits, or on the reserved bits of a speaker mask.
+fn tame_format(format: &mut [u8]) -> Result<(), AudioError> {
+    let Some(&[tag_low, tag_high, count_low, count_high, .., bits_low, bits_high]) =
+        format.first_chunk::<16>()
+    else {
+        return Ok(());
+    };
     let channels = u16::from_le_bytes([count_low, count_high]);
     if channels > MAX_CHANNELS {
         return Err(AudioError::Unsupported(format!("{channels} channels")));
+    }
+    let bits = u16::from_le_bytes([bits_low, bits_high]);
+    if bits > MAX_BITS {
+        return Err(AudioError::Unsupported(format!("{bits} bits a sample")));
     }
     if let Some(reserved) =
         format.get_mut(23).filter(|_| u16::from_le_bytes([tag_low, tag_high]) == EXTENSIBLE)
@@ -83,7 +92,7 @@ pub(super) fn read_repaired_header(source: &mut impl MediaSource, start: u64) ->
             }
             b"fmt " => {
                 source.by_ref().take(bytes.next_multiple_of(2).min(1 << 16)).read_to_end(&mut body)?;
-                tame_channels(&mut body)?;
+                tame_format(&mut body)?;
                 header.extend(id.into_iter().chain(size).chain(body));
             }
             b"ds64" => {
