@@ -1,6 +1,6 @@
 //! What menus, buttons and keys can do, each described once.
 
-use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
+use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::dialogs::Dialog;
 use super::file_picker::Purpose;
@@ -233,11 +233,20 @@ impl Action {
         }
     }
 
+    /// Its shortcut in words, but with `[` for what egui calls "OpenBracket".
+    pub fn keys(self, context: &Context) -> Option<String> {
+        let shortcut = self.shortcut()?;
+        let (text, key) = (context.format_shortcut(&shortcut), shortcut.logical_key);
+        Some(if key.symbol_or_name().is_ascii() {
+            text.replace(key.name(), key.symbol_or_name())
+        } else {
+            text
+        })
+    }
+
     /// Its help, with its key.
     pub fn tooltip(self, ui: &Ui) -> String {
-        self.shortcut().map_or(self.help().into(), |keys| {
-            format!("{} ({})", self.help(), ui.ctx().format_shortcut(&keys))
-        })
+        self.keys(ui.ctx()).map_or(self.help().into(), |keys| format!("{} ({keys})", self.help()))
     }
 
     pub fn menu_item_ui(self, ui: &mut Ui, studio: &mut Studio, view: &mut View) {
@@ -247,7 +256,7 @@ impl Action {
             _ => None,
         };
         let label = detail.map_or(self.label().into(), |detail| format!("{} {detail}", self.label()));
-        let keys = self.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+        let keys = self.keys(ui.ctx()).unwrap_or_default();
         self.button_ui(ui, Button::new(label).shortcut_text(keys), studio, view);
     }
 

@@ -109,8 +109,10 @@ fn editing_a_word() {
 
 #[test]
 fn the_list_of_shortcuts() {
+    let context = eframe::egui::Context::default();
+    context.set_os(eframe::egui::os::OperatingSystem::Nix);
     let row = |action: &mouthpiece::ui::Action| {
-        let keys = action.shortcut()?.format(&eframe::egui::ModifierNames::NAMES, false);
+        let keys = action.keys(&context)?;
         Some(format!("| {keys} | {} |\n", action.help()))
     };
     let table = format!(

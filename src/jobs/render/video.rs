@@ -45,6 +45,8 @@ fn encode(render: &Render, actor: &mut Actor, scratch: &Path) -> Result<(), Form
             write_samples(clip, out)
         })?;
         arguments += &format!(" -f s16le -ar {} -ac 2 -i sound -c:a aac -b:a 160k", clip.sample_rate());
+        // The default coder is only better at low bit rates, and takes longer than the pictures do.
+        arguments += " -aac_coder fast";
     }
     arguments += " -preset superfast -crf 18 -colorspace bt709 -color_primaries bt709 -color_trc bt709";
     arguments += " -movflags +faststart clip.mp4";

@@ -247,6 +247,11 @@ impl Agent {
         });
     }
 
+    /// How long before its first sound a batch arrived, allowing for stale positions as the findings do.
+    pub fn ahead_ms(&self, batch: &Batch) -> Option<f64> {
+        batch.ahead_ms.map(|ms| ms - 1000.0 * self.staleness_s)
+    }
+
     /// The audible position, if the feed leaves no doubt about it.
     fn trusted_position_s(&self, time_s: f64) -> Option<f64> {
         let position_s = self.playback.steady_s(self.time_s).filter(|_| {

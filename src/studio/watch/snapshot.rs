@@ -105,7 +105,7 @@ impl AgentView {
             epoch_s: agent.game_seconds(0.0),
             moments: history.moments(shown_s.clone(), MAX_MOMENTS).copied().collect(),
             clock: clock.collect(),
-            batches: batches.map(|batch| (batch.time_s, batch.ahead_ms)).take(MAX_MOMENTS).collect(),
+            batches: batches.map(|batch| (batch.time_s, agent.ahead_ms(batch))).take(MAX_MOMENTS).collect(),
             moment,
             turn,
             track,

@@ -17,9 +17,7 @@ const GESTURES: &[(&str, &str)] = &[
 pub(super) fn ui(ui: &mut Ui) {
     ui.set_width(700.0);
     ui.heading("Keyboard shortcuts");
-    let keys = Action::ALL
-        .iter()
-        .filter_map(|action| Some((ui.ctx().format_shortcut(&action.shortcut()?), action.help())));
+    let keys = Action::ALL.iter().filter_map(|action| Some((action.keys(ui.ctx())?, action.help())));
     let rows: Vec<_> =
         keys.chain(GESTURES.iter().map(|&(gesture, help)| (gesture.to_owned(), help))).collect();
     ScrollArea::vertical()
