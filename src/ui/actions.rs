@@ -237,11 +237,8 @@ impl Action {
     pub fn keys(self, context: &Context) -> Option<String> {
         let shortcut = self.shortcut()?;
         let (text, key) = (context.format_shortcut(&shortcut), shortcut.logical_key);
-        Some(if key.symbol_or_name().is_ascii() {
-            text.replace(key.name(), key.symbol_or_name())
-        } else {
-            text
-        })
+        let is_arrow = matches!(key, Key::ArrowLeft | Key::ArrowRight);
+        Some(if is_arrow { text } else { text.replace(key.name(), key.symbol_or_name()) })
     }
 
     /// Its help, with its key.
