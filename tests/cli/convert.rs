@@ -126,16 +126,21 @@ fn drawings_can_be_held_on_twos() {
 }
 
 #[test]
-fn a_wav_header_with_absurd_numbers_is_refused() {
+fn an_audio_header_with_absurd_numbers_is_refused() {
     let folder = Folder::new();
-    folder.write_tone("a.wav", 0.1);
-    for (at, what) in [(22, "channels"), (34, "bits a sample")] {
-        let mut wav = std::fs::read(folder.path("a.wav")).unwrap();
-        wav[at..at + 2].copy_from_slice(&40_000u16.to_le_bytes());
-        folder.write("b.wav", wav);
+    for (name, chunk, at, number, what) in [
+        ("a.wav", b"fmt ", 10, 40_000u16.to_le_bytes(), "channels"),
+        ("b.wav", b"fmt ", 22, 40_000u16.to_le_bytes(), "bits a sample"),
+        ("c.aiff", b"COMM", 8, 40_000u16.to_be_bytes(), "channels"),
+    ] {
+        folder.write_tone(name, 0.1);
+        let mut bytes = std::fs::read(folder.path(name)).unwrap();
+        let at = at + bytes.windows(4).position(|id| id == chunk).unwrap();
+        bytes[at..at + 2].copy_from_slice(&number);
+        folder.write(name, bytes);
         folder
-            .run("inspect b.wav")
-            .failed(1, &format!("b.wav: its kind of audio is not supported (40000 {what})"));
+            .run(&format!("inspect {name}"))
+            .failed(1, &format!("{name}: its kind of audio is not supported (40000 {what})"));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reading any supported audio file as blocks of samples, with encoder delay removed.
 
+mod aiff;
 mod codec;
 mod mp4;
 mod ogg;
@@ -102,6 +103,9 @@ impl Decoder {
         }
         if head.starts_with(b"OggS") && ogg::ends_inside_a_page(&mut source)? {
             return Err(AudioError::Truncated);
+        }
+        if head.starts_with(b"FORM") {
+            aiff::check_channels(&mut source)?;
         }
         let movie = mp4::is_mp4(&head).then(|| mp4::Movie::read(&mut source)).transpose()?;
         let wav_start = wav::find_start(&head, &mut source)?;
