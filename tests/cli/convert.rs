@@ -128,19 +128,24 @@ fn drawings_can_be_held_on_twos() {
 #[test]
 fn an_audio_header_with_absurd_numbers_is_refused() {
     let folder = Folder::new();
-    for (name, chunk, at, number, what) in [
-        ("a.wav", b"fmt ", 10, 40_000u16.to_le_bytes(), "channels"),
-        ("b.wav", b"fmt ", 22, 40_000u16.to_le_bytes(), "bits a sample"),
-        ("c.aiff", b"COMM", 8, 40_000u16.to_be_bytes(), "channels"),
+    folder.write_tone("a.wav", 0.1);
+    let wav = std::fs::read(folder.path("a.wav")).unwrap();
+    // One frame of 16-bit mono at 8 kHz, after a chunk of odd length.
+    let aiff =
+        b"FORM\0\0\0\x3aAIFFNAME\0\0\0\x01a\0COMM\0\0\0\x12\0\x01\0\0\0\x01\0\x10\x40\x0b\xfa\0\0\0\0\0\0\0\
+            SSND\0\0\0\x0a\0\0\0\0\0\0\0\0\0\0";
+    for (mut bytes, at, number, what) in [
+        (wav.clone(), 22, 40_000u16.to_le_bytes(), "channels"),
+        (wav, 34, 40_000u16.to_le_bytes(), "bits a sample"),
+        (aiff.to_vec(), 30, 40_000u16.to_be_bytes(), "channels"),
     ] {
-        folder.write_tone(name, 0.1);
-        let mut bytes = std::fs::read(folder.path(name)).unwrap();
-        let at = at + bytes.windows(4).position(|id| id == chunk).unwrap();
+        folder.write("voice", &bytes);
+        folder.run("inspect voice").done();
         bytes[at..at + 2].copy_from_slice(&number);
-        folder.write(name, bytes);
+        folder.write("voice", bytes);
         folder
-            .run(&format!("inspect {name}"))
-            .failed(1, &format!("{name}: its kind of audio is not supported (40000 {what})"));
+            .run("inspect voice")
+            .failed(1, &format!("voice: its kind of audio is not supported (40000 {what})"));
     }
 }
 
