@@ -1,7 +1,6 @@
 //! `render`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
 
@@ -130,7 +129,7 @@ impl Render {
             progress: &progress,
         };
         let render = render::Render { line, sound: clip, options, gpu: None };
-        let written = with_bar(&progress, || render.run(&self.output))?;
+        let written = report::with_bar(&progress, || render.run(&self.output))?;
         if let [_, .., last] = &written[..] {
             report::message(
                 "note",
@@ -139,20 +138,4 @@ impl Render {
         }
         Ok(())
     }
-}
-
-fn with_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
-    let (bar, (working, finished)) = (indicatif::ProgressBar::new(100), std::sync::mpsc::channel::<()>());
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(100))
-                == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
-            {
-                bar.set_position((100.0 * progress.fraction()) as u64);
-            }
-            bar.finish_and_clear();
-        });
-        let _working = working;
-        work()
-    })
 }
