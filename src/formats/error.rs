@@ -63,10 +63,6 @@ impl FileError {
     pub fn new(path: &Path, cause: impl Into<String>) -> Self {
         Self { path: path.to_owned(), cause: FormatError::invalid(cause) }
     }
-
-    pub fn is_cancelled(&self) -> bool {
-        matches!(self.cause, FormatError::Cancelled(_) | FormatError::Audio(AudioError::Cancelled(_)))
-    }
 }
 
 /// Adds a file's name to an error.

@@ -58,7 +58,7 @@ impl Default for Player {
     fn default() -> Self {
         Self {
             connection: None,
-            order: Order { volume: 1.0, ..Order::default() },
+            order: Order::default(),
             playing: None,
             position: Position::default(),
             duration_s: 0.0,
@@ -177,11 +177,6 @@ impl Player {
     pub fn set_speed(&mut self, speed: f64, now: Instant) {
         self.speed = speed.clamp(0.1, 2.0);
         self.carry_on(now);
-    }
-
-    pub fn set_volume(&mut self, volume: f32) {
-        self.order.volume = volume;
-        self.publish();
     }
 
     /// What the device reports, plus the extra delay.

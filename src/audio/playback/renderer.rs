@@ -23,7 +23,6 @@ pub(super) struct Order {
     pub run: Option<Run>,
     /// Carries on from the last sample written, and not from the run's own start.
     pub seamless: bool,
-    pub volume: f32,
 }
 
 /// What the newest callback knew.
@@ -120,7 +119,7 @@ impl Renderer {
             });
             // Stopping and looping both make the position fall.
             jumped |= position_s < self.last_position_s;
-            for (side, sample) in sound.map(|sample| sample * order.volume).into_iter().enumerate() {
+            for (side, sample) in sound.into_iter().enumerate() {
                 let fading =
                     if jumped { self.last_frame[side] - sample } else { self.declick[side] } * declick_decay;
                 self.declick[side] = if fading.abs() < 1e-6 { 0.0 } else { fading };
