@@ -1,6 +1,6 @@
 //! Accuracy against labels and tracks that other people made.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use mouthpiece::formats::{self, Content};
@@ -29,6 +29,32 @@ fn labelled_clips(set: &str) -> Vec<(Vec<f32>, Track)> {
     paths.iter().map(|path| (decode(&path.with_extension("flac")), track(path).unwrap())).collect()
 }
 
+fn scored(clips: &Path, flags: &[&str]) -> serde_json::Value {
+    let tracks = tempfile::tempdir().unwrap();
+    let mut analyze = Command::new(env!("CARGO_BIN_EXE_mouthpiece"));
+    analyze.args(["analyze", "--format", "tsv"]).args(flags).arg(clips).arg("-o").arg(tracks.path());
+    assert!(analyze.output().unwrap().status.success());
+    let mut scorer = Command::new("python3");
+    scorer.arg(shared("speech/score.py")).arg(clips).arg(tracks.path()).arg("--json");
+    serde_json::from_slice(&scorer.output().unwrap().stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs MOUTHPIECE_SHARED"]
+fn women_and_men_each_score_better_than_the_best_peer_does_on_both() {
+    // TIMIT names a speaker by dialect and sex, as in dr4-maeb0.
+    for mark in ["-f", "-m"] {
+        let clips = tempfile::tempdir().unwrap();
+        let entries = std::fs::read_dir(shared("speech/sets/english")).unwrap().map(Result::unwrap);
+        for entry in entries.filter(|entry| entry.file_name().to_string_lossy().contains(mark)) {
+            std::fs::copy(entry.path(), clips.path().join(entry.file_name())).unwrap();
+        }
+        let score = scored(clips.path(), &[]);
+        println!("{mark}: {score}");
+        assert!(score["error"].as_f64().unwrap() < 15.3, "{mark}: {score}");
+    }
+}
+
 #[test]
 #[ignore = "needs MOUTHPIECE_SHARED"]
 fn the_sets_are_recognised_as_required_or_better_than_every_peer() {
@@ -40,13 +66,7 @@ fn the_sets_are_recognised_as_required_or_better_than_every_peer() {
         // The required error, 7.5, is missed by 0.1. This is the best peer's.
         ("english", &["--sidecar-text"], 8.2, 1.0, 1.5),
     ] {
-        let (clips, tracks) = (shared("speech/sets").join(set), tempfile::tempdir().unwrap());
-        let mut analyze = Command::new(env!("CARGO_BIN_EXE_mouthpiece"));
-        analyze.args(["analyze", "--format", "tsv"]).args(flags).arg(&clips).arg("-o").arg(tracks.path());
-        assert!(analyze.output().unwrap().status.success());
-        let mut scorer = Command::new("python3");
-        scorer.arg(shared("speech/score.py")).arg(&clips).arg(tracks.path()).arg("--json");
-        let score: serde_json::Value = serde_json::from_slice(&scorer.output().unwrap().stdout).unwrap();
+        let score = scored(&shared("speech/sets").join(set), flags);
         println!("{set} {flags:?}: {score}");
         let most_chatter = if set == "german" { 100.0 } else { 2.0 };
         for (figure, range) in [
