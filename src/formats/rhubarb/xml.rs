@@ -37,7 +37,7 @@ fn read_elements(
     cues: &mut Cues,
 ) -> Result<(), Box<dyn Error>> {
     reader.config_mut().expand_empty_elements = true;
-    let is = |name: &[u8], wanted: &str| name.eq_ignore_ascii_case(wanted.as_bytes());
+    let is = |name: &str, wanted: &str| name.eq_ignore_ascii_case(wanted);
     loop {
         match reader.read_event()? {
             Event::Start(cue) if is(cue.local_name().as_ref(), "mouthCue") => {
@@ -64,9 +64,9 @@ fn content(reader: &mut Reader<&[u8]>) -> Result<String, Box<dyn Error>> {
     let mut text = String::new();
     loop {
         match reader.read_event()? {
-            Event::Text(part) => text += &part.decode()?,
-            Event::CData(part) => text += &part.decode()?,
-            Event::GeneralRef(name) => text += &unescape(&format!("&{};", name.decode()?))?,
+            Event::Text(part) => text += &*part,
+            Event::CData(part) => text += &*part,
+            Event::GeneralRef(name) => text += &unescape(&format!("&{};", &*name))?,
             Event::Comment(_) => {}
             _ => return Ok(text),
         }
@@ -76,8 +76,8 @@ fn content(reader: &mut Reader<&[u8]>) -> Result<String, Box<dyn Error>> {
 fn time(cue: &BytesStart, name: &str) -> Result<Option<f64>, Box<dyn Error>> {
     for attribute in cue.attributes().with_checks(false) {
         let attribute = attribute?;
-        if attribute.key.as_ref().eq_ignore_ascii_case(name.as_bytes()) {
-            return Ok(Some(named_number(&String::from_utf8_lossy(&attribute.value), format!("`{name}`"))?));
+        if attribute.key.as_ref().eq_ignore_ascii_case(name) {
+            return Ok(Some(named_number(&attribute.value, format!("`{name}`"))?));
         }
     }
     Ok(None)
