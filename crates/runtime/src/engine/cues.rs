@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::curves::smoothstep;
+use super::drawing_cues::DrawingCues;
 use super::expression::Expression;
 use super::preset::settings;
 
@@ -59,6 +60,9 @@ pub struct Cues {
     pub emotions: Vec<EmotionCue>,
     /// Each lasts until the next.
     pub poses: Vec<PoseCue>,
+    /// The frames of a 2D character whose drawing was set by hand.
+    #[serde(skip_serializing_if = "DrawingCues::is_empty")]
+    pub drawings: DrawingCues,
 }
 
 impl Cues {
@@ -66,9 +70,9 @@ impl Cues {
     const LATEST_START_S: f64 = 14_400.0;
     const LATEST_END_S: f64 = 14_460.0;
 
-    /// Whether both lanes are empty.
+    /// Whether there is no cue of any kind.
     pub fn is_empty(&self) -> bool {
-        self.emotions.is_empty() && self.poses.is_empty()
+        self.emotions.is_empty() && self.poses.is_empty() && self.drawings.is_empty()
     }
 
     /// The emotion cues that may show at a time.
@@ -167,5 +171,6 @@ impl Cues {
     pub fn are_in_order(&self) -> bool {
         self.emotions.iter().flat_map(|cue| [cue.start_s, cue.end_s]).is_sorted()
             && self.poses.is_sorted_by_key(|cue| cue.start_s)
+            && self.drawings.are_in_order()
     }
 }

@@ -27,7 +27,7 @@ fn emotion_cues_fade_over_the_layer_and_into_each_other() {
     };
     let cues = Cues {
         emotions: vec![cue(1.0, 2.0, Expression::Happy), cue(2.0, 3.0, Expression::Sad)],
-        poses: Vec::new(),
+        ..Cues::default()
     };
     let inputs =
         Inputs { emotion: LayerSource::Expression(Expression::Afraid).into(), cues, ..Inputs::default() };
