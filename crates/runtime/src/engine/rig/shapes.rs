@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::skeleton::{Axes, Bone};
 use crate::channel::Channel;
 
 /// The most shapes that a face's file may have.
 pub const MAX_SHAPES: usize = 65_536;
+/// Deeper than any skeleton.
+const MAX_BONE_DEPTH: usize = 512;
 /// What a VRM expression's name starts with among a rig's shapes.
 pub const EXPRESSION_PREFIX: &str = "expression:";
 
-/// A 3D face's shapes.
+/// A 3D face's shapes and bones.
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
     /// Only those that have shapes.
@@ -19,6 +22,10 @@ pub struct Rig {
     pub shapes: Vec<Shape>,
     /// A VRM model's.
     pub expressions: Vec<Expression>,
+    /// In any order, with all that lies above them in the character. A glTF file's are its nodes.
+    pub bones: Vec<Bone>,
+    /// Which way it stands, unless its bones show that it faces another way.
+    pub axes: Axes,
 }
 
 /// A part of a face that has shapes, such as the head or the teeth.
@@ -120,6 +127,20 @@ impl Rig {
         let expression = control.checked_sub(self.shapes.len()).map(|at| &self.expressions[at]);
         let binds = expression.into_iter().flat_map(|expression| &expression.binds).map(|&(shape, _)| shape);
         binds.chain(expression.is_none().then_some(control))
+    }
+
+    /// A bone, then its ancestors. A parent that does not exist ends them, and so does a loop.
+    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
+        let parent = |&bone: &usize| self.bones[bone].parent.filter(|&parent| parent < self.bones.len());
+        std::iter::successors(Some(bone), parent).take(self.bones.len().min(MAX_BONE_DEPTH))
+    }
+
+    /// The names of a bone's ancestors and its own, between slashes. Empty names are left out.
+    pub fn bone_path(&self, bone: usize) -> String {
+        let names = self.lineage(bone).map(|bone| self.bones[bone].name.as_str());
+        let mut names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+        names.reverse();
+        names.join("/")
     }
 
     /// The controls' names, each once.
