@@ -1,7 +1,7 @@
 //! All that a panel, a key or a test can ask of the studio.
 
 use super::{Answer, EditorCommand, FileCommand, FitCommand, LineCommand, MonitorCommand, PreviewCommand};
-use super::{PlaybackCommand, SoundCommand, StreamCommand, Studio, TaskId, Workspace};
+use super::{LayoutCommand, PlaybackCommand, SoundCommand, StreamCommand, Studio, TaskId, Workspace};
 use crate::project::{Edit, LineId, Theme};
 
 pub enum Command {
@@ -22,6 +22,7 @@ pub enum Command {
     Editor(EditorCommand),
     File(FileCommand),
     Fit(FitCommand),
+    Layout(LayoutCommand),
     Line(LineCommand),
     Monitor(MonitorCommand),
     Preview(PreviewCommand),
@@ -46,6 +47,7 @@ topics!(
     Editor(EditorCommand),
     File(FileCommand),
     Fit(FitCommand),
+    Layout(LayoutCommand),
     Line(LineCommand),
     Monitor(MonitorCommand),
     Preview(PreviewCommand),
@@ -73,6 +75,7 @@ impl Studio {
             Command::Editor(command) => self.apply_to_editor(command),
             Command::File(command) => self.apply_to_files(command),
             Command::Fit(command) => self.apply_to_fitter(command),
+            Command::Layout(command) => self.apply_to_layout(command),
             Command::Line(command) => self.apply_to_line(command),
             Command::Monitor(command) => self.apply_to_monitor(command),
             Command::Preview(command) => self.apply_to_preview(command),

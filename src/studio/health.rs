@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Level, Studio, TaskKind, Workspace};
+use super::{Level, Panel, Studio, TaskKind};
 use crate::formats::{FileError, FormatError, InFile};
 use crate::jobs::health::{Condition, Recordings, Round, Survey};
 use crate::jobs::line::{self, MadeLine};
@@ -66,7 +66,7 @@ impl Studio {
             };
             self.tasks.spawn(TaskKind::CheckRecordings, String::new(), work, Self::take_round);
         }
-        let is_due = self.workspace == Workspace::Line && self.health.surveyed_revision != revision;
+        let is_due = self.shows_panel(Panel::Lines) && self.health.surveyed_revision != revision;
         if is_due && !self.tasks.has(&TaskKind::CountProblems) {
             self.health.surveyed_revision = revision;
             let document = self.document().clone();

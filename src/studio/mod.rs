@@ -5,12 +5,14 @@
 mod clock;
 mod command;
 mod curves;
+mod destinations;
 mod editing;
 mod exporting;
 mod face;
 mod files;
 mod fitting;
 mod health;
+mod layout;
 mod line_audio;
 mod listening;
 mod monitoring;
@@ -40,6 +42,7 @@ pub(crate) use clock::{DriftSample, FaceClock};
 pub use command::Command;
 pub(crate) use curves::CurveRequest;
 pub(crate) use curves::CurveSamples;
+pub(crate) use destinations::destinations;
 pub use editing::EditorCommand;
 pub(crate) use editing::Selection;
 pub use exporting::ExportRequest;
@@ -47,6 +50,8 @@ pub(crate) use face::ShownFace;
 pub use files::FileCommand;
 pub(crate) use fitting::{CurvePoint, FitRow, Fitter, Side};
 pub use fitting::{FitCommand, Review, ReviewCommand};
+pub(crate) use layout::{Divider, Group, Placement, cut};
+pub use layout::{Edge, LayoutCommand, Panel};
 pub use listening::LineCommand;
 pub(crate) use monitoring::{AgentView, Monitoring};
 pub use monitoring::{Cursor, MonitorCommand};
@@ -77,6 +82,7 @@ use crate::project::{PresetOrigin, Project, Recovery, UserFolders};
 use crate::track::Track;
 use editing::Editor;
 use health::LineHealth;
+use layout::Layouts;
 use line_audio::LineAudio;
 use notices::Notices;
 use questions::Discarding;
@@ -95,6 +101,7 @@ pub struct Studio {
     wake: Wake,
     now: Instant,
     workspace: Workspace,
+    layouts: Layouts,
     project: Project,
     sound: Sound,
     clock: FaceClock,
@@ -147,6 +154,7 @@ impl Studio {
             wake,
             now: Instant::now(),
             workspace: Workspace::Tune,
+            layouts: notices.report(Layouts::load(&folders)).unwrap_or_default(),
             preview: Preview::new(&project),
             project,
             sound: Sound::default(),
@@ -251,7 +259,11 @@ impl Studio {
     }
 
     fn save_settings(&mut self) {
-        if !self.is_in_gesture && self.settings != self.stored_settings {
+        if self.is_in_gesture {
+            return;
+        }
+        self.notices.report(self.layouts.save_if_changed(&self.folders));
+        if self.settings != self.stored_settings {
             self.stored_settings = self.settings.clone();
             self.notices.report(self.settings.save(&self.folders));
         }

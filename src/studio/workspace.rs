@@ -10,23 +10,46 @@ pub enum Workspace {
     Compose,
     Face,
     Monitor,
+    Act,
+    Script,
 }
 
 impl Workspace {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Tune, Self::Line, Self::Poses, Self::Compose, Self::Face, Self::Monitor];
+    /// In the order of their keys.
+    pub const ALL: [Self; 8] = [
+        Self::Tune,
+        Self::Line,
+        Self::Poses,
+        Self::Compose,
+        Self::Face,
+        Self::Monitor,
+        Self::Act,
+        Self::Script,
+    ];
 
-    /// Its name, and what it is for.
-    pub(crate) fn describe(self) -> (&'static str, &'static str) {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::Tune => ("Tune", "Sync, intensity, smoothing and the clock"),
-            Self::Line => {
-                ("Line", "Edit the track, align a transcript, fix sync, and list the project's lines")
-            }
-            Self::Poses => ("Poses", "What each of the 15 visemes does to the face"),
-            Self::Compose => ("Compose", "Emotion, and how the layers share each region"),
-            Self::Face => ("Face", "The character that the line plays on"),
-            Self::Monitor => ("Monitor", "Watch a running game, and find why it is out of sync"),
+            Self::Tune => "Tune",
+            Self::Line => "Line",
+            Self::Poses => "Poses",
+            Self::Compose => "Compose",
+            Self::Face => "Face",
+            Self::Monitor => "Monitor",
+            Self::Act => "Act",
+            Self::Script => "Script",
+        }
+    }
+
+    pub(crate) fn purpose(self) -> &'static str {
+        match self {
+            Self::Tune => "Sync, intensity, smoothing and the clock",
+            Self::Line => "Edit the track, align a transcript and fix sync",
+            Self::Poses => "What each of the 15 visemes does to the face",
+            Self::Compose => "Emotion, and how the layers share each region",
+            Self::Face => "The character that the line plays on",
+            Self::Monitor => "Watch a running game, and find why it is out of sync",
+            Self::Act => "Direct blinks, glances, expressions and any curve",
+            Self::Script => "All the project's lines, and who speaks them",
         }
     }
 }
@@ -41,6 +64,9 @@ impl Studio {
     }
 
     pub(super) fn show_workspace(&mut self, workspace: Workspace) {
+        if workspace != self.workspace {
+            self.layouts.restore_panels();
+        }
         self.workspace = workspace;
         if workspace != Workspace::Poses {
             self.preview.release_pose();

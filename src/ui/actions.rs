@@ -3,6 +3,7 @@
 use eframe::egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::View;
+use super::dialogs::Search;
 use super::file_picker::Purpose;
 use super::view::Dialog;
 use crate::engine::Expression;
@@ -10,7 +11,7 @@ use crate::engine::preset::Part;
 use crate::jobs::render;
 use crate::project::Theme;
 use crate::studio::{Command, EditorCommand, FileCommand, LineCommand, MonitorCommand, PlaybackCommand};
-use crate::studio::{PreviewCommand, Selection, SoundCommand, Studio, TimeWindow};
+use crate::studio::{LayoutCommand, PreviewCommand, Selection, SoundCommand, Studio, TimeWindow};
 use crate::track::{TrackEdit, Viseme};
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -99,9 +100,12 @@ actions! {
     ZoomIn "Zoom timeline in" (NONE, Equals) "Show less of the line",
     ZoomOut "Zoom timeline out" (NONE, Minus) "Show more of the line",
     ZoomToFit "Fit timeline" (NONE, Num0) "Show the whole line",
+    FullScreenFace "Full-screen face" (NONE, F11) "Fill the screen with the face; Esc comes back",
+    ResetLayout "Reset layout" "Put this workspace's panels back where they began",
     SwitchTheme "Switch dark or light" "Change between the dark and the light theme",
     SoundDevice "Sound device and delay…" "Choose the output, and calibrate delay that it does not report",
     Stream "Stream the face…" "Send the face to Unreal, Blender or a VTuber app as it plays",
+    FindCommand "Find a command…" (COMMAND, K) "Search the commands, workspaces, panels and recent files",
     Shortcuts "Keyboard shortcuts" (NONE, F1) "List the keys and pointer gestures",
 }
 
@@ -225,6 +229,9 @@ impl Action {
                 Theme::Dark => Theme::Light,
                 Theme::Light => Theme::Dark,
             })),
+            Self::FullScreenFace => view.is_full_screen = !view.is_full_screen,
+            Self::ResetLayout => studio.send(LayoutCommand::Reset),
+            Self::FindCommand => view.dialog = Some(Dialog::Search(Search::default())),
             Self::Shortcuts => view.dialog = Some(Dialog::Shortcuts),
         }
     }

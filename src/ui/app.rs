@@ -3,17 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{self, CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
+use eframe::egui::{self, CentralPanel, Frame, Margin, Ui, ViewportCommand};
 
 use super::character::CharacterView;
 use super::inspector::Gallery;
+use super::panels::Panels;
 use super::timeline::Timeline;
 use super::view::Dialog;
-use super::{View, dialogs, drift_plot, explanation, face_view, file_picker, inspector, keyboard, notices};
-use super::{monitor, status_bar, theme, timeline, toolbar, weights};
+use super::{View, dialogs, dock, file_picker, keyboard, notices, status_bar, theme, toolbar};
 use crate::face::model::Gpu;
 use crate::project::{Line, UserFolders};
-use crate::studio::{Command, FileCommand, FitCommand, Studio};
+use crate::studio::{Command, FileCommand, FitCommand, Panel, Studio};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
 
@@ -25,6 +25,7 @@ pub struct App {
     timeline: Timeline,
     /// The widget that had the keyboard in the last frame.
     focus: Option<egui::Id>,
+    was_full_screen: bool,
     title: String,
     titled_for: Option<u64>,
 }
@@ -43,6 +44,7 @@ impl App {
             gallery: Gallery::default(),
             timeline: Timeline::default(),
             focus: None,
+            was_full_screen: false,
             title: "Mouthpiece".into(),
             titled_for: None,
         }
@@ -84,58 +86,37 @@ impl App {
         }
     }
 
+    fn follow_full_screen(&mut self, ui: &Ui) {
+        let is_wanted = self.view.is_full_screen;
+        if std::mem::replace(&mut self.was_full_screen, is_wanted) != is_wanted {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Fullscreen(is_wanted));
+        }
+    }
+
     fn panels_ui(&mut self, ui: &mut Ui) {
         let Self { studio, view, character, gallery, timeline, .. } = self;
         let colors = theme::colors(ui);
-        let panel = |x, y| Frame::new().fill(colors.panel).inner_margin(Margin::symmetric(x, y));
-        let width = ui.available_width();
-        let height = ui.available_height();
-
-        Panel::top("toolbar").frame(panel(8, 6)).show(ui, |ui| toolbar::ui(ui, studio, view));
-        Panel::bottom("status").frame(panel(10, 3)).show(ui, |ui| status_bar::ui(ui, studio, view));
-        let lanes = Panel::bottom("timeline").frame(panel(0, 0)).resizable(true);
-        let lanes =
-            lanes.default_size((0.31 * height).min(320.0)).size_range(150.0..=(0.6 * height).max(150.0));
-        lanes.show(ui, |ui| {
-            ui.take_available_space();
-            if studio.is_monitoring() {
-                timeline::feed_ui(ui, studio, view);
-            } else {
-                timeline::ui(ui, studio, view, timeline);
-            }
-        });
-        let inspector = Panel::right("inspector").frame(panel(12, 8)).default_size(370.0);
-        inspector
-            .size_range(350.0..=(0.45 * width).max(350.0))
-            .show(ui, |ui| inspector::ui(&mut fixed_room(ui), studio, view, character, gallery));
-
-        let meters = Panel::right("meters").frame(panel(12, 8)).default_size((0.27 * width).min(420.0));
-        meters.size_range(280.0..=(0.4 * width).max(280.0)).show(ui, |ui| {
-            let ui = &mut fixed_room(ui);
-            if studio.is_monitoring() {
-                return monitor::meters_ui(ui, studio, view);
-            }
-            let preview = studio.preview();
-            explanation::or_else_ui(ui, Some(preview.evaluator()), view, |ui| drift_plot::ui(ui, studio));
-            weights::ui(ui, preview.evaluator(), preview.switches().silenced(), view);
-        });
+        let frame = |x, y| Frame::new().fill(colors.panel).inner_margin(Margin::symmetric(x, y));
+        if !view.is_full_screen {
+            egui::Panel::top("toolbar").frame(frame(8, 6)).show(ui, |ui| toolbar::ui(ui, studio, view));
+            egui::Panel::bottom("status").frame(frame(10, 3)).show(ui, |ui| status_bar::ui(ui, studio, view));
+        }
+        if notices::has_problems(studio) {
+            egui::Panel::bottom("problems")
+                .frame(frame(8, 5))
+                .show(ui, |ui| notices::problems_ui(ui, studio));
+        }
         CentralPanel::no_frame().show(ui, |ui| {
-            let backdrop = ui.max_rect();
-            if studio.is_monitoring() {
-                monitor::stage_ui(ui, studio);
+            let placement = studio.place_panels(ui.max_rect());
+            let shows_clock = placement.groups.iter().any(|group| group.front == Panel::Clock);
+            let mut panels = Panels { studio, view, character, gallery, timeline, shows_clock };
+            if panels.view.is_full_screen {
+                panels.ui(ui, Panel::Face);
             } else {
-                face_view::ui(ui, studio, character);
+                dock::ui(ui, &placement, studio, |ui, panel| panels.ui(ui, panel));
             }
-            notices::ui(ui, backdrop, studio);
         });
     }
-}
-
-/// All of a panel's room, for content that cannot change its size. egui widens a panel to fit its content, so
-/// a row that fills the width and overflows by a little would widen it on every frame.
-fn fixed_room(ui: &mut Ui) -> Ui {
-    let (_, room) = ui.allocate_space(ui.available_size());
-    ui.new_child(egui::UiBuilder::new().max_rect(room))
 }
 
 impl eframe::App for App {
@@ -166,7 +147,7 @@ impl eframe::App for App {
         self.panels_ui(ui);
         dialogs::ui(ui, &self.studio, &mut self.view, self.character.camera);
         file_picker::ui(ui, &self.studio, &mut self.view.picker);
-
+        self.follow_full_screen(ui);
         self.show_title(ui);
     }
 }

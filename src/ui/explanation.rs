@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eframe::egui::{Align, Grid, Label, Layout, RichText, Ui, UiBuilder, vec2};
+use eframe::egui::{Align, Grid, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::widgets::{self, Icon, icon_button};
 use super::{View, theme};
@@ -11,22 +11,14 @@ use crate::engine::{Evaluator, Explanation, Layer, Pull};
 /// Less than this rounds to nothing on the card.
 const LEAST_GIVEN: f32 = 0.005;
 
-/// The card if a channel is chosen, or else what `otherwise` draws, in the same room.
-pub(super) fn or_else_ui(
-    ui: &mut Ui,
-    evaluator: Option<&Evaluator>,
-    view: &mut View,
-    otherwise: impl FnOnce(&mut Ui),
-) {
-    let (_, room) =
-        ui.allocate_space(vec2(ui.available_width(), (0.38 * ui.available_height()).clamp(146.0, 280.0)));
-    let ui = &mut ui.new_child(UiBuilder::new().max_rect(room.with_max_y(room.bottom() - 4.0)));
-    match evaluator.and_then(|evaluator| Some((evaluator, evaluator.index_of(view.channel.as_ref()?)?))) {
-        Some((evaluator, index)) => {
-            drop(widgets::card(ui).show(ui, |ui| card_ui(ui, evaluator, index, view)))
-        }
-        None => otherwise(ui),
-    }
+/// Returns whether there is a chosen channel to explain.
+pub(super) fn ui(ui: &mut Ui, evaluator: Option<&Evaluator>, view: &mut View) -> bool {
+    let Some(evaluator) = evaluator else { return false };
+    let Some(index) = view.channel.as_ref().and_then(|channel| evaluator.index_of(channel)) else {
+        return false;
+    };
+    ScrollArea::vertical().id_salt("explanation").show(ui, |ui| card_ui(ui, evaluator, index, view));
+    true
 }
 
 fn card_ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, view: &mut View) {

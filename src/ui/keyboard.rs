@@ -14,8 +14,14 @@ const ALSO: [(Action, Modifiers, Key); 3] = [
     (Action::Delete, Modifiers::NONE, Key::Backspace),
 ];
 
+pub(super) const WORKSPACE_KEYS: [Key; Workspace::ALL.len()] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
+
 pub(super) fn take_shortcuts(ui: &Ui, studio: &Studio, view: &mut View) {
     let typing = ui.ctx().text_edit_focused();
+    if view.is_full_screen && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+        view.is_full_screen = false;
+    }
     let has_focus = ui.memory(|memory| memory.focused().is_some());
     let mut bound: Vec<_> =
         Action::ALL.iter().filter_map(|&action| Some((action, action.shortcut()?))).collect();
@@ -27,7 +33,8 @@ pub(super) fn take_shortcuts(ui: &Ui, studio: &Studio, view: &mut View) {
             Key::ArrowLeft | Key::ArrowRight | Key::Enter => has_focus || studio.is_monitoring(),
             Key::Z | Key::Y | Key::C | Key::V if keys.modifiers.command => typing,
             Key::Space => typing,
-            _ => !keys.modifiers.command && (typing || studio.is_monitoring() && action != Action::Shortcuts),
+            Key::F1 | Key::F11 => false,
+            _ => !keys.modifiers.command && (typing || studio.is_monitoring()),
         };
         if !is_for_something_else && was_pressed(ui, action, &keys) && action.why_disabled(studio).is_none() {
             action.run(studio, view);
@@ -44,9 +51,7 @@ pub(super) fn take_shortcuts(ui: &Ui, studio: &Studio, view: &mut View) {
             }
         }
     }
-    for (workspace, key) in
-        Workspace::ALL.into_iter().zip([Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6])
-    {
+    for (workspace, key) in Workspace::ALL.into_iter().zip(WORKSPACE_KEYS) {
         if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)) {
             studio.send(Command::Show(workspace));
         }

@@ -1,64 +1,87 @@
-//! Errors, warnings and confirmations, over the top of the backdrop.
+//! Errors and warnings, in a strip of their own that covers nothing; confirmations, in the status bar.
 
 use std::time::Duration;
 
-use eframe::egui::{Align, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder};
+use eframe::egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui, vec2};
 
 use super::theme;
 use super::widgets::{self, Icon, icon_button};
-use crate::studio::{Command, Level, Studio};
+use crate::studio::{Command, Level, Notice, Studio};
 
 const SHOWN_AT_ONCE: usize = 3;
 const CONFIRMATION_S: f64 = 5.0;
+const TALLEST_PT: f32 = 110.0;
 
-pub(super) fn ui(ui: &mut Ui, backdrop: Rect, studio: &Studio) {
-    let notices = studio.notices();
-    expire_confirmation(ui, studio);
-    let colors = theme::colors(ui);
-    let ui = &mut ui.new_child(UiBuilder::new().id_salt("notices").max_rect(backdrop.shrink(10.0)));
-    let hidden = notices.len().saturating_sub(SHOWN_AT_ONCE);
-
-    for (index, notice) in notices.iter().enumerate().skip(hidden).rev() {
-        let color = match notice.level {
-            Level::Done => colors.good,
-            Level::Warning => colors.warning,
-            Level::Error => colors.error,
-        };
-        widgets::card(ui).stroke((1.0, color)).show(ui, |ui| {
-            ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                if icon_button(ui, Icon::Close, "Dismiss", false).on_hover_text("Dismiss").clicked() {
-                    studio.send(Command::DismissNotice(index));
-                }
-                let text = Label::new(&notice.text).wrap().selectable(true).sense(Sense::click_and_drag());
-                ui.with_layout(Layout::top_down(Align::Min), |ui| ui.add(text));
-            });
-        });
+/// A confirmation can only be the last notice.
+fn problems(studio: &Studio) -> &[Notice] {
+    match studio.notices() {
+        [earlier @ .., last] if last.level == Level::Done => earlier,
+        all => all,
     }
+}
 
+pub(super) fn has_problems(studio: &Studio) -> bool {
+    !problems(studio).is_empty()
+}
+
+pub(super) fn problems_ui(ui: &mut Ui, studio: &Studio) {
+    let problems = problems(studio);
+    let hidden = problems.len().saturating_sub(SHOWN_AT_ONCE);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.spacing_mut().interact_size.y = 18.0;
+    let list = ScrollArea::vertical().max_height(TALLEST_PT).min_scrolled_height(TALLEST_PT);
+    list.auto_shrink([false, true]).show(ui, |ui| {
+        for (index, notice) in problems.iter().enumerate().skip(hidden).rev() {
+            problem_ui(ui, index, notice, studio);
+        }
+    });
     if hidden > 0 {
         ui.horizontal(|ui| {
-            if ui.button(RichText::new(format!("{hidden} more; dismiss all")).small()).clicked() {
+            let dismiss = ui.small_button(RichText::new(format!("{hidden} more; dismiss all")).small());
+            if dismiss.on_hover_text("Clear every message").clicked() {
                 studio.send(Command::DismissNotices);
             }
-            let copy = ui.button(RichText::new("Copy all").small());
+            let copy = ui.small_button(RichText::new("Copy all").small());
             if copy.on_hover_text("Put every message on the clipboard, one to a line").clicked() {
                 ui.ctx()
-                    .copy_text(Vec::from_iter(notices.iter().map(|notice| notice.text.as_str())).join("\n"));
+                    .copy_text(Vec::from_iter(problems.iter().map(|notice| notice.text.as_str())).join("\n"));
             }
         });
     }
 }
 
-fn expire_confirmation(ui: &Ui, studio: &Studio) {
-    let id = ui.scope_id().with("confirmed at");
+fn problem_ui(ui: &mut Ui, index: usize, notice: &Notice, studio: &Studio) {
+    let colors = theme::colors(ui);
+    let (kind, color) =
+        if notice.level == Level::Error { ("Error", colors.error) } else { ("Warning", colors.warning) };
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 18.0), Layout::left_to_right(Align::Min), |ui| {
+        if icon_button(ui, Icon::Close, "Dismiss", false).on_hover_text("Dismiss").clicked() {
+            studio.send(Command::DismissNotice(index));
+        }
+        let (mark, _) = ui.allocate_exact_size(vec2(52.0, 17.0), Sense::hover());
+        widgets::badge(ui, mark, kind, color);
+        ui.add(Label::new(&notice.text).wrap().selectable(true).sense(Sense::click_and_drag()));
+    });
+}
+
+/// Shows the latest confirmation for a few seconds. Returns whether there is one.
+pub(super) fn confirmation_ui(ui: &mut Ui, studio: &Studio) -> bool {
+    let id = eframe::egui::Id::unique("confirmed at");
+    let Some(notice) = studio.notices().last().filter(|notice| notice.level == Level::Done) else {
+        ui.data_mut(|data| data.remove::<(String, f64)>(id));
+        return false;
+    };
     let now_s = ui.input(|input| input.time);
-    if studio.notices().last().is_none_or(|notice| notice.level != Level::Done) {
-        return ui.data_mut(|data| data.remove::<f64>(id));
-    }
-    let left_s = ui.data_mut(|data| *data.get_temp_mut_or(id, now_s)) + CONFIRMATION_S - now_s;
+    let known = ui.data(|data| data.get_temp::<(String, f64)>(id)).filter(|(text, _)| *text == notice.text);
+    let since_s = known.map_or(now_s, |(_, since_s)| since_s);
+    ui.data_mut(|data| data.insert_temp(id, (notice.text.clone(), since_s)));
+
+    let label = ui.add(Label::new(RichText::new(&notice.text).color(theme::colors(ui).good)).truncate());
+    let left_s = since_s + CONFIRMATION_S - now_s;
     if left_s > 0.0 {
         ui.ctx().request_repaint_after(Duration::from_secs_f64(left_s));
-    } else {
+    } else if !label.hovered() {
         studio.send(Command::DismissNotice(studio.notices().len() - 1));
     }
+    true
 }

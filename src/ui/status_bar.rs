@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Button, Label, Layout, ProgressBar, RichText, Ui};
 
 use super::widgets::{Icon, icon_button};
-use super::{Action, View, theme};
+use super::{Action, View, notices, theme};
 use crate::studio::{Command, DeviceState, Studio};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
@@ -21,6 +21,9 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
                 Action::Stream.button_ui(ui, button, studio, view);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                if notices::confirmation_ui(ui, studio) {
+                    return;
+                }
                 if studio.is_monitoring() {
                     return super::monitor::status_ui(ui, studio);
                 }

@@ -1,13 +1,19 @@
 //! The top bar: menus, transport, the preset, and the workspaces.
 
-use eframe::egui::{Align, Button, ComboBox, Layout, MenuBar, RichText, Ui};
+use eframe::egui::{
+    Align, Button, Checkbox, ComboBox, KeyboardShortcut, Layout, MenuBar, Modifiers, RichText, Ui,
+};
 
+use super::keyboard::WORKSPACE_KEYS;
 use super::widgets::{self, Icon, icon_button};
 use super::{Action, View, controls, theme};
 
-use crate::studio::{Command, FileCommand, PlaybackCommand, Studio, Workspace};
+use crate::studio::{Command, FileCommand, LayoutCommand, Panel, PlaybackCommand, Studio, Workspace};
 
 const SPEEDS: [f64; 5] = [1.0, 0.75, 0.5, 0.25, 0.1];
+
+/// With less room than this, the workspaces are a menu.
+const WORKSPACE_TABS_PT: f32 = 440.0;
 
 /// Each menu's groups of items.
 const MENUS: &[(&str, &[&[Action]])] = {
@@ -40,8 +46,15 @@ const MENUS: &[(&str, &[&[Action]])] = {
                 &[SoundDevice, Stream],
             ],
         ),
-        ("View", &[&[ZoomIn, ZoomOut, ZoomToFit, Spectrogram], &[Compare, SwitchTheme]]),
-        ("Help", &[&[Shortcuts]]),
+        (
+            "View",
+            &[
+                &[ZoomIn, ZoomOut, ZoomToFit, Spectrogram],
+                &[Compare, FullScreenFace],
+                &[ResetLayout, SwitchTheme],
+            ],
+        ),
+        ("Help", &[&[FindCommand, Shortcuts]]),
     ]
 };
 
@@ -68,11 +81,26 @@ fn menu_ui(ui: &mut Ui, groups: &[&[Action]], studio: &Studio, view: &mut View) 
         if index > 0 {
             ui.separator();
         }
+        if group.contains(&Action::ResetLayout) {
+            ui.menu_button("Panels", |ui| panels_ui(ui, studio));
+        }
         for action in *group {
             action.menu_item_ui(ui, studio, view);
         }
         if group.contains(&Action::Open) {
             ui.menu_button("Recent files", |ui| recent_files_ui(ui, studio));
+        }
+    }
+}
+
+fn panels_ui(ui: &mut Ui, studio: &Studio) {
+    for panel in Panel::ALL {
+        let mut is_shown = studio.shows_panel(panel);
+        let why_idle = studio.why_panel_is_idle(panel);
+        let checkbox = ui.add_enabled(why_idle.is_none(), Checkbox::new(&mut is_shown, panel.name()));
+        let checkbox = checkbox.on_hover_text("Whether this workspace has the panel");
+        if checkbox.on_disabled_hover_text(why_idle.unwrap_or_default()).changed() {
+            studio.send(if is_shown { LayoutCommand::Show(panel) } else { LayoutCommand::Hide(panel) });
         }
     }
 }
@@ -130,25 +158,38 @@ fn preset_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     if let Some(origin) = controls::preset_menu_ui(ui, "Preset", &current.name(), Some(&current), studio) {
         studio.send(FileCommand::ChoosePreset(origin));
     }
+    let compare = Button::new("A|B").selected(studio.preview().comparison().is_some());
+    Action::Compare.button_ui(ui, compare, studio, view);
     if studio.preset_is_modified() {
         let unsaved = Button::new(RichText::new("• unsaved").color(theme::colors(ui).warning))
             .frame_when_inactive(false);
         Action::SavePreset.button_ui(ui, unsaved, studio, view);
     }
-    Action::Compare.button_ui(
-        ui,
-        Button::new("A|B").selected(studio.preview().comparison().is_some()),
-        studio,
-        view,
-    );
 }
 
 fn workspaces_ui(ui: &mut Ui, studio: &Studio) {
-    ui.spacing_mut().item_spacing.x = 2.0;
-    for workspace in Workspace::ALL.into_iter().rev() {
-        let (name, help) = workspace.describe();
-        if ui.selectable_label(studio.workspace() == workspace, name).on_hover_text(help).clicked() {
+    let choice_ui = |ui: &mut Ui, (workspace, key): (Workspace, _)| {
+        let keys = ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, key));
+        let tab = ui.selectable_label(studio.workspace() == workspace, workspace.name());
+        if tab.on_hover_text(format!("{} ({keys})", workspace.purpose())).clicked() {
             studio.send(Command::Show(workspace));
         }
+    };
+    let choices = Workspace::ALL.into_iter().zip(WORKSPACE_KEYS);
+    if ui.available_width() >= WORKSPACE_TABS_PT {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for choice in choices.rev() {
+            choice_ui(ui, choice);
+        }
+        return;
     }
+    let menu =
+        ComboBox::from_id_salt("workspace").selected_text(studio.workspace().name()).show_ui(ui, |ui| {
+            for choice in choices {
+                choice_ui(ui, choice);
+            }
+        });
+    widgets::name_for_readers(&menu.response.on_hover_text("What the window is arranged for"), || {
+        "Workspace".into()
+    });
 }

@@ -1,5 +1,6 @@
 //! What the window remembers that is no part of the studio: what is picked, the zoom, and open dialogs.
 
+use super::dialogs::Search;
 use super::file_picker::FilePicker;
 use crate::channel::Channel;
 use crate::engine::Region;
@@ -13,6 +14,7 @@ pub(super) enum Dialog {
     Fit { is_close_up: bool },
     SoundDevice,
     Stream,
+    Search(Search),
     Shortcuts,
 }
 
@@ -29,6 +31,8 @@ pub struct View {
     pub(super) link_sides: bool,
     pub(super) worst_lines_first: bool,
     pub(super) shows_spectrogram: bool,
+    /// The face alone fills the screen.
+    pub(super) is_full_screen: bool,
     pub(super) last_export: ExportRequest,
     pub(super) dialog: Option<Dialog>,
 }
@@ -44,6 +48,7 @@ impl Default for View {
             link_sides: true,
             worst_lines_first: false,
             shows_spectrogram: false,
+            is_full_screen: false,
             last_export: ExportRequest::default(),
             dialog: None,
         }

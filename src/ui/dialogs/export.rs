@@ -1,33 +1,18 @@
 //! Choosing what to export.
 
-use eframe::egui::Ui;
+use eframe::egui::{Align, Layout, Sense, TextWrapMode, Ui, UiBuilder, vec2};
 
 use crate::engine::preset::Scale;
-use crate::formats::{EXPORTERS, ExportOption};
-use crate::studio::{ExportRequest, Studio};
+use crate::formats::ExportOption;
+use crate::studio::{ExportRequest, Studio, destinations};
 use crate::ui::file_picker::Purpose;
 use crate::ui::widgets::{self, NumberRow};
 use crate::ui::{View, controls};
 
 pub(super) fn ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio, view: &mut View) {
-    ui.set_width(560.0);
+    ui.set_width(720.0);
     ui.heading(format!("Export {}", studio.line().name));
-    ui.columns(2, |columns| {
-        for (ui, exporters) in columns.iter_mut().zip(EXPORTERS.chunks(EXPORTERS.len().div_ceil(2))) {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for exporter in exporters {
-                let help = format!("On the command line: --format {}", exporter.name);
-                if ui
-                    .radio(exporter.name == request.exporter.name, exporter.title)
-                    .on_hover_text(help)
-                    .clicked()
-                {
-                    request.exporter = exporter;
-                    request.fps = None;
-                }
-            }
-        }
-    });
+    formats_ui(ui, request);
     ui.separator();
     options_ui(ui, request, studio);
     let lines = studio.document().lines().count();
@@ -50,6 +35,32 @@ pub(super) fn ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio, view
         view.last_export = *request;
         view.picker.browse(Purpose::Export(*request), studio);
         ui.close();
+    }
+}
+
+/// A row for each place that the file may be going to.
+fn formats_ui(ui: &mut Ui, request: &mut ExportRequest) {
+    for destination in destinations() {
+        ui.horizontal_top(|ui| {
+            let (name, _) = ui.allocate_exact_size(vec2(84.0, ui.spacing().interact_size.y), Sense::hover());
+            ui.new_child(UiBuilder::new().max_rect(name).layout(Layout::left_to_right(Align::Center)))
+                .label(widgets::title(ui, destination.name));
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = vec2(14.0, 0.0);
+                ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+                for exporter in destination.exporters {
+                    let choice = ui.radio(exporter.name == request.exporter.name, exporter.title);
+                    if choice
+                        .on_hover_text(format!("On the command line: --format {}", exporter.name))
+                        .clicked()
+                    {
+                        request.exporter = exporter;
+                        request.fps = None;
+                    }
+                }
+            });
+        });
+        ui.add_space(-5.0);
     }
 }
 

@@ -4,11 +4,14 @@ mod export;
 mod fit;
 mod questions;
 mod render;
+mod search;
 mod shortcuts;
 mod sound_device;
 mod stream;
 
 use eframe::egui::{Id, Modal, Ui};
+
+pub(super) use search::Search;
 
 use super::view::Dialog;
 use super::{View, widgets};
@@ -27,6 +30,7 @@ pub(super) fn ui(ui: &Ui, studio: &Studio, view: &mut View, camera: Camera) {
                 Dialog::Fit { is_close_up } => fit::ui(ui, is_close_up, studio, view),
                 Dialog::SoundDevice => sound_device::ui(ui, studio),
                 Dialog::Stream => stream::ui(ui, studio),
+                Dialog::Search(search) => search::ui(ui, search, studio, view),
                 Dialog::Shortcuts => shortcuts::ui(ui),
             }
         });

@@ -1,11 +1,10 @@
 //! The list of keys and gestures.
 
-use eframe::egui::{Grid, RichText, ScrollArea, Ui};
+use eframe::egui::{Grid, Key, KeyboardShortcut, Modifiers, RichText, ScrollArea, Ui};
 
 use crate::ui::{Action, widgets};
 
 const GESTURES: &[(&str, &str)] = &[
-    ("Ctrl+1, 2, …", "Switch workspace"),
     ("Tab, then arrows", "Move to a control, and adjust it"),
     ("P F T D K C S N R A E I O U X", "Retype the selection; U is ou, and X is rest"),
     ("Drag the waveform", "Scrub, with sound"),
@@ -18,8 +17,10 @@ pub(super) fn ui(ui: &mut Ui) {
     ui.set_width(700.0);
     ui.heading("Keyboard shortcuts");
     let keys = Action::ALL.iter().filter_map(|action| Some((action.keys(ui.ctx())?, action.help())));
-    let rows: Vec<_> =
-        keys.chain(GESTURES.iter().map(|&(gesture, help)| (gesture.to_owned(), help))).collect();
+    let mut rows = Vec::from_iter(keys);
+    let first_workspace = ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, Key::Num1));
+    rows.push((format!("{first_workspace}, 2, …"), "Switch workspace"));
+    rows.extend(GESTURES.iter().map(|&(gesture, help)| (gesture.to_owned(), help)));
     ScrollArea::vertical()
         .max_height(ui.ctx().content_rect().height() - 180.0)
         .auto_shrink([false, true])

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, ScrollArea, TextEdit, Ui};
 
-use super::{cast, lines, recording, selection};
+use super::{cast, recording, selection};
 use crate::engine::preset::Scale;
 use crate::jobs::analyse::Method;
 use crate::project::LineEdit;
@@ -19,9 +19,6 @@ const METHODS: [(Method, &str, &str); 2] = [
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let has_many = studio.document().lines().count() > 1;
-    if has_many {
-        section(ui, "Lines", true, |ui| lines::ui(ui, studio, view));
-    }
     recording::trouble_ui(ui, studio, view);
     if has_many {
         section(ui, "Character", true, |ui| cast::ui(ui, studio));
@@ -34,7 +31,6 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     });
     if !has_many {
         section(ui, "Character", false, |ui| cast::ui(ui, studio));
-        section(ui, "More lines", false, |ui| lines::ui(ui, studio, view));
     }
 }
 

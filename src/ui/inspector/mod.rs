@@ -1,4 +1,4 @@
-//! The right-hand panel: the controls of the chosen workspace.
+//! The Controls panel: the controls of the chosen workspace.
 
 mod cast;
 mod compose;
@@ -31,9 +31,9 @@ pub(super) fn ui(
         |ui| match studio.workspace() {
             Workspace::Monitor => super::monitor::inspector_ui(ui, studio, view),
             Workspace::Tune => tune::ui(ui, studio),
-            Workspace::Line => line::ui(ui, studio, view),
+            Workspace::Line | Workspace::Script => line::ui(ui, studio, view),
             Workspace::Poses => poses::ui(ui, studio, view, character, gallery),
-            Workspace::Compose => compose::ui(ui, studio, view),
+            Workspace::Compose | Workspace::Act => compose::ui(ui, studio, view),
             Workspace::Face => {
                 if studio.document().has_cast() {
                     widgets::section(ui, "Character", true, |ui| cast::ui(ui, studio));
@@ -42,4 +42,8 @@ pub(super) fn ui(
             }
         },
     );
+}
+
+pub(super) fn lines_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
+    lines::ui(ui, studio, view);
 }

@@ -9,23 +9,17 @@ use eframe::egui::{Label, RichText, Ui};
 pub(super) use faces::ui as stage_ui;
 pub(super) use inspector::ui as inspector_ui;
 
-use super::{View, drift_plot, explanation, theme, weights, widgets};
-use crate::engine::PerLayer;
+use super::{drift_plot, theme, widgets};
 use crate::studio::Studio;
 
-pub(super) fn meters_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
+pub(super) fn clock_ui(ui: &mut Ui, studio: &Studio) {
+    ui.label(widgets::title(ui, "Position against game time")).on_hover_text(
+        "How far the reported position has gained on the game's own time in this turn. Its zero is \
+         an estimate: the feed cannot tell when sound leaves the speaker.",
+    );
     let agent = studio.monitoring().snapshot.agent.as_ref();
-    explanation::or_else_ui(ui, agent.map(|agent| &agent.evaluator), view, |ui| {
-        ui.label(widgets::title(ui, "Position against game time")).on_hover_text(
-            "How far the reported position has gained on the game's own time in this turn. Its zero is \
-             an estimate: the feed cannot tell when sound leaves the speaker.",
-        );
-        let (samples, now_s) = agent.map_or((&[][..], 0.0), |agent| (&agent.clock, agent.moment.time_s));
-        drift_plot::plot_ui(ui, samples, now_s, "Nothing is playing");
-    });
-    if let Some(agent) = agent {
-        weights::ui(ui, &agent.evaluator, PerLayer::default(), view);
-    }
+    let (samples, now_s) = agent.map_or((&[][..], 0.0), |agent| (&agent.clock, agent.moment.time_s));
+    drift_plot::plot_ui(ui, samples, now_s, "Nothing is playing");
 }
 
 /// What became of the packets, for the status bar.

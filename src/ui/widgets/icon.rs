@@ -10,11 +10,12 @@ pub(crate) enum Icon {
     Loop,
     Reset,
     Close,
+    Maximise,
 }
 
 /// `name` is what screen readers call it.
 pub(crate) fn icon_button(ui: &mut Ui, icon: Icon, name: &str, selected: bool) -> Response {
-    let is_minor = matches!(icon, Icon::Reset | Icon::Close);
+    let is_minor = matches!(icon, Icon::Reset | Icon::Close | Icon::Maximise);
     let size = if is_minor { Vec2::splat(18.0) } else { vec2(30.0, 23.0) };
     let button = Button::new("").min_size(size).selected(selected).frame_when_inactive(!is_minor);
     let response = ui.scope(|ui| {
@@ -70,6 +71,10 @@ fn paint(painter: &Painter, icon: Icon, centre: Pos2, color: Color32) {
                 .collect();
             line(&arc, 1.3);
             fill(&[(-5.0, -5.6), (-0.8, -1.4), (-5.0, -1.4)]);
+        }
+        Icon::Maximise => {
+            line(&[(0.0, -4.0), (4.0, -4.0), (4.0, 0.0)], 1.3);
+            line(&[(0.0, 4.0), (-4.0, 4.0), (-4.0, 0.0)], 1.3);
         }
         Icon::Close => {
             line(&[(-3.5, -3.5), (3.5, 3.5)], 1.3);

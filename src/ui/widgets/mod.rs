@@ -57,6 +57,12 @@ pub(crate) fn card(ui: &Ui) -> Frame {
         .inner_margin(Margin::symmetric(10, 7))
 }
 
+/// A word on a patch of its colour.
+pub(crate) fn badge(ui: &Ui, rect: Rect, text: &str, color: Color32) {
+    ui.painter().rect_filled(rect, 3, color.gamma_multiply(0.2));
+    ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, text, theme::small_font(), color);
+}
+
 /// A horizontal bar, filled from the left.
 pub(crate) fn meter(ui: &Ui, rect: Rect, fraction: f32, color: Color32) {
     ui.painter().rect_filled(rect, 3, theme::colors(ui).well);
