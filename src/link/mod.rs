@@ -3,8 +3,9 @@
 pub mod capture;
 pub mod demo_game;
 pub mod diagnosis;
-pub mod feed;
 pub mod listener;
 pub mod monitor;
 pub(crate) mod simulated_audio;
 pub mod stream;
+
+pub use mouthpiece_feed as feed;

@@ -1,14 +1,12 @@
 //! The game feed: OSC messages under `/mouthpiece/`. `docs/feed.md` is its reference.
 
+use mouthpiece_runtime::channel::{Arkit, Channel};
+use mouthpiece_runtime::engine::Layer;
+use mouthpiece_runtime::track::{Event, SmolStr, Viseme};
 use rosc::{OscMessage, OscPacket, OscType};
-use smol_str::SmolStr;
 
-use crate::channel::{Arkit, Channel};
-use crate::engine::Layer;
-use crate::track::{Event, Viseme};
-
-pub(crate) const DEFAULT_PORT: u16 = 9470;
-const MAX_NAME_BYTES: usize = 256;
+pub const DEFAULT_PORT: u16 = 9470;
+pub const MAX_NAME_BYTES: usize = 256;
 /// A packet this large that cannot be read is counted as oversized.
 const LARGE_PACKET_BYTES: usize = 16 << 10;
 /// The decoder recurses into bundles and arrays, so a packet may hold only so many of their marks.
@@ -216,6 +214,6 @@ impl Message {
     }
 }
 
-pub(super) fn encode_packet(packet: &OscPacket) -> Vec<u8> {
+pub fn encode_packet(packet: &OscPacket) -> Vec<u8> {
     rosc::encoder::encode(packet).expect("writing to a vector cannot fail")
 }
