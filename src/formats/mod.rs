@@ -33,6 +33,7 @@ mod polly;
 mod rhubarb;
 mod rhubarb_drawing;
 mod save;
+pub mod script;
 mod spelled;
 mod table;
 mod talking_head;

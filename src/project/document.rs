@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use super::{Character, CharacterId, Line, LineId, Lines};
+use super::{Character, CharacterId, Line, LineId, Lines, ScriptSource};
 use crate::face::FaceSetup;
 use crate::formats::Guard;
 
@@ -13,6 +13,7 @@ use crate::formats::Guard;
 pub struct Document {
     pub(super) characters: Vec<Arc<Character>>,
     pub(super) lines: Lines,
+    pub(super) script: Option<Arc<ScriptSource>>,
     /// The line that is being worked on. It is here so that undo returns to the line that it changes.
     pub(super) current_index: usize,
     /// The bindings or anchors of each face that has been read, by its path. They are saved beside the face
@@ -27,6 +28,7 @@ impl Document {
         Self {
             characters: vec![Arc::default()],
             lines: Lines::new(vec![line.into()]),
+            script: None,
             current_index: 0,
             setups: BTreeMap::new(),
         }
@@ -41,12 +43,22 @@ impl Document {
         &self.lines[self.current_index]
     }
 
+    /// The script that was last imported.
+    pub fn script(&self) -> Option<&ScriptSource> {
+        self.script.as_deref()
+    }
+
     pub fn characters(&self) -> &[Arc<Character>] {
         &self.characters
     }
 
     pub fn character(&self, id: CharacterId) -> Option<&Arc<Character>> {
         self.characters.iter().find(|character| character.id == id)
+    }
+
+    /// The ids that no character has, lowest first.
+    pub(crate) fn free_character_ids(&self) -> impl Iterator<Item = CharacterId> {
+        (1..=u16::MAX).map(CharacterId).filter(|&id| self.character(id).is_none())
     }
 
     /// A line that is not of this document may get the first character.
@@ -73,13 +85,14 @@ impl Document {
         &self.setups
     }
 
-    /// A guard for the files that the document reads: its recordings, faces and presets.
+    /// A guard for the files that the document reads: its recordings, faces, presets and script.
     pub fn guard(&self) -> Guard {
         let mut guard = Guard::protecting(self.lines.iter().filter_map(|line| line.recording_path()));
         for character in &self.characters {
             guard.protect(&character.face.path);
             guard.protect(character.preset_origin.path());
         }
+        guard.protect(self.script().map(|script| &script.path));
         guard
     }
 
@@ -106,6 +119,6 @@ impl Document {
 
     /// Whether a project file would hold the same, whichever line is being worked on.
     pub(super) fn has_same_content(&self, other: &Self) -> bool {
-        self.characters == other.characters && self.lines == other.lines
+        self.characters == other.characters && self.lines == other.lines && self.script == other.script
     }
 }

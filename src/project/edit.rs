@@ -1,9 +1,11 @@
 //! Every edit that can be made to a document. One whose line or character has gone does nothing.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{AudioRef, Character, CharacterId, Document, Line, LineId, PresetOrigin};
+use super::{Approval, AudioRef, Character, CharacterId, Document, Line, LineId, PresetOrigin};
+use super::{ScriptSource, Scripted};
 use crate::channel::Pose;
 use crate::engine::preset::{Articulation, ClockSettings, EnvelopeSettings, Firmness, MotionSettings, Part};
 use crate::engine::{Cues, EngineComponents, Layer, LayerInput, Preset, Profile};
@@ -21,11 +23,18 @@ pub enum Edit {
     AddLines(Vec<Line>),
     /// Takes the place of all the lines.
     ReplaceLines(Vec<Line>),
-    RemoveLine(LineId),
+    RemoveLines(HashSet<LineId>),
+    /// Puts these lines in this order. The others stay where they are.
+    OrderLines(Vec<LineId>),
+    /// It takes the place of any character with its id.
+    SetCharacter(Box<Character>),
     /// Gives a line to a new character, who starts as a copy of the one that it had.
     AddCharacterFor(LineId),
     /// Its lines go to the first of the others. The last character stays.
     RemoveCharacter(CharacterId),
+    /// Removes the character without a name, once a cast has taken all its lines.
+    RemoveIdleCharacter,
+    SetScript(ScriptSource),
     /// Edits that are one step, with what to call it.
     Several(&'static str, Vec<Edit>),
 }
@@ -43,7 +52,13 @@ pub enum LineEdit {
     SetCharacter(CharacterId),
     /// The same recording, somewhere else.
     Relink(AudioRef),
-    /// All of the line but its id and character, with what to call the change.
+    SetScripted(Scripted),
+    /// Approving a line also marks it as heard.
+    SetApproval(Option<Approval>),
+    /// Takes the mark of a new take off it.
+    MarkHeard,
+    /// All of the line but its id, character, row of the script and approval, with what to call the change.
+    /// Other sound than it had is marked as a new take.
     Replace(&'static str, Box<Line>),
 }
 
@@ -79,9 +94,11 @@ impl Edit {
             Self::Character(_, edit) => edit.label(),
             Self::Setup(_, edit) => edit.label(),
             Self::AddLines(_) | Self::ReplaceLines(_) => "open",
-            Self::RemoveLine(_) => "line removal",
-            Self::AddCharacterFor(_) => "new character",
-            Self::RemoveCharacter(_) => "character removal",
+            Self::RemoveLines(_) => "line removal",
+            Self::OrderLines(_) => "order of the lines",
+            Self::AddCharacterFor(_) | Self::SetCharacter(_) => "new character",
+            Self::SetScript(_) => "import",
+            Self::RemoveCharacter(_) | Self::RemoveIdleCharacter => "character removal",
             Self::Several(label, _) => label,
         }
     }
@@ -110,17 +127,32 @@ impl Edit {
                 document.set_lines(lines, document.lines.count());
             }
             Self::ReplaceLines(lines) => document.set_lines(lines.into_iter().map(Arc::new).collect(), 0),
-            Self::RemoveLine(id) => {
+            Self::RemoveLines(ids) => {
                 let current = document.line().id.clone();
-                let lines = document.lines.iter().filter(|line| line.id != id).cloned().collect();
+                let lines = document.lines.iter().filter(|line| !ids.contains(&line.id)).cloned().collect();
                 document.set_lines(lines, document.current_index);
                 document.go_to(&current);
             }
+            Self::OrderLines(ids) => order_lines(document, &ids),
+            Self::SetCharacter(character) => match document.character_mut(character.id) {
+                Some(known) => *known = *character,
+                None => document.characters.push(character.into()),
+            },
+            Self::SetScript(source) => document.script = Some(source.into()),
             Self::AddCharacterFor(line) => add_character(document, line),
             Self::RemoveCharacter(_) if document.characters.len() == 1 => {}
             Self::RemoveCharacter(id) => {
                 document.characters.retain(|character| character.id != id);
                 document.set_lines(document.lines.iter().cloned().collect(), document.current_index);
+            }
+            Self::RemoveIdleCharacter => {
+                let speakers: HashSet<_> = document.lines.iter().map(|line| line.character).collect();
+                let unnamed = document.characters.iter().position(|each| each.name.trim().is_empty());
+                if let Some(index) = unnamed
+                    && !speakers.contains(&document.characters[index].id)
+                {
+                    document.characters.remove(index);
+                }
             }
             Self::Several(_, edits) => {
                 for edit in edits {
@@ -131,11 +163,27 @@ impl Edit {
     }
 }
 
+fn order_lines(document: &mut Document, ids: &[LineId]) {
+    let mut seen = HashSet::new();
+    let wanted = ids.iter().filter_map(|id| document.lines.index_of(id)).filter(|&index| seen.insert(index));
+    let wanted = Vec::from_iter(wanted);
+    if wanted.is_sorted() {
+        return;
+    }
+    let mut places = wanted.clone();
+    places.sort_unstable();
+    let mut lines = Vec::from_iter(document.lines.iter().cloned());
+    for (place, index) in places.into_iter().zip(wanted) {
+        lines[place] = document.lines[index].clone();
+    }
+    let current = document.line().id.clone();
+    document.set_lines(lines, 0);
+    document.go_to(&current);
+}
+
 fn add_character(document: &mut Document, line: LineId) {
     let Some(model) = document.lines.get(&line).map(|line| document.character_of(line)) else { return };
-    let Some(id) = (1..=u16::MAX).map(CharacterId).find(|&id| document.character(id).is_none()) else {
-        return;
-    };
+    let Some(id) = document.free_character_ids().next() else { return };
     let character = Character { id, name: String::new(), ..Character::clone(model) };
     document.characters.push(character.into());
     Edit::Line(line, LineEdit::SetCharacter(id)).apply(document);
@@ -152,6 +200,10 @@ impl LineEdit {
             Self::SetCues(_) => "cue change",
             Self::SetCharacter(_) => "change of character",
             Self::Relink(_) => "relink",
+            Self::SetScripted(_) => "import",
+            Self::SetApproval(Some(_)) => "approval",
+            Self::SetApproval(None) => "withdrawal of approval",
+            Self::MarkHeard => "mark as heard",
             Self::EditTrack(label, _) | Self::Replace(label, _) => label,
         }
     }
@@ -171,8 +223,19 @@ impl LineEdit {
             Self::SetCues(cues) => line.inputs.cues = cues,
             Self::SetCharacter(id) => line.character = id,
             Self::Relink(audio) => line.audio = Some(audio),
+            Self::SetScripted(scripted) => line.scripted = Some(scripted.into()),
+            Self::SetApproval(approval) => {
+                line.approval = approval;
+                line.has_new_take &= approval.is_none();
+            }
+            Self::MarkHeard => line.has_new_take = false,
             Self::Replace(_, other) => {
-                *line = Line { id: line.id.clone(), character: line.character, ..*other }
+                let takes = line.origin.fingerprint.zip(other.origin.fingerprint);
+                let is_retake =
+                    takes.is_some_and(|(old, new)| old.file != new.file && !old.sounds_like(&new));
+                let has_new_take = line.has_new_take || is_retake;
+                let Line { id, character, scripted, approval, .. } = std::mem::take(line);
+                *line = Line { id, character, scripted, approval, has_new_take, ..*other }
             }
         }
     }

@@ -22,7 +22,7 @@ impl LineId {
     }
 
     /// Equal for ids that some file system takes as one name.
-    pub(super) fn folded(&self) -> String {
+    pub(crate) fn folded(&self) -> String {
         self.0.to_lowercase()
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{CharacterId, LineId, Method, TrackOrigin};
+use super::{Approval, CharacterId, LineId, Method, Scripted, TrackOrigin};
 use crate::audio::{AudioError, Decoder, VoicePlace};
 use crate::engine::{Inputs, LayerSource};
 
@@ -60,12 +60,30 @@ pub struct Line {
     /// Its layers and its own offset and rate.
     pub inputs: Inputs,
     pub origin: TrackOrigin,
+    /// `None` unless it is from the writers' script.
+    pub scripted: Option<Arc<Scripted>>,
+    /// It may have lapsed; see [`Self::standing`].
+    pub approval: Option<Approval>,
+    /// It has taken in a retake, and has not been approved or marked as heard since.
+    pub has_new_take: bool,
 }
 
 impl PartialEq for Line {
     /// Spares comparing an hour of events on every frame of a drag.
     fn eq(&self, other: &Self) -> bool {
-        let Self { id, character, name, audio, track, transcript, inputs, origin } = self;
+        let Self {
+            id,
+            character,
+            name,
+            audio,
+            track,
+            transcript,
+            inputs,
+            origin,
+            scripted,
+            approval,
+            has_new_take,
+        } = self;
         *id == other.id
             && *character == other.character
             && *name == other.name
@@ -73,6 +91,9 @@ impl PartialEq for Line {
             && *transcript == other.transcript
             && *inputs == other.inputs
             && *origin == other.origin
+            && *scripted == other.scripted
+            && *approval == other.approval
+            && *has_new_take == other.has_new_take
             && (Arc::ptr_eq(track, &other.track) || *track == other.track)
     }
 }
@@ -117,6 +138,11 @@ impl Line {
 
     pub(crate) fn audio_is_missing(&self) -> bool {
         self.recording_path().is_some_and(|path| !path.exists())
+    }
+
+    /// Whether it is from a script, and is to be analysed as soon as its recording is there.
+    pub fn awaits_recording(&self) -> bool {
+        self.scripted.is_some() && self.origin.fingerprint.is_none() && self.track.events().is_empty()
     }
 
     /// Whether it holds anything that opening its files again would not bring back.

@@ -1,5 +1,6 @@
 //! The open document, the one type for all edits, undo, and saving.
 
+mod approval;
 mod character;
 mod document;
 mod edit;
@@ -12,16 +13,17 @@ mod open;
 mod presets;
 mod recording;
 mod recovery;
+mod script;
 mod settings;
 
 pub use crate::face::FaceChoice;
+pub use approval::{Approval, Change, CharacterChecksum, Standing};
 pub use character::Character;
 pub use document::Document;
 #[cfg(feature = "studio")]
 pub(crate) use edit::set_channel;
 pub use edit::{CharacterEdit, Edit, LineEdit};
-pub use id::CharacterId;
-pub(crate) use id::LineId;
+pub use id::{CharacterId, LineId};
 pub use line::{AudioRef, Line};
 pub(crate) use lines::{Lines, MAX_LINES};
 pub use open::Project;
@@ -31,5 +33,6 @@ pub use recording::Method;
 pub(crate) use recording::{Fingerprint, TrackOrigin};
 pub use recovery::Abandoned;
 pub(crate) use recovery::Recovery;
+pub use script::{ScriptSource, Scripted};
 pub(crate) use settings::AppSettings;
 pub use settings::{Theme, UserFolders};

@@ -168,7 +168,7 @@ fn a_lines_output_keeps_its_name_when_another_line_goes() {
     let exported = || ["hello", "hello-2", "hello-3"].map(|id| folder.read(&format!("out/{id}.csv")));
     let before = exported();
 
-    project.apply_once(Edit::RemoveLine("hello".into()));
+    project.apply_once(Edit::RemoveLines(["hello".into()].into()));
     file::save(project.document(), &folder.path("p.mouthpiece")).unwrap();
     folder.run("export p.mouthpiece -o out").done();
     assert_eq!(exported(), before);

@@ -2,8 +2,11 @@
 
 use mouthpiece::engine::Preset;
 use mouthpiece::project::{
-    CharacterEdit, CharacterId, Document, Edit, Line, LineEdit, PresetOrigin, Project, file,
+    Approval, Change, CharacterEdit, CharacterId, Document, Edit, Line, LineEdit, PresetOrigin, Project,
+    Standing, file,
 };
+
+use mouthpiece::track::{LineTiming, Track, TrackEdit, Viseme};
 
 use crate::{folder, mouthpiece};
 
@@ -20,7 +23,7 @@ fn ids_are_unique_in_any_letter_case_and_stay_when_other_lines_come_and_go() {
     let mut project = Project::new(Document::new(named("hello.wav")));
     project.apply_once(Edit::AddLines(["Hello.ogg", "hello-2.wav", "act1.010.wav"].map(named).into()));
     assert_eq!(ids(&project), ["hello", "Hello-2", "hello-2-2", "act1.010"]);
-    project.apply_once(Edit::RemoveLine("hello".into()));
+    project.apply_once(Edit::RemoveLines(["hello".into()].into()));
     project.apply_once(Edit::Line("act1.010".into(), LineEdit::SetTranscript("Mine".into())));
     assert_eq!(ids(&project), ["Hello-2", "hello-2-2", "act1.010"]);
     assert_eq!(
@@ -81,4 +84,45 @@ fn one_characters_missing_face_fails_only_its_own_lines() {
         "{message}"
     );
     assert!(root.join("out/Bob/hello-2.anim").is_file() && !root.join("out/Anna").exists());
+}
+
+#[test]
+fn an_approval_lapses_with_what_shapes_the_animation_and_with_nothing_else() {
+    let (_keep, root) = folder();
+    let standing =
+        |document: &Document| document.line().standing(document.character_of(document.line()).checksum());
+    let mut project = Project::new(Document::new(named("a.wav")));
+    let line = project.document().line().clone();
+    let of_line = |edit| Edit::Line(line.id.clone(), edit);
+    let of_character = |edit| Edit::Character(line.character, edit);
+    let track_with = |edit: TrackEdit| {
+        let mut track = Track::clone(&line.track);
+        track.edit(&edit);
+        of_line(LineEdit::EditTrack("edit", track.into()))
+    };
+    assert_eq!(standing(project.document()), Standing::Unapproved);
+    let approval = Approval::new(&line, project.document().characters()[0].checksum());
+    project.apply_once(of_line(LineEdit::SetApproval(Some(approval))));
+    let mut envelope = Preset::natural().envelope;
+    envelope.intensity = 0.5;
+    for (edit, expected) in [
+        (of_character(CharacterEdit::Rename("Anna".into())), Standing::Approved),
+        (track_with(TrackEdit::Review(2..4)), Standing::Approved),
+        (track_with(TrackEdit::Retype(2..3, Viseme::TH)), Standing::Lapsed(Change::Work)),
+        (
+            of_line(LineEdit::SetTiming(LineTiming { offset_ms: 9.0, rate: 1.0 })),
+            Standing::Lapsed(Change::Work),
+        ),
+        (of_character(CharacterEdit::SetEnvelope(envelope)), Standing::Lapsed(Change::Character)),
+        (
+            of_character(CharacterEdit::OpenFace(Some(root.join("a.glb")))),
+            Standing::Lapsed(Change::Character),
+        ),
+    ] {
+        project.apply_once(edit.clone());
+        file::save(project.document(), &root.join("a.mouthpiece")).unwrap();
+        assert_eq!(standing(&file::load(&root.join("a.mouthpiece")).unwrap().document), expected, "{edit:?}");
+        project.undo();
+        assert_eq!(standing(project.document()), Standing::Approved);
+    }
 }

@@ -10,8 +10,8 @@ use mouthpiece::engine::preset::Part;
 use mouthpiece::engine::{Curves, EmotionCue, Expression, Layer, LayerInput, LayerSource, PoseCue, Preset};
 
 use mouthpiece::project::{
-    AudioRef, CharacterEdit, CharacterId, Document, Edit, FaceChoice, Line, LineEdit, PresetOrigin, Project,
-    file,
+    Approval, AudioRef, CharacterEdit, CharacterId, Document, Edit, FaceChoice, Line, LineEdit, PresetOrigin,
+    Project, ScriptSource, Scripted, file,
 };
 use mouthpiece::track::{LineTiming, Track, TrackEdit, Viseme};
 
@@ -55,7 +55,17 @@ fn random_edit(document: &Document, folder: &Path, rng: &mut fastrand::Rng) -> E
     let mut cues = line.inputs.cues.clone();
     let mut envelope = character.preset.envelope.clone();
     let seconds = f64::from(rng.u16(..80)) / 8.0;
-    match rng.u8(..28) {
+    match rng.u8(..32) {
+        19 => of_line(LineEdit::SetApproval(Some(Approval::new(line, character.checksum())))),
+        20 => of_line(LineEdit::SetScripted(Scripted {
+            text: "Line\nbreak".into(),
+            recording: Some(folder.join("voices/next.wav")),
+            ..Scripted::default()
+        })),
+        21 => {
+            Edit::SetScript(ScriptSource { path: folder.join("docs/script.xlsx"), ..ScriptSource::default() })
+        }
+        22 => Edit::OrderLines(vec![line.id.clone(), document.lines()[0].id.clone()]),
         0 => of_line(LineEdit::SetLayer(
             if rng.bool() { Layer::Emotion } else { Layer::Custom },
             random_layer(rng),
@@ -66,7 +76,7 @@ fn random_edit(document: &Document, folder: &Path, rng: &mut fastrand::Rng) -> E
             audio: Some(AudioRef::File(folder.join("voices/строка.wav"))),
             ..Line::demo()
         }]),
-        4 => Edit::RemoveLine(line.id.clone()),
+        4 => Edit::RemoveLines([line.id.clone()].into()),
         5 => of_character(CharacterEdit::LoadPreset(
             Preset::default().into(),
             PresetOrigin::File(folder.join("hero.json")),

@@ -74,7 +74,7 @@ fn an_analysis_goes_to_its_own_line_when_another_is_shown_or_removed() {
     window.send(Command::SelectLine("001".into()));
     window.studio().send(LineCommand::Analyse(Method::Loudness));
     window.studio().send(Command::SelectLine("002".into()));
-    window.send(mouthpiece::project::Edit::RemoveLine("000".into()));
+    window.send(mouthpiece::project::Edit::RemoveLines(["000".into()].into()));
     let starts_s = window.studio().document().lines().iter().map(|line| first_sound_s(line));
     assert_eq!(Vec::from_iter(starts_s), [1.2, 0.2]);
     assert_eq!(window.studio().line().name, "002.wav");

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::formats::FormatError;
 
+#[derive(Default)]
 pub(super) struct Folder(PathBuf);
 
 impl Folder {

@@ -6,11 +6,12 @@ use serde::ser::Error;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::folder::Folder;
+use super::script::StoredScripted;
 use crate::channel::{Channel, Pose};
 use crate::engine::preset::Settings;
 use crate::engine::{Cues, Curves, Expression, Inputs, KeyCurve, LayerInput, LayerSource};
-use crate::formats::FormatError;
-use crate::project::{AudioRef, CharacterId, Line, LineId, TrackOrigin};
+use crate::formats::{Checksum, FormatError};
+use crate::project::{Approval, AudioRef, CharacterId, Line, LineId, TrackOrigin};
 use crate::track::{Event, LineTiming, SmolStr, Track, Viseme, Word};
 
 /// No path can be spelled like this on Windows, and none is likely to be elsewhere.
@@ -30,6 +31,12 @@ pub(super) struct StoredLine {
     origin: Option<TrackOrigin>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     transcript: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scripted: Option<StoredScripted>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    approval: Option<Approval>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    new_take: bool,
     offset_ms: f64,
     rate: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -137,9 +144,43 @@ impl StoredLayer {
     }
 }
 
+/// Of all that is stored of a line and shapes its animation. Its names, files and review marks do not.
+pub(in crate::project) fn work_checksum(line: &Line) -> u32 {
+    let work = Line {
+        id: LineId::default(),
+        character: CharacterId::default(),
+        name: String::new(),
+        audio: None,
+        scripted: None,
+        approval: None,
+        has_new_take: false,
+        ..line.clone()
+    };
+    let mut stored = StoredLine::new(&work, &Folder::default()).expect("it names no file");
+    stored.origin = None;
+    stored.doubts.clear();
+    for event in &mut stored.events {
+        event.edited = false;
+        event.reviewed = false;
+    }
+    Checksum::of(&serde_json::to_vec(&stored).expect("a line is valid JSON")).crc32
+}
+
 impl StoredLine {
     pub fn new(line: &Line, folder: &Folder) -> Result<Self, FormatError> {
-        let Line { id, character, name, audio, track, transcript, inputs, origin } = line;
+        let Line {
+            id,
+            character,
+            name,
+            audio,
+            track,
+            transcript,
+            inputs,
+            origin,
+            scripted,
+            approval,
+            has_new_take,
+        } = line;
         let event = |Event { sample, viseme, weight, label, pin, edited, reviewed }| StoredEvent {
             sample,
             viseme,
@@ -160,6 +201,9 @@ impl StoredLine {
             audio: audio.as_ref().map(store).transpose()?,
             origin: Some(*origin),
             transcript: transcript.clone(),
+            scripted: scripted.as_deref().map(|row| StoredScripted::new(row, folder)).transpose()?,
+            approval: *approval,
+            new_take: *has_new_take,
             offset_ms: inputs.timing.offset_ms,
             rate: inputs.timing.rate,
             emotion: StoredLayer::new(&inputs.emotion),
@@ -222,6 +266,9 @@ impl StoredLine {
             origin: self.origin.unwrap_or_else(|| TrackOrigin::guessed(&track)),
             track: track.into(),
             transcript: self.transcript,
+            scripted: self.scripted.map(|row| row.into_scripted(folder).into()),
+            approval: self.approval,
+            has_new_take: self.new_take,
             inputs: Inputs {
                 emotion: layer(self.emotion)?,
                 custom: layer(self.custom)?,

@@ -3,6 +3,7 @@
 mod character;
 mod folder;
 mod line;
+mod script;
 mod version_1;
 
 use std::collections::HashSet;
@@ -18,6 +19,8 @@ use crate::formats::{self, FileError, FileKind, FormatError, InFile, PROJECT_MAR
 use character::StoredCharacter;
 use folder::Folder;
 use line::StoredLine;
+pub(super) use line::work_checksum;
+use script::StoredScript;
 use version_1::Version1;
 
 pub(crate) const EXTENSION: &str = "mouthpiece";
@@ -31,6 +34,8 @@ struct Stored {
     /// Only in a recovery file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     recovers: Option<Recovers>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    script: Option<StoredScript>,
     characters: Vec<StoredCharacter>,
     #[serde(default)]
     current_line: LineId,
@@ -95,8 +100,11 @@ fn read_text(path: &Path) -> std::io::Result<String> {
 }
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, FormatError> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
-        .map_err(|error| FormatError::invalid(format!("`{}`: {}", error.path(), error.inner())))
+    // Keeping track of the path is slow, so only a faulty file is read that way.
+    serde_json::from_str(text).or_else(|_| {
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
+            .map_err(|error| FormatError::invalid(format!("`{}`: {}", error.path(), error.inner())))
+    })
 }
 
 pub fn load(path: &Path) -> Result<Loaded, FileError> {
@@ -118,6 +126,7 @@ fn read(path: &Path) -> Result<Loaded, FormatError> {
         let stored: Stored = parse(&text)?;
         let mut document = document_of(stored.characters, stored.lines, 0, &folder)?;
         document.go_to(&stored.current_line);
+        document.script = stored.script.map(|script| script.into_source(&folder).into());
         (document, stored.recovers)
     };
     let is_recovered = recovers.is_some();
@@ -214,6 +223,7 @@ fn write(
     let stored = Stored {
         mouthpiece_project: VERSION,
         recovers,
+        script: document.script().map(|script| StoredScript::new(script, folder)).transpose()?,
         characters: characters.collect::<Result<_, _>>()?,
         current_line: document.line().id.clone(),
         lines: lines.collect::<Result<_, _>>()?,

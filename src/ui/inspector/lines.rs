@@ -41,7 +41,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         let only_line = (lines.count() == 1).then_some("A project keeps at least one line");
         let help = "Take this line out of the project; its files stay";
         if widgets::button(ui, Button::new("Remove"), help, only_line) {
-            studio.send(Edit::RemoveLine(studio.line().id.clone()));
+            studio.send(Edit::RemoveLines([studio.line().id.clone()].into()));
         }
         ui.checkbox(&mut view.worst_lines_first, "Worst first").on_hover_text(
             "Sort by missing audio and retakes, then by lost closures, too-short shapes and doubts",

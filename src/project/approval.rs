@@ -1,0 +1,114 @@
+//! Approving a line as it is. An approval holds checksums of what was seen, so it lapses by itself when any of that
+//! changes, however it was changed, and holds again if the change is taken back.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Character, FaceChoice, Line, file};
+use crate::engine::Preset;
+use crate::formats::Checksum;
+
+/// What a line was when it was approved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Approval {
+    /// Of the recording's sound.
+    take: Option<u32>,
+    /// Of the track, the transcript and all that was added to them.
+    work: u32,
+    character: CharacterChecksum,
+}
+
+/// Of all about a character that reaches its exports. Its name does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct CharacterChecksum(u32);
+
+/// How a line stands to its approval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Lapsed(Change),
+    Unapproved,
+    Approved,
+}
+
+/// What is no longer as it was approved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    Take,
+    Work,
+    Character,
+}
+
+impl Change {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Take => "Its recording has changed since it was approved",
+            Self::Work => "Its track, text or layers have changed since it was approved",
+            Self::Character => "Its character's preset or face has changed since it was approved",
+        }
+    }
+}
+
+impl Approval {
+    pub fn new(line: &Line, character: CharacterChecksum) -> Self {
+        let take = line.origin.fingerprint.map(|fingerprint| fingerprint.sound_crc32);
+        Self { take, work: file::work_checksum(line), character }
+    }
+}
+
+impl Line {
+    /// By what the project holds. A retake that is still only on disk is found by [`crate::jobs::health`].
+    pub fn standing(&self, character: CharacterChecksum) -> Standing {
+        let Some(approved) = self.approval else { return Standing::Unapproved };
+        let now = Approval::new(self, character);
+        if now.take != approved.take {
+            Standing::Lapsed(Change::Take)
+        } else if now.work != approved.work {
+            Standing::Lapsed(Change::Work)
+        } else if now.character != approved.character {
+            Standing::Lapsed(Change::Character)
+        } else {
+            Standing::Approved
+        }
+    }
+}
+
+impl Character {
+    /// It reads the bindings or anchors from beside the face.
+    pub fn checksum(&self) -> CharacterChecksum {
+        let Self { id: _, name: _, preset_origin: _, face, preset, cartoon_timing } = self;
+        // A project that moves keeps its approvals, so only the face's name counts.
+        let face_name =
+            face.path.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
+        let setup = face.path.as_ref().and_then(|path| {
+            let side_file = if path.is_dir() {
+                path.join("mouthpiece.json")
+            } else {
+                path.with_added_extension("bindings.json")
+            };
+            Some(Checksum::ignoring_line_ends(&std::fs::read(side_file).ok()?).crc32)
+        });
+        let face = FaceChoice { path: None, ..face.clone() };
+        let content = json!([
+            changed_values(json!(preset), &json!(Preset::default())),
+            changed_values(json!(face), &json!(FaceChoice::default())),
+            face_name,
+            setup,
+            cartoon_timing,
+        ]);
+        CharacterChecksum(Checksum::of(content.to_string().as_bytes()).crc32)
+    }
+}
+
+/// Leaves out what is at its default, so that a later version's new settings do not end every approval.
+fn changed_values(value: Value, default: &Value) -> Value {
+    let Value::Object(mut entries) = value else { return value };
+    entries.retain(|key, value| *value != default[key]);
+    entries.sort_keys();
+    let nested = |(key, value): (String, Value)| {
+        let changed = changed_values(value, &default[&key]);
+        (key, changed)
+    };
+    Value::Object(entries.into_iter().map(nested).collect())
+}
