@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::curves::{self, ALL_TIME_S};
 use super::{ClockSource, CurveRequest, CurveSamples, Studio};
+use crate::channel::Channel;
 use crate::engine::{CompiledPreset, Evaluator, Frame, Inputs, Layer, PerLayer, Preset};
 use crate::jobs::animate;
 use crate::link::simulated_audio::SimulatedAudio;
@@ -70,7 +72,9 @@ pub struct Preview {
     compared: Option<Evaluator>,
     /// The project's revision and the silenced layers that the evaluators were built for.
     built_for: Option<(u64, PerLayer<bool>)>,
-
+    /// What they were given then.
+    inputs: Inputs,
+    speech_revision: u64,
     curves: Option<CurveSamples>,
     curve_request: Option<CurveRequest>,
     face_s: f64,
@@ -87,7 +91,8 @@ impl Preview {
             comparison: None,
             compared: None,
             built_for: None,
-
+            inputs: line.inputs.clone(),
+            speech_revision: 0,
             curves: None,
             curve_request: None,
             face_s: 0.0,
@@ -96,6 +101,7 @@ impl Preview {
 
     fn compare(&mut self, comparison: Option<Comparison>) {
         self.comparison = comparison;
+        self.compared = None;
         self.built_for = None;
     }
 
@@ -104,33 +110,74 @@ impl Preview {
         self.switches.held = None;
     }
 
-    pub(super) fn evaluate(&mut self, project: &Project, face_s: f64) {
+    /// Catches up with the project. An edit that leaves the track, the preset and the timing alone
+    /// costs the same on a line of any length.
+    fn follow(&mut self, project: &Project) {
         let silenced = self.switches.silenced();
         let wanted = Some((project.revision(), silenced));
-        if self.built_for != wanted {
-            self.built_for = wanted;
-            let line = project.document().line();
-            let character = project.document().character_of(line);
-            let inputs = Inputs { silenced, ..line.inputs.clone() };
-            let has_same_track = Arc::ptr_eq(&self.played.own, &line.track)
-                && self.played.is_retimed == character.cartoon_timing;
-            if !has_same_track {
-                self.played = Played::new(&line.track, character.cartoon_timing);
-            }
-            let track = &self.played.track;
-            match CompiledPreset::new(character.preset.clone()) {
-                Ok(preset) if has_same_track => self.evaluator.reconfigure(&preset, &inputs),
-                _ => self.evaluator = Evaluator::new(track, &character.preset, &inputs),
-            }
-            self.compared =
-                self.comparison.as_ref().map(|comparison| Evaluator::new(track, &comparison.preset, &inputs));
-
-            if let Some(outdated) = self.curves.take() {
-                self.curve_request.get_or_insert(outdated.request);
-            }
+        if self.built_for == wanted {
+            return;
         }
-        if let Some(request) = self.curve_request.take() {
-            self.curves = Some(CurveSamples::take(request, &mut self.evaluator));
+        self.built_for = wanted;
+        let line = project.document().line();
+        let character = project.document().character_of(line);
+        let inputs = Inputs { silenced, ..line.inputs.clone() };
+        let has_same_track =
+            Arc::ptr_eq(&self.played.own, &line.track) && self.played.is_retimed == character.cartoon_timing;
+        let has_same_preset = *self.evaluator.preset().preset() == character.preset;
+        if !has_same_track {
+            self.played = Played::new(&line.track, character.cartoon_timing);
+            self.compared = None;
+        }
+        let track = &self.played.track;
+        let preset = if has_same_preset {
+            Ok(self.evaluator.preset().clone())
+        } else {
+            CompiledPreset::new(character.preset.clone())
+        };
+        match preset {
+            Ok(preset) if has_same_track => self.evaluator.reconfigure(&preset, &inputs),
+            _ => self.evaluator = Evaluator::new(track, &character.preset, &inputs),
+        }
+        if let Some(compared) = &mut self.compared {
+            compared.reconfigure(&compared.preset().clone(), &inputs);
+        } else if let Some(comparison) = &self.comparison {
+            self.compared = Some(Evaluator::new(track, &comparison.preset, &inputs));
+        }
+
+        let has_same_speech = has_same_track && has_same_preset && inputs.timing == self.inputs.timing;
+        if !has_same_speech {
+            self.speech_revision += 1;
+        }
+        if let Some(samples) = &mut self.curves {
+            samples.outdate(if has_same_speech {
+                curves::changed_s(&self.inputs, &inputs)
+            } else {
+                ALL_TIME_S
+            });
+        }
+        self.inputs = inputs;
+    }
+
+    /// A channel's value at a time, before and after the hand keys.
+    pub(super) fn generated_and_keyed(
+        &mut self,
+        project: &Project,
+        channel: &Channel,
+        audio_s: f64,
+    ) -> [f32; 2] {
+        self.follow(project);
+        let Some(index) = self.evaluator.index_of(channel) else { return [0.0; 2] };
+        self.evaluator.at(audio_s);
+        let why = self.evaluator.explain(index);
+        [why.mix.value, why.keyed]
+    }
+
+    pub(super) fn evaluate(&mut self, project: &Project, face_s: f64) {
+        self.follow(project);
+        let outdated = self.curves.as_ref().filter(|samples| samples.are_outdated());
+        if let Some(request) = self.curve_request.take().or_else(|| Some(outdated?.request.clone())) {
+            self.curves = Some(CurveSamples::take(request, self.curves.as_ref(), &mut self.evaluator));
         }
         self.face_s = face_s;
         for evaluator in self.compared.iter_mut().chain([&mut self.evaluator]) {
@@ -156,6 +203,11 @@ impl Preview {
 
     pub(crate) fn curves(&self) -> Option<&CurveSamples> {
         self.curves.as_ref()
+    }
+
+    /// Changes with the track, the preset or the timing.
+    pub(crate) fn speech_revision(&self) -> u64 {
+        self.speech_revision
     }
 
     /// The moment of the line that the face shows.

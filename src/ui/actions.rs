@@ -11,7 +11,7 @@ use crate::engine::preset::Part;
 use crate::jobs::render;
 use crate::project::Theme;
 use crate::studio::{Command, EditorCommand, FileCommand, LineCommand, MonitorCommand, PlaybackCommand};
-use crate::studio::{LayoutCommand, PreviewCommand, Selection, SoundCommand, Studio, TimeWindow};
+use crate::studio::{KeyCommand, LayoutCommand, PreviewCommand, SoundCommand, Studio, TimeWindow};
 use crate::track::{TrackEdit, Viseme};
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -70,15 +70,15 @@ actions! {
     Quit "Quit" (COMMAND, Q) "Close Mouthpiece",
     Undo "Undo" (COMMAND, Z) "Take back the last edit",
     Redo "Redo" (COMMAND_SHIFT, Z) "Make the undone edit again",
-    Copy "Copy blocks" (COMMAND, C) "Copy the selected blocks",
-    Paste "Paste blocks" (COMMAND, V) "Write the copied blocks over the track, from the playhead",
+    Copy "Copy" (COMMAND, C) "Copy the selected blocks or keys",
+    Paste "Paste" (COMMAND, V) "Write the copied blocks or keys over those from the playhead on",
     Split "Split at the playhead" (NONE, B) "Cut the block at the playhead in two",
-    Merge "Merge" (NONE, M) "Join the selected blocks, or one block with the next",
-    Delete "Delete" (NONE, Delete) "Turn the selected blocks into a rest, or remove the selected cue",
+    Merge "Merge" (NONE, M) "Join the selected blocks, one block with the next, or the selected keys into one curve",
+    Delete "Delete" (NONE, Delete) "Turn the selected blocks into a rest, or remove whatever else is selected",
     NudgeEarlier "Nudge earlier" (SHIFT, ArrowLeft) "Move the selection 5 ms earlier, or a frame when snapping",
     NudgeLater "Nudge later" (SHIFT, ArrowRight) "Move the selection 5 ms later, or a frame when snapping",
-    SelectPrevious "Select previous block" (NONE, Comma) "Select the block before",
-    SelectNext "Select next block" (NONE, Period) "Select the block after",
+    SelectPrevious "Select previous block" (NONE, Comma) "Select the block or key before",
+    SelectNext "Select next block" (NONE, Period) "Select the block or key after",
     NextProblem "Next problem" (NONE, J) "Go to the next lost closure, too-short shape or doubtful stretch",
     PreviousProblem "Previous problem" (SHIFT, J) "Go to the problem before",
     Reanalyse "Reanalyse selection" "Recognise the selected stretch again; hand edits stay",
@@ -86,7 +86,8 @@ actions! {
     Review "Mark as reviewed" (NONE, V) "Say that the selected blocks are right, which settles doubts about them",
     Unmark "Clear edit marks" "Let reanalysis replace the selected blocks, and bring their doubts back",
     AddEmotion "Add emotion" (NONE, G) "Put an expression over the selection, or at the playhead",
-    PlaySelection "Play selection" (NONE, Enter) "Play the selected block or word once",
+    AddKey "Add hand key" (NONE, H) "Key the timeline's curve over the selected blocks, or at the playhead",
+    PlaySelection "Play selection" (NONE, Enter) "Play what is selected once",
     Spectrogram "Spectrogram" "Show the sound as frequencies, or as a waveform again",
     PlayPause "Play or pause" (NONE, Space) "Play or pause the line",
     ToStart "Go to start" (NONE, Home) "Move the playhead to the start of the loop or the line",
@@ -123,12 +124,17 @@ impl Action {
         Self::Review,
         Self::Unmark,
         Self::AddEmotion,
+        Self::AddKey,
     ];
 
     pub(super) fn why_disabled(self, studio: &Studio) -> Option<&'static str> {
-        let has_cue = matches!(studio.editor().selection, Selection::Emotion(_) | Selection::Pose(_));
         match self {
-            Self::Delete | Self::PlaySelection if has_cue => None,
+            Self::Delete | Self::PlaySelection | Self::NudgeEarlier | Self::NudgeLater
+                if studio.has_selected_item() =>
+            {
+                None
+            }
+            Self::Copy | Self::Merge if studio.has_selected_keys() => None,
             Self::Copy
             | Self::Merge
             | Self::Delete
@@ -201,6 +207,7 @@ impl Action {
             Self::Review => studio.edit_blocks(TrackEdit::Review),
             Self::Unmark => studio.edit_blocks(TrackEdit::Unmark),
             Self::AddEmotion => studio.send(EditorCommand::AddEmotion(Expression::Happy, None)),
+            Self::AddKey => studio.send(KeyCommand::AddAtSelection),
 
             Self::PlaySelection => studio.send(EditorCommand::PlaySelection),
             Self::PlayPause if studio.is_monitoring() && !studio.is_playing() => {

@@ -81,15 +81,19 @@ pub(super) fn by_origin(amounts: impl Iterator<Item = (Pull, f32)>, least: f32) 
 }
 
 fn outcome_ui(ui: &mut Ui, why: &Explanation, seal: f32) {
-    let Explanation { mix, value, .. } = why;
+    let Explanation { mix, keyed, value, .. } = why;
+    let is_keyed = (keyed - mix.value).abs() >= LEAST_GIVEN;
+    if is_keyed {
+        widgets::warning(ui, format!("Hand keys moved it from {:.2} to {keyed:.2}", mix.value));
+    }
     if mix.unclamped > mix.value {
         widgets::warning(ui, format!("Clamped from {:.2} to 1", mix.unclamped));
     } else if mix.value > 1.0 {
         widgets::warning(ui, "Past 1, and not normalised; exports clamp it");
-    } else if (value - mix.value).abs() >= 0.005 {
+    } else if (value - keyed).abs() >= LEAST_GIVEN {
         let cause = if seal > 0.0 { "Sealing the lips" } else { "The limit on mouthClose" };
-        widgets::warning(ui, format!("{cause} moved it from {:.2}", mix.value));
-    } else {
+        widgets::warning(ui, format!("{cause} moved it from {keyed:.2}"));
+    } else if !is_keyed {
         widgets::hint(ui, "Nothing was clamped");
     }
 }

@@ -35,7 +35,7 @@ const MENUS: &[(&str, &[&[Action]])] = {
                 &[Undo, Redo],
                 &[Copy, Paste, Split, Merge, Delete, NudgeEarlier, NudgeLater],
                 &[SelectPrevious, SelectNext, NextProblem, PreviousProblem],
-                &[Reanalyse, AnimateByLoudness, Review, Unmark, AddEmotion],
+                &[Reanalyse, AnimateByLoudness, Review, Unmark, AddEmotion, AddKey],
             ],
         ),
         (

@@ -5,6 +5,7 @@ mod disk;
 mod editing;
 mod fitting;
 mod jobs;
+mod keys;
 mod layout;
 mod monitoring;
 mod motion;

@@ -1,7 +1,9 @@
 //! The Controls panel: the controls of the chosen workspace.
 
+mod act;
 mod cast;
 mod compose;
+mod keys;
 mod layers;
 mod line;
 mod lines;
@@ -33,7 +35,8 @@ pub(super) fn ui(
             Workspace::Tune => tune::ui(ui, studio),
             Workspace::Line | Workspace::Script => line::ui(ui, studio, view),
             Workspace::Poses => poses::ui(ui, studio, view, character, gallery),
-            Workspace::Compose | Workspace::Act => compose::ui(ui, studio, view),
+            Workspace::Compose => compose::ui(ui, studio, view),
+            Workspace::Act => act::ui(ui, studio, view),
             Workspace::Face => {
                 if studio.document().has_cast() {
                     widgets::section(ui, "Character", true, |ui| cast::ui(ui, studio));

@@ -19,23 +19,13 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     match studio.editor().selection {
         Selection::Emotion(index) if index < cues.emotions.len() => emotion_ui(ui, index, studio),
         Selection::Pose(index) if index < cues.poses.len() => pose_ui(ui, index, studio),
+        _ if studio.has_selected_keys() => super::keys::ui(ui, studio, view),
         _ if studio.selected_blocks().is_some() => blocks_ui(ui, studio),
         _ => widgets::hint(ui, "Click a block or a word, or drag a boundary."),
     }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        use Action::*;
-        let buttons = [
-            (PlaySelection, "Play"),
-            (Split, "Split"),
-            (Merge, "Merge"),
-            (Delete, "Delete"),
-            (Reanalyse, "Reanalyse"),
-            (Review, "Reviewed"),
-            (AddEmotion, "Add emotion"),
-            (NextProblem, "Next problem"),
-        ];
-        for (action, label) in buttons {
+        for &(action, label) in buttons(studio) {
             action.button_ui(ui, Button::new(label), studio, view);
         }
     });
@@ -62,8 +52,29 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     }
 }
 
+/// What can be done to the selection.
+fn buttons(studio: &Studio) -> &'static [(Action, &'static str)] {
+    use Action::*;
+    if studio.has_selected_keys() {
+        &[(PlaySelection, "Play"), (Copy, "Copy"), (Paste, "Paste"), (Merge, "Merge"), (Delete, "Delete")]
+    } else if studio.has_selected_item() {
+        &[(PlaySelection, "Play"), (Delete, "Delete")]
+    } else {
+        &[
+            (PlaySelection, "Play"),
+            (Split, "Split"),
+            (Merge, "Merge"),
+            (Delete, "Delete"),
+            (Reanalyse, "Reanalyse"),
+            (Review, "Reviewed"),
+            (AddEmotion, "Add emotion"),
+            (NextProblem, "Next problem"),
+        ]
+    }
+}
+
 fn blocks_ui(ui: &mut Ui, studio: &Studio) {
-    let Some((blocks, span_s)) = studio.selected_blocks().zip(studio.selected_span_s()) else { return };
+    let Some((blocks, span_s)) = studio.selected_blocks().zip(studio.selected_blocks_s()) else { return };
     let colors = theme::colors(ui);
     let first = studio.line().track.events()[blocks.start].clone();
     let what = if blocks.len() == 1 {

@@ -25,9 +25,10 @@ struct MadeFor {
     is_dark: bool,
 }
 
-pub(super) fn ui(ui: &Ui, lane: Rect, legend_x: f32, axis: &Axis, studio: &Studio) {
+pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
     let colors = theme::colors(ui);
     let row_height = lane.height() / PARTS.len() as f32;
+    let legend_x = super::gutter_of(lane).left();
     for part in PARTS {
         let place = pos2(legend_x, lane.top() + row_height * part as usize as f32 + row_height / 2.0);
         ui.painter().text(place, Align2::LEFT_CENTER, part.name(), theme::small_font(), colors.weak);
@@ -41,7 +42,7 @@ pub(super) fn ui(ui: &Ui, lane: Rect, legend_x: f32, axis: &Axis, studio: &Studi
     let evaluator = studio.preview().evaluator();
     // The strips take a millisecond to work out, and stay the same while a line plays.
     let made_for = MadeFor {
-        revision: studio.project().revision(),
+        revision: studio.preview().speech_revision(),
         axis: axis.clone(),
         lane,
         is_dark: ui.visuals().dark_mode,

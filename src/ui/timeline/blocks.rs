@@ -13,7 +13,7 @@ use crate::ui::theme;
 /// With less room than this for each event, they are drawn as a strip of colour.
 const MIN_BLOCK_WIDTH: f32 = 3.0;
 
-pub(super) fn ui(ui: &Ui, words: Rect, blocks: Rect, axis: &Axis, studio: &Studio) {
+pub(super) fn ui(ui: &Ui, words: Option<Rect>, blocks: Rect, axis: &Axis, studio: &Studio) {
     let line = studio.line();
     if line.track.events().is_empty() {
         let text = if !studio.is_preparing_line() {
@@ -29,7 +29,9 @@ pub(super) fn ui(ui: &Ui, words: Rect, blocks: Rect, axis: &Axis, studio: &Studi
             theme::colors(ui).weak,
         );
     }
-    paint_words(ui, words, axis, line);
+    if let Some(words) = words {
+        paint_words(ui, words, axis, line);
+    }
     paint_events(ui, blocks, axis, line, studio.duration_s());
     paint_doubts(ui, blocks, axis, studio);
 }

@@ -1,6 +1,8 @@
 //! What the pointer does in the word and viseme lanes.
 
-use eframe::egui::{CursorIcon, PointerButton, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo};
+use eframe::egui::{
+    CursorIcon, PointerButton, Pos2, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo,
+};
 
 use super::{Axis, GRAB_DISTANCE};
 use crate::studio::{EditorCommand, PlaybackCommand, Studio};
@@ -21,16 +23,19 @@ pub(super) fn lane_response(ui: &Ui, lane: Rect, name: &str) -> Response {
     response
 }
 
-/// The time at which the primary button went down, in the frame in which that becomes a drag or a click.
-pub(super) fn taken_at_s(ui: &Ui, response: &Response, axis: &Axis) -> Option<f64> {
+/// Where the button went down, in the frame in which that becomes a drag or a click.
+pub(super) fn taken_at(ui: &Ui, response: &Response) -> Option<Pos2> {
     let is_taken = response.drag_started_by(PointerButton::Primary)
         || response.clicked()
         || response.secondary_clicked();
     if !is_taken {
         return None;
     }
-    let pointer = ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos())?;
-    Some(axis.seconds(pointer.x))
+    ui.input(|input| input.pointer.press_origin()).or(response.interact_pointer_pos())
+}
+
+pub(super) fn taken_at_s(ui: &Ui, response: &Response, axis: &Axis) -> Option<f64> {
+    taken_at(ui, response).map(|pointer| axis.seconds(pointer.x))
 }
 
 pub(super) fn dragged_to_s(response: &Response, axis: &Axis) -> Option<f64> {
@@ -51,13 +56,12 @@ fn boundary_at(studio: &Studio, axis: &Axis, seconds: f64) -> Option<usize> {
     near.map(|(index, _)| index).filter(|&index| index < line.track.events().len())
 }
 
-pub(super) fn ui(ui: &Ui, words: Rect, blocks: Rect, axis: &Axis, studio: &Studio, view: &mut View) {
+pub(super) fn ui(ui: &Ui, words: Option<Rect>, blocks: Rect, axis: &Axis, studio: &Studio, view: &mut View) {
     let extend = ui.input(|input| input.modifiers.shift);
-    for (lane, name) in
-        [(words, "Word lane"), (blocks, "Viseme lane")].into_iter().filter(|(lane, _)| lane.is_positive())
-    {
+    for (lane, name) in [(words, "Word lane"), (Some(blocks), "Viseme lane")] {
+        let Some(lane) = lane else { continue };
         let response = lane_response(ui, lane, name);
-        let is_words = lane == words;
+        let is_words = lane != blocks;
         if !is_words
             && response
                 .hover_pos()
@@ -132,7 +136,7 @@ fn take_hold(
 }
 
 pub(super) fn paint_selection(ui: &Ui, lane: Rect, body: Rect, axis: &Axis, studio: &Studio) {
-    let Some(span_s) = studio.selected_blocks().and(studio.selected_span_s()) else { return };
+    let Some(span_s) = studio.selected_blocks_s() else { return };
     let across = axis.x_range(span_s);
     let colors = theme::colors(ui);
     if across.span() > 0.0 {

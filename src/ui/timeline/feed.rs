@@ -22,8 +22,9 @@ pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, view: &View) {
     if window != studio.monitoring().window {
         studio.send(MonitorCommand::ShowSpan(window));
     }
-    let [scale, batches, visemes, weights] =
-        super::lanes(ui, body, [super::RULER_HEIGHT, 24.0, 26.0, body.height() - super::RULER_HEIGHT - 50.0]);
+    let (scale, mut room) = super::split_off_ruler(body);
+    let heights = [24.0, 26.0, room.height() - 50.0];
+    let [batches, visemes, weights] = heights.map(|height| super::lanes::take(ui, &mut room, height));
     let channel = if let Some(Channel::Arkit(chosen)) = view.channel { chosen } else { Arkit::JawOpen };
     for (y, name, color) in [
         (batches.center().y, "Batches", colors.weak),

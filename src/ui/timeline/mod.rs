@@ -3,10 +3,14 @@
 mod axis;
 mod blend;
 mod blocks;
+mod channel_menu;
 mod cues;
 mod curves;
 mod editing;
 mod feed;
+mod keys;
+mod lanes;
+mod region_weights;
 mod ruler;
 mod spectrogram;
 mod waveform;
@@ -14,22 +18,21 @@ mod waveform;
 use std::ops::Range;
 
 use eframe::egui::{
-    Align2, CursorIcon, PointerButton, Rect, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
+    CursorIcon, PointerButton, Rect, Role, Sense, Shape, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 
 use super::{View, theme};
-use crate::face::Face;
+use crate::channel::Channel;
 use crate::project::LineId;
-use crate::studio::{PlaybackCommand, Studio, TimeWindow};
+use crate::studio::{KeyCommand, PlaybackCommand, Studio, TimeWindow};
 use axis::Axis;
+use lanes::{Lane, Plan};
 
 pub(super) use feed::ui as feed_ui;
 
 const GUTTER_WIDTH: f32 = 104.0;
 const RULER_HEIGHT: f32 = 20.0;
 const SCROLLBAR_HEIGHT: f32 = 9.0;
-/// The blend lane gives way before the sound and the curves get less than this.
-const LEAST_FLEXIBLE_HEIGHT: f32 = 70.0;
 /// A drag that starts this near an edge moves that edge.
 const GRAB_DISTANCE: f32 = 6.0;
 
@@ -41,6 +44,10 @@ pub(super) struct Timeline {
     /// What the view was last fitted to; a change means another line.
     line: Option<(LineId, bool)>,
     playhead_s: f64,
+    /// The channel that was last picked to be explained.
+    explained: Option<Channel>,
+    /// How far the lanes are scrolled up, when they do not all fit.
+    scroll: f32,
     spectrogram: spectrogram::Spectrogram,
 }
 
@@ -58,6 +65,16 @@ impl Timeline {
         let jumped = (playhead_s - before_s).abs() > 0.25 || (!studio.is_playing() && playhead_s != before_s);
         if !is_shown(playhead_s) && (is_shown(before_s) || jumped) {
             window.put(playhead_s, 0.05);
+        }
+    }
+
+    /// The curve editor goes to a channel when it is picked elsewhere.
+    fn follow_channel(&mut self, studio: &Studio, explained: &Option<Channel>) {
+        if self.explained != *explained {
+            self.explained = explained.clone();
+            if let Some(channel) = explained {
+                studio.send(KeyCommand::ShowChannel(channel.clone()));
+            }
         }
     }
 }
@@ -80,89 +97,56 @@ fn frame_ui(ui: &Ui, timeline: &mut TimeWindow, whole_s: Range<f64>) -> (Rect, A
     (body, Axis::new(timeline.0.clone(), body.x_range()))
 }
 
-/// Stacks lanes, and fills all but the first, which is the ruler.
-fn lanes<const N: usize>(ui: &Ui, body: Rect, heights: [f32; N]) -> [Rect; N] {
-    let mut top = body.top();
-    let lanes = heights.map(|height| {
-        top += height;
-        Rect::from_x_y_ranges(body.x_range(), (top - height).round()..=top.round() - 2.0)
-    });
-    for &lane in lanes[1..].iter().filter(|lane| lane.is_positive()) {
-        ui.painter().rect_filled(lane, 0, theme::colors(ui).well);
-    }
-    lanes
+/// The ruler, and the room below it.
+fn split_off_ruler(body: Rect) -> (Rect, Rect) {
+    let (ruler, room) = body.split_top_bottom_at_y((body.top() + RULER_HEIGHT).round());
+    (ruler.with_max_y(ruler.bottom() - 2.0), room)
 }
 
+/// Where the names of a lane's rows go.
+fn gutter_of(lane: Rect) -> Rect {
+    Rect::from_x_y_ranges(lane.left() - GUTTER_WIDTH + 10.0..=lane.left() - 4.0, lane.y_range())
+}
+
+/// It fills the room that it is given.
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut Timeline) {
-    let colors = theme::colors(ui);
     let whole = ui.max_rect();
     timeline.follow(studio, &mut view.timeline);
+    timeline.follow_channel(studio, &view.channel);
     let (body, axis) = frame_ui(ui, &mut view.timeline, 0.0..studio.duration_s());
+    let (ruler, room) = split_off_ruler(body);
+    let plan = Plan::new(studio, view, room.height());
+    lanes::scroll_ui(ui, whole, room, plan.height(), &mut timeline.scroll);
 
-    let line = studio.line();
-    let has_poses =
-        matches!(studio.shown_face().face(), Face::Tiles(_)) || !line.inputs.cues.poses.is_empty();
-    let [words_height, poses_height] =
-        [!line.track.words.is_empty(), has_poses].map(|shown| if shown { 19.0 } else { 0.0 });
-    let blocks_height = 32.0;
-    let emotions_height = 19.0;
-    let room = body.height() - RULER_HEIGHT - words_height - blocks_height - emotions_height - poses_height;
-    let shows_blend = studio.preset().blends_sounds()
-        && !matches!(studio.shown_face().face(), Face::Tiles(_))
-        && room - blend::HEIGHT >= LEAST_FLEXIBLE_HEIGHT;
-    let blend_height = if shows_blend { blend::HEIGHT } else { 0.0 };
-    let flexible = (room - blend_height).max(0.0);
-    let sound_share = if view.shows_spectrogram { 0.5 } else { 0.32 };
-    let [sound, curves, weights] =
-        [sound_share, 0.7 * (1.0 - sound_share), 0.3 * (1.0 - sound_share)].map(|share| share * flexible);
-    let [ruler, wave, words, blocks, blend, emotions, poses, curves, weights] = lanes(
-        ui,
-        body,
-        [
-            RULER_HEIGHT,
-            sound,
-            words_height,
-            blocks_height,
-            blend_height,
-            emotions_height,
-            poses_height,
-            curves,
-            weights,
-        ],
-    );
-    for (lane, name) in
-        [(wave, "Sound"), (words, "Words"), (blocks, "Visemes"), (emotions, "Emotion"), (poses, "Pose")]
-            .into_iter()
-            .filter(|(lane, _)| lane.is_positive())
-    {
-        ui.painter().text(
-            pos2(whole.left() + 10.0, lane.center().y),
-            Align2::LEFT_CENTER,
-            name,
-            theme::small_font(),
-            colors.weak,
-        );
-    }
-
-    scrub_ui(ui, body.with_min_y(wave.top()), &axis, studio);
+    let mut lanes_ui = ui.new_child(UiBuilder::new().id_salt("lanes").max_rect(whole));
+    lanes_ui.shrink_clip_rect(Rect::from_x_y_ranges(whole.x_range(), room.y_range()));
+    let lanes = plan.place(&lanes_ui, room.translate(vec2(0.0, -timeline.scroll)));
+    scrub_ui(ui, room, &axis, studio);
     ruler::ui(ui, ruler, body, &axis, studio);
-    editing::ui(ui, words, blocks, &axis, studio, view);
-    cues::emotions_ui(ui, emotions, &axis, studio);
-    if has_poses {
-        cues::poses_ui(ui, poses, &axis, studio);
-    }
-    match studio.audio() {
-        Some(audio) if view.shows_spectrogram => {
-            timeline.spectrogram.paint(ui, wave, &axis, &audio.clip, studio)
+    for &(lane, rect) in &lanes {
+        let ui = &mut lanes_ui;
+        match lane {
+            Lane::Sound => match studio.audio() {
+                Some(audio) if view.shows_spectrogram => {
+                    timeline.spectrogram.paint(ui, rect, &axis, &audio.clip, studio)
+                }
+                _ => waveform::paint(ui, rect, &axis, studio),
+            },
+            // They are drawn and edited with their blocks.
+            Lane::Words => {}
+            Lane::Visemes => {
+                let words = lanes.iter().find(|(lane, _)| *lane == Lane::Words).map(|&(_, rect)| rect);
+                editing::ui(ui, words, rect, &axis, studio, view);
+                blocks::ui(ui, words, rect, &axis, studio);
+                editing::paint_selection(ui, rect, body, &axis, studio);
+            }
+            Lane::Blend => blend::ui(ui, rect, &axis, studio),
+            Lane::Emotion => cues::emotions_ui(ui, rect, &axis, studio),
+            Lane::Poses => cues::poses_ui(ui, rect, &axis, studio),
+            Lane::Curves => curves::ui(ui, rect, &axis, studio, view),
+            Lane::Weights => region_weights::paint(ui, rect, &axis, studio, view.region),
         }
-        _ => waveform::paint(ui, wave, &axis, studio),
     }
-    blocks::ui(ui, words, blocks, &axis, studio);
-    if shows_blend {
-        blend::ui(ui, blend, whole.left() + 10.0, &axis, studio);
-    }
-    editing::paint_selection(ui, blocks, body, &axis, studio);
-    curves::ui(ui, [curves, weights], whole.left() + 10.0, &axis, studio, view);
     paint_playhead(ui, body, axis.x(studio.playhead_s()));
 }
 

@@ -141,6 +141,21 @@ pub(crate) fn row_ui<T>(ui: &mut Ui, label: &str, help: &str, controls: impl FnO
     row.inner
 }
 
+/// A labelled time, in seconds. Returns it if it was changed.
+pub(crate) fn time_ui(ui: &mut Ui, label: &str, help: &str, mut seconds: f64) -> Option<f64> {
+    row_ui(ui, label, help, |ui| {
+        let number = DragValue::new(&mut seconds)
+            .speed(0.005)
+            .fixed_decimals(3)
+            .custom_parser(formats::number)
+            .suffix(" s")
+            .update_while_editing(false);
+        let response = ui.add(number).on_hover_text(help);
+        name_for_readers(&response, || format!("{label} value"));
+        (response.changed() && seconds.is_finite()).then_some(seconds)
+    })
+}
+
 /// A labelled menu. Returns what was chosen in it.
 pub(crate) fn choice_ui<T>(
     ui: &mut Ui,

@@ -1,6 +1,7 @@
 //! Hand keys: changes to one channel's composed curve, over a span.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,29 @@ pub enum KeyMode {
     Replace,
 }
 
+impl KeyMode {
+    /// All of them, as menus list them.
+    pub const ALL: [Self; 3] = [Self::Offset, Self::Scale, Self::Replace];
+
+    /// Its name in the window.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Offset => "Offset",
+            Self::Scale => "Scale",
+            Self::Replace => "Replace",
+        }
+    }
+
+    /// What it does, in plain words.
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Offset => "Adds to the generated curve, which goes on moving",
+            Self::Scale => "Multiplies the generated curve, so that each movement is larger or smaller",
+            Self::Replace => "Takes the place of the generated curve",
+        }
+    }
+}
+
 /// How a value goes from its key to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +56,29 @@ pub enum Tangent {
     Linear,
     /// It holds, and then jumps.
     Stepped,
+}
+
+impl Tangent {
+    /// All of them, as menus list them.
+    pub const ALL: [Self; 3] = [Self::Eased, Self::Linear, Self::Stepped];
+
+    /// Its name in the window.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Eased => "Eased",
+            Self::Linear => "Linear",
+            Self::Stepped => "Stepped",
+        }
+    }
+
+    /// What it does, in plain words.
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Eased => "Leaves the key slowly, and arrives slowly at the next",
+            Self::Linear => "Goes to the next key in a straight line",
+            Self::Stepped => "Holds until the next key, and then jumps",
+        }
+    }
 }
 
 /// A value at a time.
@@ -52,10 +99,16 @@ pub struct Key {
 #[error("a hand-keyed curve needs at least one key, with finite numbers and rising times")]
 pub struct KeysError;
 
-/// At least one key, with finite numbers and rising times.
+/// At least one key, with finite numbers and rising times. Its clones share them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Key>")]
-pub struct Keys(Vec<Key>);
+#[serde(try_from = "Vec<Key>", into = "Vec<Key>")]
+pub struct Keys(Arc<[Key]>);
+
+impl From<Keys> for Vec<Key> {
+    fn from(keys: Keys) -> Self {
+        keys.0.to_vec()
+    }
+}
 
 impl TryFrom<Vec<Key>> for Keys {
     type Error = KeysError;
@@ -63,7 +116,7 @@ impl TryFrom<Vec<Key>> for Keys {
     fn try_from(keys: Vec<Key>) -> Result<Self, KeysError> {
         let are_finite = keys.iter().all(|key| key.time_s.is_finite() && key.value.is_finite());
         let are_rising = keys.is_sorted_by(|a, b| a.time_s < b.time_s);
-        if are_finite && are_rising && !keys.is_empty() { Ok(Self(keys)) } else { Err(KeysError) }
+        if are_finite && are_rising && !keys.is_empty() { Ok(Self(keys.into())) } else { Err(KeysError) }
     }
 }
 
@@ -98,6 +151,9 @@ impl Keys {
 pub struct KeyCurve {
     /// What it changes.
     pub channel: Channel,
+    /// A second channel that takes the same keys, such as the other side of the face.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub linked: Option<Channel>,
     /// How it does so.
     pub mode: KeyMode,
     /// Its values.
@@ -111,8 +167,18 @@ pub struct KeyCurve {
 }
 
 impl KeyCurve {
+    /// Its channel, and the linked one.
+    pub fn channels(&self) -> impl Iterator<Item = &Channel> {
+        std::iter::once(&self.channel).chain(&self.linked)
+    }
+
+    /// Whether a channel is one of [`Self::channels`].
+    pub fn changes(&self, channel: &Channel) -> bool {
+        self.channels().any(|own| own == channel)
+    }
+
     /// From its first key to its last.
-    fn keyed_s(&self) -> Range<f64> {
+    pub fn keyed_s(&self) -> Range<f64> {
         let keys = self.keys.as_slice();
         keys[0].time_s..keys[keys.len() - 1].time_s
     }
@@ -165,15 +231,22 @@ pub(super) struct HandKeys(Vec<PlacedCurve>);
 
 impl HandKeys {
     pub fn new(curves: &[KeyCurve], channels: &mut Channels) -> Self {
-        let mut curves = curves.to_vec();
-        curves.sort_by(|a, b| a.span_s().start.total_cmp(&b.span_s().start));
+        let mut by_start = Vec::from_iter(curves.iter().map(|curve| (curve.span_s(), curve)));
+        by_start.sort_by(|(a, _), (b, _)| a.start.total_cmp(&b.start));
         let mut reach_s = f64::NEG_INFINITY;
-        let place = |curve: KeyCurve| {
-            let span_s = curve.span_s();
+        let mut placed = Vec::with_capacity(curves.len());
+        for (span_s, curve) in by_start {
             reach_s = reach_s.max(span_s.end);
-            PlacedCurve { index: channels.drive(&curve.channel), start_s: span_s.start, reach_s, curve }
-        };
-        Self(curves.into_iter().map(place).collect())
+            for channel in curve.channels() {
+                placed.push(PlacedCurve {
+                    curve: KeyCurve { channel: channel.clone(), linked: None, ..curve.clone() },
+                    index: channels.drive(channel),
+                    start_s: span_s.start,
+                    reach_s,
+                });
+            }
+        }
+        Self(placed)
     }
 
     pub fn is_empty(&self) -> bool {

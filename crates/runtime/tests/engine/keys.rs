@@ -1,6 +1,6 @@
 //! Hand keys, and the account that each stage gives.
 
-use mouthpiece_runtime::channel::Arkit::JawOpen;
+use mouthpiece_runtime::channel::Arkit::{BrowDownLeft, BrowDownRight, JawOpen};
 use mouthpiece_runtime::channel::{Channel, Rotation};
 use mouthpiece_runtime::engine::rig::{Binding, Bindings, Rig};
 use mouthpiece_runtime::engine::{
@@ -15,6 +15,7 @@ fn curve(channel: impl Into<Channel>, mode: KeyMode, tangent: Tangent, keys: &[(
     let keys: Vec<_> = keys.iter().map(|&(time_s, value)| Key { time_s, value, tangent }).collect();
     KeyCurve {
         channel: channel.into(),
+        linked: None,
         mode,
         keys: keys.try_into().unwrap(),
         falloff_s: 0.0,
@@ -71,6 +72,15 @@ fn a_later_curve_acts_on_an_earlier_one_which_goes_on_after_it() {
         keyed(vec![held(KeyMode::Scale, [3.0, 4.0], 0.5), held(KeyMode::Replace, [2.0, 6.0], 0.8)]);
     assert_near(evaluator.at(3.5).value(JawOpen), 0.4);
     assert_near(evaluator.at(5.0).value(JawOpen), 0.8);
+}
+
+#[test]
+fn a_linked_channel_takes_the_same_keys() {
+    let left = curve(BrowDownLeft, KeyMode::Replace, Tangent::Linear, &[(2.0, 0.0), (4.0, 0.8)]);
+    assert_near(keyed(vec![left.clone()]).at(3.0).value(BrowDownRight), 0.0);
+    let mut both = keyed(vec![KeyCurve { linked: Some(BrowDownRight.into()), ..left }]);
+    assert_near(both.at(3.0).value(BrowDownLeft), 0.4);
+    assert_near(both.at(3.0).value(BrowDownRight), 0.4);
 }
 
 #[test]
