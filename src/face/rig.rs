@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::model::Model;
-pub use crate::engine::rig::{Bindings, Drive, Expression, Override, Report};
+pub use crate::engine::rig::{Bindings, BoneRole, Drive, Expression, Override, Report};
 pub(crate) use crate::engine::rig::{Driver, EXPRESSION_PREFIX, MAX_SHAPES, Mesh, Origin, bound_names};
 use crate::engine::{MeshPatterns, rig};
 

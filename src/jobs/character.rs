@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::about;
 use crate::channel::Channel;
 use crate::engine::{Inputs, Preset};
-use crate::face::rig::{FaceBinding, Origin, Report, bound_names};
+use crate::face::rig::{BoneRole, FaceBinding, Report, bound_names};
 use crate::face::tiles::{Audit, AuditRow, Kit, Layout};
 use crate::face::{Face, LoadedFace};
 use crate::formats::{FileError, character};
@@ -56,17 +56,21 @@ pub(super) fn inspect(path: &Path) -> Result<Value, FileError> {
 fn rig_facts(binding: &FaceBinding, report: &Report) -> Value {
     let rig = &binding.rig;
     let described = |stand_ins: bool| -> Map<String, Value> {
-        let standard = binding.links.iter().filter(|(channel, _)| !matches!(channel, Channel::Own(_)));
-        let wanted = standard.filter(|(_, links)| (links[0].origin == Origin::StandIn) == stand_ins);
-        wanted.map(|(channel, links)| (channel.to_string(), binding.describe(links).into())).collect()
+        let is_stood_in_for = |channel: &Channel| !binding.has(channel) && binding.shows(channel);
+        let wanted = Channel::built_in()
+            .filter(|channel| if stand_ins { is_stood_in_for(channel) } else { binding.has(channel) });
+        wanted.map(|channel| (channel.to_string(), binding.describe_channel(&channel).into())).collect()
     };
+    let bone =
+        |role: BoneRole| Some((role.name().into(), rig.bones[binding.bone(role)?].name.as_str().into()));
     json!({
         "kind": "face",
         "format": rig.format,
         "vertices": rig.model.as_ref().map(|model| model.vertices.len()),
         "morph_targets": rig.shapes.len(),
         "meshes": Vec::from_iter(rig.meshes.iter().map(|mesh| &mesh.path)),
-        "talks_with": (!rig.shapes.is_empty()).then(|| binding.drive.name()),
+        "talks_with": binding.talks_with(),
+        "bones": Map::from_iter(BoneRole::ALL.into_iter().filter_map(bone)),
         "bound": bound_names(|channel| binding.has(channel)),
         "bindings": described(false),
         "stand_ins": described(true),

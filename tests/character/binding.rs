@@ -170,7 +170,7 @@ fn hand_bindings_are_kept_beside_the_face_and_newer_ones_are_left_alone() {
 
     let side_file = write(&folder, "face.glb.bindings.json", include_str!("../fixtures/bindings-v1.json"));
     assert_eq!(read(&path).unwrap().0.setup, loaded_face.setup);
-    let newer = r#"{ "version": 2 }"#;
+    let newer = r#"{ "version": 3 }"#;
     std::fs::write(&side_file, newer).unwrap();
     assert_refused(read(&path), "newer");
     assert_refused(save_setup(&loaded_face.face, &loaded_face.setup, None), "newer");

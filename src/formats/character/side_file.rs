@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::face::rig::Bindings;
 use crate::face::{Face, FaceSetup};
 use crate::formats::text::Text;
 use crate::formats::{self, FileError, FileKind, FormatError, Guard, InFile, Stamp};
@@ -33,9 +34,9 @@ pub(crate) fn read_setup(face: &Face) -> Result<FaceSetup, FileError> {
     let Some(path) = setup_path(face).filter(|path| path.is_file()) else { return Ok(setup) };
     match face {
         Face::Tiles(_) => setup.layout = read(&path).in_file(&path)?,
-        _ => setup.bindings = read(&path).in_file(&path)?,
+        _ => setup.bindings = read_bindings(&path).in_file(&path)?,
     }
-    setup.layout.check().and(setup.bindings.check()).map_err(|cause| FileError::new(&path, cause))?;
+    setup.layout.check().map_err(|cause| FileError::new(&path, cause))?;
     Ok(setup)
 }
 
@@ -46,8 +47,15 @@ pub fn save_setup(face: &Face, setup: &FaceSetup, read: Option<&Stamp>) -> Resul
     read_setup(face)?;
     Guard::default().save_document(&path, FileKind::SideFile, read, |out| match face {
         Face::Tiles(_) => formats::write_json(out, &Versioned { version: VERSION, content: &setup.layout }),
-        _ => formats::write_json(out, &Versioned { version: VERSION, content: &setup.bindings }),
+        _ => Ok(out.write_all(setup.bindings.to_json().as_bytes())?),
     })
+}
+
+fn read_bindings(path: &Path) -> Result<Bindings, FormatError> {
+    let bytes = formats::read_limited(path)?;
+    let text = Text::new(&bytes)?;
+    let json = text.json().ok_or_else(|| FormatError::invalid("it is not a JSON object"))?;
+    Bindings::from_json(&json.to_string()).map_err(FormatError::invalid)
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T, FormatError> {

@@ -13,7 +13,8 @@ use smol_str::SmolStr;
 pub use arkit::Arkit;
 pub use kind::ChannelKind;
 pub use rotation::Rotation;
-pub use spelling::{Fit, channel_of_shape, fold, stems};
+pub use spelling::{Fit, channel_of_shape, fold, words};
+pub(crate) use spelling::{Meaning, meanings};
 
 use crate::track::Viseme;
 

@@ -216,5 +216,5 @@ fn a_face_with_both_kinds_of_shape_talks_with_one_and_saved_bindings_count() {
     assert_eq!(played(&Bindings::default()), [288.0, 0.0, 0.0, 0.0]);
     let saved = Bindings::from_json(include_str!("../../../../tests/fixtures/bindings-v1.json")).unwrap();
     assert_eq!(played(&saved), [0.0, 0.0, 0.0, 144.0]);
-    assert!(Bindings::from_json(r#"{"version": 2}"#).is_err());
+    assert!(Bindings::from_json(r#"{"version": 3}"#).is_err());
 }

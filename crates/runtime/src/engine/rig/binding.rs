@@ -1,13 +1,18 @@
-//! Matching channels to a rig's shapes.
+//! Matching channels to a rig's shapes and bones.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::bindings::Bindings;
+use super::bones::BoneSearch;
+use super::names::Named;
 use super::shapes::Rig;
+use super::skeleton::{BoneKind, BoneRole};
+use super::turning::{Joint, Joints, Turn};
 use crate::channel::Arkit::{self, *};
-use crate::channel::{Channel, Fit, channel_of_shape, stems};
+use crate::channel::{Channel, words};
 use crate::engine::preset::profile::MeshPatterns;
 use crate::track::Viseme;
 
@@ -31,44 +36,6 @@ impl Drive {
     }
 }
 
-/// The user's corrections to binding by name.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Bindings {
-    /// `None` chooses by the shapes that the rig has.
-    pub drive: Option<Drive>,
-    /// For each channel, shapes by name and their gains. With no shapes it moves nothing.
-    pub channels: BTreeMap<Channel, BTreeMap<String, f32>>,
-}
-
-impl Bindings {
-    /// The largest gain that may be stored.
-    pub const MAX_GAIN: f32 = 2.0;
-
-    /// Reads the text of the `.bindings.json` file that the studio saves beside a face.
-    pub fn from_json(text: &str) -> Result<Self, String> {
-        let text = text.trim_start_matches('\u{feff}');
-        let mut keys: serde_json::Map<_, _> =
-            serde_json::from_str(text).map_err(|error| error.to_string())?;
-        if keys.remove("version") != Some(1.into()) {
-            return Err("its `version` is not 1, the one that this release reads".into());
-        }
-        let bindings: Self = serde_path_to_error::deserialize(serde_json::Value::Object(keys))
-            .map_err(|error| error.to_string())?;
-        bindings.check()?;
-        Ok(bindings)
-    }
-
-    /// Names the first gain that is out of range.
-    pub fn check(&self) -> Result<(), String> {
-        let mut gains = self.channels.values().flatten();
-        match gains.find(|(_, gain)| !(0.0..=Self::MAX_GAIN).contains(*gain)) {
-            Some((shape, gain)) => Err(format!("the gain of `{shape}` is {gain}; gains go from 0 to 2")),
-            None => Ok(()),
-        }
-    }
-}
-
 /// Why a channel moves a control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -80,31 +47,48 @@ pub enum Origin {
     StandIn,
 }
 
+/// How a control follows its channel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Response {
+    /// In proportion.
+    Whole,
+    /// It takes all but speech, because other shapes do the talking.
+    WithoutSpeech,
+    /// Not at all, because another kind of shape or a bone makes that movement.
+    Idle,
+    /// As one of the sizes of an open mouth, which take over from each other as `jawOpen` grows.
+    Size {
+        /// From 0 for the smallest.
+        rank: u8,
+        /// How many sizes there are.
+        count: u8,
+    },
+}
+
 /// One thing that a channel moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
     /// An index into [`Rig::controls`].
     pub control: usize,
-    /// An index into [`Rig::meshes`].
-    pub mesh: usize,
+    /// An index into [`Rig::meshes`]. An expression that only changes materials has none.
+    pub mesh: Option<usize>,
     /// Scales the channel's value.
     pub gain: f32,
     /// Why it is there.
     pub origin: Origin,
+    /// How it follows.
+    pub response: Response,
 }
 
-/// Whole-face shapes and VRM's moods, and the channels that say most about each.
-const WHOLE_FACE: &[(&str, [Arkit; 2])] = &[
-    ("blink vrcblink eyeblink eyesclosed fcleyeclose", [EyeBlinkLeft, EyeBlinkRight]),
-    ("happy mouthsmile smile fclalljoy", [MouthSmileLeft, MouthSmileRight]),
-    ("angry fclallangry", [BrowDownLeft, BrowDownRight]),
-    ("sad mouthfrown fclallsorrow", [MouthFrownLeft, MouthFrownRight]),
-    ("surprised fclallsurprised", [EyeWideLeft, EyeWideRight]),
-    ("lookup eyeslookup", [EyeLookUpLeft, EyeLookUpRight]),
-    ("lookdown eyeslookdown", [EyeLookDownLeft, EyeLookDownRight]),
-    ("lookleft", [EyeLookOutLeft, EyeLookInRight]),
-    ("lookright", [EyeLookInLeft, EyeLookOutRight]),
-];
+impl Link {
+    pub(super) fn new(control: usize, mesh: Option<usize>, origin: Origin) -> Self {
+        Self { control, mesh, gain: 1.0, origin, response: Response::Whole }
+    }
+
+    fn standing_in(&self, gain: f32) -> Self {
+        Self { gain: self.gain * gain, origin: Origin::StandIn, ..*self }
+    }
+}
 
 /// A rig, and what each channel moves on it.
 #[derive(Clone, Debug)]
@@ -115,11 +99,24 @@ pub struct Binding {
     pub links: BTreeMap<Channel, Vec<Link>>,
     /// Which kind of shape talks on the head.
     pub drive: Drive,
-    /// For each mesh. One that lacks the rig's kind of shape uses the kind that it has.
-    pub(super) mesh_drives: Vec<Drive>,
+    pub(super) joints: Joints,
+    /// Whether `mouthClose` can shut the lips over an open jaw.
+    pub(super) closes_lips: bool,
+}
+
+/// How many ARKit mouth channels and visemes move a mesh.
+#[derive(Clone, Copy, Debug, Default)]
+struct MouthShapes {
+    arkit: usize,
+    visemes: usize,
 }
 
 impl Binding {
+    /// How far a jaw bone turns when `jawOpen` is 1, unless the bindings say otherwise.
+    pub const JAW_DEGREES: f32 = 30.0;
+    /// How far the big, flat eyes of VRM and MMD models turn for a full look.
+    const FLAT_EYE_DEGREES: f32 = 12.0;
+
     /// Binds by name, and then applies the user's corrections.
     pub fn new(rig: Arc<Rig>, bindings: &Bindings, patterns: &MeshPatterns) -> Self {
         let priorities: Vec<_> = rig
@@ -127,132 +124,281 @@ impl Binding {
             .iter()
             .map(|mesh| mesh.names.iter().map(|name| patterns.priority(name)).min())
             .collect();
-        let mut binding = Self { links: by_name(&rig), rig, drive: Drive::Arkit, mesh_drives: Vec::new() };
+        let Named { links, stand_ins, sizes, includes_jaw_bone } = Named::new(&rig);
+        let mut binding =
+            Self { links, rig, drive: Drive::Arkit, joints: Joints::default(), closes_lips: false };
         binding.correct(bindings);
-        binding.choose_drives(bindings.drive, &priorities);
-        binding.add_stand_ins(bindings);
+        binding.add_sizes(bindings, sizes);
+        let mouths = binding.mouth_shapes_by_mesh();
+        let talking = (0..mouths.len()).filter(|&mesh| mouths[mesh].arkit + mouths[mesh].visemes > 0);
+        let head = talking
+            .min_by_key(|&mesh| (priorities[mesh], usize::MAX - mouths[mesh].arkit - mouths[mesh].visemes));
+        binding.drive = bindings.drive.unwrap_or_else(|| binding.usual_drive(head, &mouths));
+        binding.closes_lips = binding.moves_mesh(&MouthClose.into(), head);
+        binding.add_stand_ins(bindings, stand_ins);
+        binding.share_out_speech(head, &mouths);
+        binding.choose_bones(bindings, includes_jaw_bone);
+        binding.leave_eyeballs_to_their_bones();
         binding.links.retain(|_, links| !links.is_empty());
         for links in binding.links.values_mut() {
-            links.sort_by_key(|link| priorities[link.mesh]);
+            links.sort_by_key(|link| link.mesh.map(|mesh| priorities[mesh]));
             links.shrink_to_fit();
         }
         binding
     }
 
-    /// Whether the rig has a shape for the channel itself.
+    /// Whether the rig has a shape or a bone for the channel itself.
     pub fn has(&self, channel: &Channel) -> bool {
-        self.links.get(channel).is_some_and(|links| links.iter().any(|link| link.origin != Origin::StandIn))
+        self.links_of(channel).iter().any(|link| link.origin != Origin::StandIn)
+            || self.bones_of(channel).next().is_some()
+    }
+
+    /// Whether the channel moves anything, if only a stand-in.
+    pub fn shows(&self, channel: &Channel) -> bool {
+        self.links_of(channel).iter().any(|link| link.response != Response::Idle && self.moves(link))
+            || self.bones_of(channel).next().is_some()
+    }
+
+    /// The shapes and expressions that a channel is bound to.
+    pub fn links_of(&self, channel: &Channel) -> &[Link] {
+        self.links.get(channel).map_or(&[], Vec::as_slice)
+    }
+
+    /// The bones that a channel turns, as indices into [`Rig::bones`].
+    pub fn bones_of(&self, channel: &Channel) -> impl Iterator<Item = usize> {
+        self.joints.all.iter().filter(|joint| joint.role.channels().contains(channel)).map(|joint| joint.bone)
+    }
+
+    /// The bone that is turned in a role, as an index into [`Rig::bones`].
+    pub fn bone(&self, role: BoneRole) -> Option<usize> {
+        self.joints.bone(role)
+    }
+
+    /// How far the jaw bone turns when `jawOpen` is 1.
+    pub fn jaw_degrees(&self) -> f32 {
+        self.joints.jaw_degrees
+    }
+
+    /// How far an eye bone turns for a full look.
+    pub fn eye_degrees(&self) -> f32 {
+        self.joints.eye_degrees
+    }
+
+    /// The names of the mouth's sizes, smallest first, if it talks with those.
+    pub fn sizes(&self) -> Vec<&str> {
+        let sizes = self.links_of(&JawOpen.into()).iter().filter_map(|link| match link.response {
+            Response::Size { rank, .. } => Some((rank, self.rig.control_name(link.control))),
+            _ => None,
+        });
+        BTreeMap::from_iter(sizes).into_values().collect()
+    }
+
+    /// For each shape, whether it opens the mouth.
+    pub fn mouth_shapes(&self) -> Vec<bool> {
+        let mut opens = vec![false; self.rig.shapes.len()];
+        for channel in [JawOpen.into(), Channel::Viseme(Viseme::Aa)] {
+            for shape in self.links_of(&channel).iter().flat_map(|link| self.rig.shapes_of(link.control)) {
+                opens[shape] = true;
+            }
+        }
+        opens
     }
 
     pub(super) fn moves(&self, link: &Link) -> bool {
-        self.rig.shapes_of(link.control).any(|shape| !self.rig.shapes[shape].is_empty)
+        link.mesh.is_none() || self.rig.shapes_of(link.control).any(|shape| !self.rig.shapes[shape].is_empty)
+    }
+
+    fn moves_mesh(&self, channel: &Channel, mesh: Option<usize>) -> bool {
+        self.links_of(channel).iter().any(|link| link.mesh == mesh && self.moves(link))
+    }
+
+    fn links_to<'a>(&'a self, name: &'a str, origin: Origin) -> impl Iterator<Item = Link> {
+        let named = self.rig.controls().enumerate().filter(move |(_, (other, _))| *other == name);
+        named.map(move |(control, (_, mesh))| Link::new(control, mesh, origin))
     }
 
     /// A shape that is bound by hand leaves the channel that its name gave it.
     fn correct(&mut self, bindings: &Bindings) {
-        let taken: BTreeSet<&str> = bindings.channels.values().flatten().map(|(name, _)| &**name).collect();
+        let taken: BTreeSet<&str> = bindings.shapes().collect();
         for (_, links) in self.links.iter_mut().filter(|(channel, _)| !matches!(channel, Channel::Own(_))) {
             links.retain(|link| !taken.contains(self.rig.control_name(link.control)));
         }
         for (channel, shapes) in &bindings.channels {
-            let links = self.rig.controls().enumerate().filter_map(|(control, (name, mesh))| {
-                Some(Link { control, mesh, gain: *shapes.get(name)?, origin: Origin::Hand })
+            let links = shapes.iter().flat_map(|(name, &gain)| {
+                self.links_to(name, Origin::Hand).map(move |link| Link { gain, ..link })
             });
             self.links.insert(channel.clone(), links.collect());
         }
     }
 
-    /// ARKit shapes are preferred, since the pose table tunes them, if they can open and round the mouth.
-    fn choose_drives(&mut self, chosen: Option<Drive>, priorities: &[Option<usize>]) {
-        let mut counts = vec![(0, 0); priorities.len()];
-        for (channel, links) in &self.links {
-            for mesh in
-                links.iter().filter(|link| self.moves(link)).map(|link| link.mesh).collect::<BTreeSet<_>>()
-            {
-                counts[mesh].0 += usize::from(channel.shapes_the_mouth());
-                counts[mesh].1 += usize::from(matches!(channel, Channel::Viseme(_)));
-            }
+    /// Sizes that were found by name are used only where nothing better opens the mouth.
+    fn add_sizes(&mut self, bindings: &Bindings, named: Vec<String>) {
+        let jaw_open = Channel::from(JawOpen);
+        let opens = self.shows(&jaw_open) || self.shows(&Channel::Viseme(Viseme::Aa));
+        let is_taken = named.iter().any(|name| bindings.shapes().any(|taken| taken == name));
+        let (names, origin) = match &bindings.sizes {
+            Some(chosen) => (chosen, Origin::Hand),
+            None if opens || is_taken || bindings.channels.contains_key(&jaw_open) => return,
+            None => (&named, Origin::Name),
+        };
+        let count = names.len() as u8;
+        let sizes = (0..count).zip(names).flat_map(|(rank, name)| {
+            self.links_to(name, origin)
+                .map(move |link| Link { response: Response::Size { rank, count }, ..link })
+        });
+        let sizes: Vec<_> = sizes.collect();
+        if !sizes.is_empty() {
+            let links = self.links.entry(jaw_open).or_default();
+            links.retain(|link| link.origin == Origin::Hand);
+            links.extend(sizes);
         }
-        let talking = (0..counts.len()).filter(|&mesh| counts[mesh] != (0, 0));
-        let head =
-            talking.min_by_key(|&mesh| (priorities[mesh], usize::MAX - counts[mesh].0 - counts[mesh].1));
-        let on_head = |arkit: Arkit| {
-            self.links
-                .get(&arkit.into())
-                .is_some_and(|links| links.iter().any(|link| Some(link.mesh) == head && self.moves(link)))
-        };
-        let articulate = on_head(JawOpen) && (on_head(MouthFunnel) || on_head(MouthPucker));
-        let needed_visemes = if on_head(JawOpen) { 3 } else { 1 };
-        let by_visemes = !articulate && head.is_some_and(|head| counts[head].1 >= needed_visemes);
-        self.drive = chosen.unwrap_or(if by_visemes { Drive::Visemes } else { Drive::Arkit });
-        let mesh_drive = |&counts: &(usize, usize)| match counts {
-            (0, 1..) => Drive::Visemes,
-            (1.., 0) => Drive::Arkit,
-            _ => self.drive,
-        };
-        self.mesh_drives = counts.iter().map(mesh_drive).collect();
     }
 
-    fn add_stand_ins(&mut self, bindings: &Bindings) {
+    fn mouth_shapes_by_mesh(&self) -> Vec<MouthShapes> {
+        let mut mouths = vec![MouthShapes::default(); self.rig.meshes.len()];
+        for (channel, links) in &self.links {
+            let meshes = links.iter().filter(|link| self.moves(link)).filter_map(|link| link.mesh);
+            for mesh in BTreeSet::from_iter(meshes) {
+                mouths[mesh].arkit += usize::from(channel.shapes_the_mouth());
+                mouths[mesh].visemes += usize::from(matches!(channel, Channel::Viseme(_)));
+            }
+        }
+        mouths
+    }
+
+    fn rounds_lips(&self, head: Option<usize>) -> bool {
+        self.moves_mesh(&MouthFunnel.into(), head) || self.moves_mesh(&MouthPucker.into(), head)
+    }
+
+    /// ARKit shapes are preferred, since the pose table tunes them, if they can open and round the mouth.
+    fn usual_drive(&self, head: Option<usize>, mouths: &[MouthShapes]) -> Drive {
+        let open_vowels = [Viseme::Aa, Viseme::E, Viseme::Oh].map(Channel::Viseme);
+        let viseme_count = head.map_or(0, |head| mouths[head].visemes);
+        let by_visemes = if self.moves_mesh(&JawOpen.into(), head) {
+            self.sizes().is_empty() && !self.rounds_lips(head) && viseme_count >= 3
+        } else {
+            viseme_count >= 3 || open_vowels.iter().any(|vowel| self.shows(vowel))
+        };
+        if by_visemes { Drive::Visemes } else { Drive::Arkit }
+    }
+
+    fn add_stand_ins(&mut self, bindings: &Bindings, named: Vec<([Arkit; 2], Vec<Link>)>) {
         let lacks = |channel: &Channel| !self.has(channel) && !bindings.channels.contains_key(channel);
-        let stand_in =
-            |link: &Link, gain: f32| Link { gain: link.gain * gain, origin: Origin::StandIn, ..*link };
         let mut added: Vec<(Channel, Link)> = Vec::new();
         for viseme in Viseme::ALL.into_iter().filter(|&viseme| lacks(&Channel::Viseme(viseme))) {
             for &(part, gain) in viseme.stand_ins() {
-                // With no such vowel either, a smaller `aa` at least opens the mouth.
-                let (part, gain) =
-                    if self.has(&Channel::Viseme(part)) { (part, gain) } else { (Viseme::Aa, 0.5 * gain) };
-                let links = self.links.get(&Channel::Viseme(part)).into_iter().flatten();
-                added.extend(links.map(|link| (Channel::Viseme(viseme), stand_in(link, gain))));
+                // With no such vowel either, a smaller open one at least opens the mouth.
+                let others = [Viseme::Aa, Viseme::E, Viseme::Oh].map(|vowel| (vowel, 0.5 * gain));
+                let mut vowels = [(part, gain)].into_iter().chain(others);
+                let Some((vowel, gain)) = vowels.find(|&(vowel, _)| self.has(&Channel::Viseme(vowel))) else {
+                    continue;
+                };
+                let links = self.links_of(&Channel::Viseme(vowel)).iter();
+                added.extend(links.map(|link| (Channel::Viseme(viseme), link.standing_in(gain))));
             }
         }
-        let controls: Vec<_> =
-            self.rig.controls().map(|(name, mesh)| (Vec::from_iter(stems(name)), mesh)).collect();
-        for (names, pair) in WHOLE_FACE.iter().filter(|(_, pair)| pair.iter().all(|&a| lacks(&a.into()))) {
-            let named = controls
-                .iter()
-                .enumerate()
-                .filter(|(_, (stems, _))| names.split(' ').any(|name| stems.iter().any(|stem| stem == name)));
-            let links = named.map(|(control, &(_, mesh))| {
-                (Fit::Exact, Link { control, mesh, gain: 0.5, origin: Origin::StandIn })
-            });
-            for link in best_of(&self.rig, links.collect()) {
-                added.extend(pair.map(|arkit| (arkit.into(), link)));
+        if lacks(&MouthPucker.into()) {
+            let funnels = self.links_of(&MouthFunnel.into()).iter();
+            added.extend(funnels.map(|link| (MouthPucker.into(), link.standing_in(0.5))));
+        }
+        let taken: BTreeSet<&str> = bindings.shapes().collect();
+        for (pair, links) in named.iter().filter(|(pair, _)| pair.iter().all(|&side| lacks(&side.into()))) {
+            for link in links.iter().filter(|link| !taken.contains(self.rig.control_name(link.control))) {
+                added.extend(pair.map(|side| (side.into(), link.standing_in(0.5))));
             }
         }
         for (channel, link) in added {
             self.links.entry(channel).or_default().push(link);
         }
     }
-}
 
-fn by_name(rig: &Rig) -> BTreeMap<Channel, Vec<Link>> {
-    let mut candidates: BTreeMap<Channel, Vec<(Fit, Link)>> = BTreeMap::new();
-    for (control, (name, mesh)) in rig.controls().enumerate() {
-        let standard = channel_of_shape(name);
-        let is_own = standard.as_ref().is_none_or(|&(_, fit)| fit != Fit::Exact);
-        for (channel, fit) in
-            standard.into_iter().chain(is_own.then(|| (Channel::Own(name.into()), Fit::Exact)))
-        {
-            let link = Link { control, mesh, gain: 1.0, origin: Origin::Name };
-            candidates.entry(channel).or_default().push((fit, link));
+    /// Gives speech to one kind of shape on each mesh. One that lacks the rig's kind uses the kind that it has.
+    fn share_out_speech(&mut self, head: Option<usize>, mouths: &[MouthShapes]) {
+        // A jaw with a lip shape or two needs them all.
+        let needs_every_shape = !self.rounds_lips(head) && head.is_some_and(|head| mouths[head].visemes < 3);
+        for (channel, links) in &mut self.links {
+            for link in links.iter_mut().filter(|link| link.response == Response::Whole) {
+                let drive = match link.mesh.map(|mesh| mouths[mesh]) {
+                    Some(MouthShapes { arkit: 0, visemes: 1.. }) if link.mesh != head => Drive::Visemes,
+                    Some(MouthShapes { arkit: 1.., visemes: 0 }) if link.mesh != head => Drive::Arkit,
+                    _ => self.drive,
+                };
+                let shapes_lips = link.origin == Origin::Name && *channel != Channel::Viseme(Viseme::Aa);
+                link.response = match (channel, drive) {
+                    _ if link.origin == Origin::Hand => Response::Whole,
+                    (Channel::Viseme(_), Drive::Arkit) if !(needs_every_shape && shapes_lips) => {
+                        Response::Idle
+                    }
+                    (_, Drive::Visemes) if channel.shapes_the_mouth() => Response::WithoutSpeech,
+                    _ => Response::Whole,
+                };
+            }
         }
     }
-    candidates.into_iter().map(|(channel, links)| (channel, best_of(rig, links))).collect()
-}
 
-/// A VRM expression says what its author meant, so it comes before any name. Otherwise each mesh
-/// gives its best spelling, or all its parts, so that one with two names for a movement makes it once.
-fn best_of(rig: &Rig, mut candidates: Vec<(Fit, Link)>) -> Vec<Link> {
-    if let Some(&(_, expression)) = candidates.iter().find(|(_, link)| link.control >= rig.shapes.len()) {
-        return vec![expression];
+    fn choose_bones(&mut self, bindings: &Bindings, includes_jaw_bone: bool) {
+        let rig = &self.rig;
+        let search = BoneSearch::new(rig);
+        let chosen = |role| bindings.bones.get(&role).map(|name| rig.bone_named(name.as_deref()?));
+        let found = BoneRole::ALL.map(|role| chosen(role).unwrap_or_else(|| search.find(role)));
+        let [_, head, left_eye, right_eye, _] = found;
+
+        let shapes_open = self.shows(&JawOpen.into()) || self.drive == Drive::Visemes;
+        let looks = self.links_of(&EyeLookUpLeft.into()).iter().chain(self.links_of(&EyeLookOutLeft.into()));
+        let expressions_look =
+            looks.into_iter().any(|link| link.control >= rig.shapes.len() && link.origin == Origin::StandIn);
+        let is_needed = |role, bone| match role {
+            _ if chosen(role).is_some() => true,
+            // Character Creator's shapes move only the lips, and leave the chin and teeth to its `JawRoot`.
+            BoneRole::Jaw => !shapes_open || search.says(bone, "root") && !includes_jaw_bone,
+            BoneRole::LeftEye | BoneRole::RightEye => !expressions_look,
+            BoneRole::Neck | BoneRole::Head => true,
+        };
+
+        let axes = search.axes(head, [left_eye, right_eye]);
+        let mut joints = Joints::default();
+        for (role, bone) in BoneRole::ALL.into_iter().zip(found) {
+            let Some(bone) = bone else { continue };
+            let has_another_role =
+                BoneRole::ALL.into_iter().any(|other| other != role && chosen(other) == Some(Some(bone)));
+            let is_free = joints.all.iter().all(|joint| joint.bone != bone)
+                && (chosen(role).is_some() || !has_another_role);
+            if is_free && is_needed(role, bone) {
+                joints.all.push(Joint::new(rig, axes, bone, role));
+            }
+        }
+        let neck_and_head = joints.bone(BoneRole::Neck).zip(joints.bone(BoneRole::Head));
+        joints.neck_carries_head = neck_and_head.is_some_and(|(neck, head)| rig.is_at_or_below(head, neck));
+        let has_flat_eyes =
+            !rig.expressions.is_empty() || left_eye.is_some_and(|eye| search.says(eye, "adj 目 左目"));
+        let usual_eye_degrees = if has_flat_eyes { Self::FLAT_EYE_DEGREES } else { Turn::FULL_LOOK_DEG };
+        joints.eye_degrees = bindings.eye_degrees.unwrap_or(usual_eye_degrees);
+        joints.jaw_degrees = bindings.jaw_degrees.unwrap_or(Self::JAW_DEGREES);
+        self.joints = joints;
     }
-    candidates.sort_by_key(|&(fit, _)| fit);
-    let mut best: HashMap<usize, Fit> = HashMap::new();
-    candidates.retain(|&(fit, link)| match best.get(&link.mesh) {
-        Some(&first) => first == Fit::Alias && fit == Fit::Alias,
-        None => best.insert(link.mesh, fit).is_none(),
-    });
-    candidates.into_iter().map(|(_, link)| link).collect()
+
+    /// Where bones turn the eyes, gaze shapes still move the lids, if the eyeballs are meshes of their own.
+    fn leave_eyeballs_to_their_bones(&mut self) {
+        let rig = &self.rig;
+        let is_eyeball = |name: &str| {
+            let words = words(name);
+            let says = |any_of: &[&str]| words.iter().any(|word| any_of.contains(&word.as_str()));
+            says(&["eye", "eyes", "eyeball", "eyeballs"])
+                && !says(&["lash", "lashes", "brow", "lid", "occlusion"])
+        };
+        let mesh_is_eyeball = |mesh: usize| rig.meshes[mesh].path.rsplit('/').next().is_some_and(is_eyeball);
+        let has_eyeball_mesh = (0..rig.meshes.len()).any(mesh_is_eyeball);
+        for role in [BoneRole::LeftEye, BoneRole::RightEye] {
+            let Some(bone) = self.joints.bone(role) else { continue };
+            let lids_are_apart = has_eyeball_mesh || rig.bones[bone].kind != BoneKind::Joint;
+            for channel in role.channels() {
+                for link in self.links.get_mut(channel).into_iter().flatten() {
+                    let moves_only_lids = lids_are_apart && !link.mesh.is_some_and(mesh_is_eyeball);
+                    if link.origin != Origin::Hand && !moves_only_lids {
+                        link.response = Response::Idle;
+                    }
+                }
+            }
+        }
+    }
 }

@@ -1,14 +1,19 @@
-//! The last stage: from an evaluated frame to the weights of a rig's shapes.
+//! The last stage: from an evaluated frame to the weights of a rig's shapes and the turns of its bones.
 
 use std::sync::Arc;
 
-use super::binding::{Binding, Drive, Origin};
+use super::binding::{Binding, Response};
 use super::shapes::{Override, Rig};
+use super::skeleton::{BoneRole, BoneTurn};
+use super::turning::{Joints, Turn, keyed_look};
 use crate::channel::{Arkit, Channel, ChannelKind};
 use crate::engine::evaluator::Evaluator;
 use crate::engine::frame::Frame;
 use crate::engine::layer::Layer;
 use crate::engine::preset::profile::Region;
+
+/// The `jawOpen` at which the largest of a mouth's sizes shows whole. A stressed `aa` reaches it.
+const LARGEST_SIZE_JAW_OPEN: f32 = 0.45;
 
 /// A binding, resolved for one evaluator's channels.
 #[derive(Clone, Debug)]
@@ -24,6 +29,11 @@ pub struct Driver {
     limits: Vec<[f32; 2]>,
     /// In the order of [`Rig::controls`].
     weights: Vec<f32>,
+    joints: Joints,
+    is_role_driven: [bool; BoneRole::COUNT],
+    /// How the jaw bone reads `jawOpen`.
+    jaw: Reading,
+    turns: Vec<BoneTurn>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,9 +41,23 @@ struct Tap {
     channel: u32,
     control: u32,
     gain: f32,
-    /// Set where other shapes do the talking, so that this one takes all but speech.
-    silent_in: Option<Region>,
+    reading: Reading,
     is_signed: bool,
+}
+
+/// How a channel's value is taken from a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Reading {
+    Value,
+    WithoutSpeech(Region),
+    /// `jawOpen` less `mouthClose`, for a rig whose lips part with its jaw.
+    LipGap,
+    /// One of the mouth's sizes, by the gap between the lips.
+    Size {
+        rank: u8,
+        count: u8,
+    },
+    Look(Arkit),
 }
 
 /// What a channel gives one of a rig's controls.
@@ -52,28 +76,38 @@ pub struct ControlShare {
 impl Binding {
     /// Make another when the evaluator gets another preset or other inputs.
     pub fn driver(&self, evaluator: &Evaluator) -> Driver {
+        // The seal leaves the jaw ajar and counts on `mouthClose` to cover it.
+        let seals = evaluator.preset().0.seal.is_some();
+        let jaw = if seals && !self.closes_lips { Reading::LipGap } else { Reading::Value };
         let mut taps = Vec::new();
         for (index, channel) in evaluator.channels().iter().enumerate() {
             // An angle turns a bone, and is no shape's weight.
             if channel.kind() == ChannelKind::Angle {
                 continue;
             }
-            for link in self.links.get(channel).into_iter().flatten() {
-                let by_visemes = self.mesh_drives[link.mesh] == Drive::Visemes;
-                if matches!(channel, Channel::Viseme(_)) && !by_visemes && link.origin != Origin::Hand {
-                    continue;
-                }
-                let is_silent = channel.shapes_the_mouth()
-                    && (link.origin == Origin::StandIn || by_visemes && link.origin == Origin::Name);
+            for link in self.links_of(channel) {
+                let reading = match (link.response, channel) {
+                    (Response::Idle, _) => continue,
+                    (Response::WithoutSpeech, _) => Reading::WithoutSpeech(evaluator.region(index)),
+                    (Response::Size { rank, count }, _) => Reading::Size { rank, count },
+                    (Response::Whole, Channel::Arkit(Arkit::JawOpen)) => jaw,
+                    (Response::Whole, Channel::Arkit(arkit)) if arkit.name().starts_with("eyeLook") => {
+                        Reading::Look(*arkit)
+                    }
+                    (Response::Whole, _) => Reading::Value,
+                };
                 taps.push(Tap {
                     channel: index as u32,
                     control: link.control as u32,
                     gain: link.gain,
-                    silent_in: is_silent.then(|| evaluator.region(index)),
+                    reading,
                     is_signed: channel.kind() == ChannelKind::Signed,
                 });
             }
         }
+        // `mouthClose` takes no part in speech where viseme shapes talk.
+        let is_covered =
+            self.links_of(&Arkit::MouthClose.into()).iter().any(|link| link.response == Response::Whole);
         let rig = &self.rig;
         let mut driver = Driver {
             rig: Arc::clone(rig),
@@ -83,6 +117,10 @@ impl Binding {
             is_driven: vec![false; rig.shapes.len()],
             limits: rig.shapes.iter().map(|shape| [shape.rest; 2]).collect(),
             weights: vec![0.0; rig.shapes.len() + rig.expressions.len()],
+            joints: self.joints.clone(),
+            is_role_driven: [false; BoneRole::COUNT],
+            jaw: if seals && !is_covered { Reading::LipGap } else { jaw },
+            turns: Vec::with_capacity(self.joints.all.len()),
         };
         driver.follow(evaluator);
         driver
@@ -97,6 +135,7 @@ impl Driver {
             return;
         }
         self.driven_channel_count = count;
+        self.is_role_driven = Joints::driven(evaluator);
         let is_driven = |tap: &Tap| evaluator.is_driven(tap.channel as usize);
         self.taps.sort_unstable_by_key(|tap| (!is_driven(tap), tap.channel, tap.control));
         self.driven_tap_count = self.taps.partition_point(is_driven);
@@ -132,6 +171,31 @@ impl Driver {
         shapes
     }
 
+    /// The weight of each of the rig's expressions, as the last call of [`Self::weights`] played it.
+    pub fn expression_weights(&self) -> &[f32] {
+        &self.weights[self.is_driven.len()..]
+    }
+
+    /// The bones that some channel moves, parents first. They are the same ones in every frame.
+    pub fn turns(&mut self, frame: &Frame) -> &[BoneTurn] {
+        let jaw_open = self.jaw.of(frame, Arkit::JawOpen as usize).clamp(0.0, 1.0);
+        let driven = self.joints.all.iter().filter(|joint| self.is_role_driven[joint.role as usize]);
+        self.turns.clear();
+        self.turns.extend(driven.map(|joint| self.joints.turn(joint, frame, jaw_open)));
+        &self.turns
+    }
+
+    /// What [`Self::turns`] gave last.
+    pub fn last_turns(&self) -> &[BoneTurn] {
+        &self.turns
+    }
+
+    /// The head's turn in glTF's axes if no bone takes it, and otherwise no turn.
+    pub fn unboned_head_turn(&self, frame: &Frame) -> [f32; 4] {
+        let has_bone = self.joints.bone(BoneRole::Head).or(self.joints.bone(BoneRole::Neck)).is_some();
+        Turn::of_head(&frame.values).scaled(if has_bone { 0.0 } else { 1.0 }).quaternion()
+    }
+
     /// Copies the last weights of the driven shapes, as far as `weights` reaches.
     pub(in crate::engine) fn write_to(&self, weights: &mut [f32]) {
         for ((weight, &own), &is_driven) in weights.iter_mut().zip(&self.weights).zip(&self.is_driven) {
@@ -144,7 +208,7 @@ impl Driver {
         let share = |tap: &Tap| ControlShare {
             control: tap.control as usize,
             gain: tap.gain,
-            without_speech: tap.silent_in.is_some(),
+            without_speech: matches!(tap.reading, Reading::WithoutSpeech(_)),
             weight: tap.weight(frame),
         };
         self.taps[..self.driven_tap_count]
@@ -158,11 +222,24 @@ impl Driver {
 impl Tap {
     #[inline]
     fn weight(&self, frame: &Frame) -> f32 {
-        let value = match self.silent_in {
-            Some(region) => without_speech(frame, self.channel as usize, region),
-            None => frame.values[self.channel as usize],
-        };
-        value * self.gain
+        self.reading.of(frame, self.channel as usize) * self.gain
+    }
+}
+
+impl Reading {
+    #[inline]
+    fn of(self, frame: &Frame, channel: usize) -> f32 {
+        let lip_gap = || (frame.value(Arkit::JawOpen) - frame.value(Arkit::MouthClose)).max(0.0);
+        match self {
+            Self::Value => frame.values[channel],
+            Self::WithoutSpeech(region) => without_speech(frame, channel, region),
+            Self::LipGap => lip_gap(),
+            Self::Size { rank, count } => {
+                let size = (lip_gap() / LARGEST_SIZE_JAW_OPEN).min(1.0) * f32::from(count);
+                (1.0 - (size - f32::from(rank + 1)).abs()).max(0.0)
+            }
+            Self::Look(shape) => (frame.values[channel] + keyed_look(frame, shape)).max(0.0),
+        }
     }
 }
 
@@ -192,8 +269,9 @@ fn add_expressions(rig: &Rig, values: &mut [f32], shapes: &mut [f32]) {
     for (expression, value) in rig.expressions.iter().zip(values) {
         let kept = 1.0 - expression.group.map_or(0.0, |group| silenced[group].min(1.0));
         let kept = if expression.is_binary { kept.floor() } else { kept };
+        *value *= kept;
         for &(shape, weight) in &expression.binds {
-            shapes[shape] += *value * kept * weight;
+            shapes[shape] += *value * weight;
         }
     }
 }

@@ -1,12 +1,18 @@
-//! A 3D face's shapes, and which channel moves which.
+//! A 3D face's shapes and bones, and which channel moves which.
 
 mod binding;
+mod bindings;
+mod bones;
 mod driver;
+mod names;
+mod quaternion;
 mod report;
 mod shapes;
 mod skeleton;
+mod turning;
 
-pub use binding::{Binding, Bindings, Drive, Link, Origin};
+pub use binding::{Binding, Drive, Link, Origin, Response};
+pub use bindings::Bindings;
 pub use driver::{ControlShare, Driver};
 pub use report::{Report, bound_names};
 pub use shapes::{EXPRESSION_PREFIX, Expression, MAX_SHAPES, Mesh, Override, Rig, Shape};

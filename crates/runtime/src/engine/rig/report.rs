@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::binding::{Binding, Bindings, Drive, Link};
+use super::binding::{Binding, Drive, Link};
+use super::bindings::Bindings;
+use super::skeleton::BoneRole;
 use crate::channel::{Arkit, Channel};
 use crate::engine::evaluator::Evaluator;
 use crate::engine::inputs::Inputs;
@@ -52,21 +54,26 @@ impl Report {
             let classify = evaluator.profile().patterns.classifier();
             names.difference(&in_use).map(|&name| (name.to_owned(), classify(name).0)).collect()
         };
-        let alike = alike(binding, &mut evaluator, preset.envelope.intensity as f32);
+        let alike = alike(&held_visemes(binding, &mut evaluator), preset.envelope.intensity as f32);
 
-        let gone = bindings.channels.values().flatten().filter(|(name, _)| !names.contains(name.as_str()));
-        let mut problems: Vec<_> = gone
-            .map(|(name, _)| format!("`{name}` was bound by hand, but the rig no longer has it"))
+        let gone_shapes = bindings.shapes().filter(|name| !names.contains(name));
+        let chosen_bones = bindings.bones.values().flatten().map(String::as_str);
+        let gone_bones = chosen_bones.filter(|name| binding.rig.bone_named(name).is_none());
+        let mut problems: Vec<_> = gone_shapes
+            .chain(gone_bones)
+            .map(|name| format!("`{name}` was bound by hand, but the rig no longer has it"))
             .collect();
         if let Some(links) = binding.links.get(&Arkit::JawOpen.into())
             && !links.iter().any(|link| binding.moves(link))
         {
             problems.push(format!("the face's jawOpen shape ({}) moves no vertex", binding.describe(links)));
         }
-        if names.is_empty() {
-            problems.push("the model has no morph targets, so its face cannot move".into());
-        } else if alike.first().is_some_and(|group| group.len() == Viseme::COUNT) {
-            problems.push("speech moves none of its shapes; bind jawOpen or the vowels by hand".into());
+        if alike.first().is_some_and(|group| group.len() == Viseme::COUNT) {
+            problems.push(String::from(if names.is_empty() {
+                "the model has no morph targets and no bone that is named as a jaw, so its mouth cannot move"
+            } else {
+                "speech moves none of its shapes; bind jawOpen, the vowels or a jaw bone by hand"
+            }));
         }
         Self {
             missing: wanted.into_iter().filter(|channel| !binding.has(channel)).collect(),
@@ -77,18 +84,30 @@ impl Report {
     }
 }
 
-fn alike(binding: &Binding, evaluator: &mut Evaluator, intensity: f32) -> Vec<Vec<Viseme>> {
+/// Each viseme as the rig holds it: its shapes' and expressions' weights, then its jaw bone's.
+fn held_visemes(binding: &Binding, evaluator: &mut Evaluator) -> [Vec<f32>; Viseme::COUNT] {
     let mut driver = binding.driver(evaluator);
-    let mut groups: Vec<(Vec<f32>, Vec<Viseme>)> = Vec::new();
-    for viseme in Viseme::ALL {
-        let weights = driver.weights(evaluator.holding(viseme, 0.0));
+    Viseme::ALL.map(|viseme| {
+        let frame = evaluator.holding(viseme, 0.0);
+        let mut weights = driver.weights(frame).to_vec();
+        weights.extend(driver.expression_weights());
+        let jaw = driver.turns(frame).iter().find(|turn| turn.role == BoneRole::Jaw);
+        weights.extend(jaw.map(|jaw| 2.0 * jaw.turn[3].min(1.0).acos().to_degrees() / Binding::JAW_DEGREES));
+        weights
+    })
+}
+
+fn alike(held: &[Vec<f32>; Viseme::COUNT], intensity: f32) -> Vec<Vec<Viseme>> {
+    let mut groups: Vec<Vec<Viseme>> = Vec::new();
+    for (viseme, weights) in Viseme::ALL.into_iter().zip(held) {
         let near = |other: &[f32]| other.iter().zip(weights).all(|(a, b)| (a - b).abs() <= ALIKE * intensity);
-        match groups.iter_mut().find(|(first, _)| near(first)) {
-            Some((_, group)) => group.push(viseme),
-            None => groups.push((weights.to_vec(), vec![viseme])),
+        match groups.iter_mut().find(|group| near(&held[group[0] as usize])) {
+            Some(group) => group.push(viseme),
+            None => groups.push(vec![viseme]),
         }
     }
-    groups.into_iter().map(|(_, group)| group).filter(|group| group.len() > 1).collect()
+    groups.retain(|group| group.len() > 1);
+    groups
 }
 
 impl Binding {
@@ -98,7 +117,8 @@ impl Binding {
         for link in links {
             let gain = if link.gain == 1.0 { String::new() } else { format!(" ×{:.2}", link.gain) };
             let shape = format!("{}{gain}", self.rig.control_name(link.control));
-            let mesh = self.rig.meshes[link.mesh].path.rsplit('/').next().unwrap_or_default();
+            let path = link.mesh.map_or("its materials", |mesh| &self.rig.meshes[mesh].path);
+            let mesh = path.rsplit('/').next().unwrap_or_default();
             match shapes.iter_mut().find(|(other, _)| *other == shape) {
                 Some((_, meshes)) => meshes.push(mesh),
                 None => shapes.push((shape, vec![mesh])),
@@ -107,13 +127,36 @@ impl Binding {
         let texts = shapes.iter().map(|(shape, meshes)| format!("{shape} on {}", meshes.join(", ")));
         texts.collect::<Vec<_>>().join(" + ")
     }
+
+    /// As [`Self::describe`], for all that a channel moves: "Jaw_Open on Head + bone JawRoot".
+    pub fn describe_channel(&self, channel: &Channel) -> String {
+        let links = self.links_of(channel);
+        let shapes = (!links.is_empty()).then(|| self.describe(links));
+        let bones = self.bones_of(channel).map(|bone| format!("bone {}", self.rig.bones[bone].name));
+        Vec::from_iter(shapes.into_iter().chain(bones)).join(" + ")
+    }
+
+    /// What opens the mouth, such as "viseme shapes" or "a jaw bone". `None` if nothing does.
+    pub fn talks_with(&self) -> Option<&'static str> {
+        let has_lips =
+            self.links.keys().any(|channel| channel.shapes_the_mouth() && *channel != Arkit::JawOpen.into());
+        let has_jaw_shape = self.links_of(&Arkit::JawOpen.into()).iter().any(|link| self.moves(link));
+        Some(match (self.drive, self.bone(BoneRole::Jaw)) {
+            (Drive::Visemes, Some(_)) => "viseme shapes and a jaw bone",
+            (Drive::Arkit, Some(_)) if has_lips || has_jaw_shape => "ARKit shapes and a jaw bone",
+            (Drive::Arkit, Some(_)) => "a jaw bone",
+            (Drive::Arkit, None) if !self.sizes().is_empty() => "sizes of an open mouth",
+            (Drive::Arkit, None) if !has_lips && !has_jaw_shape => return None,
+            (drive, None) => drive.name(),
+        })
+    }
 }
 
-/// The standard channels for which `has` is true, with visemes by their bare names.
+/// The built-in channels for which `has` is true, with visemes by their bare names.
 pub fn bound_names(has: impl Fn(&Channel) -> bool) -> Vec<String> {
     let name = |channel| match channel {
         Channel::Viseme(viseme) => viseme.to_string(),
         other => other.to_string(),
     };
-    Channel::standard().filter(has).map(name).collect()
+    Channel::built_in().filter(has).map(name).collect()
 }

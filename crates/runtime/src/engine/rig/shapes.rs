@@ -59,7 +59,7 @@ pub struct Shape {
 pub struct Expression {
     /// With [`EXPRESSION_PREFIX`], and presets as VRM 1.0 spells them.
     pub name: String,
-    /// Never empty: shapes by index, and their weights.
+    /// Shapes by index, and their weights. One that only changes materials has none.
     pub binds: Vec<(usize, f32)>,
     /// Whether it is only ever on or off.
     pub is_binary: bool,
@@ -109,9 +109,11 @@ impl Rig {
     }
 
     /// All that a channel can be bound to, each with its name and mesh: the shapes, then the expressions.
-    pub fn controls(&self) -> impl Iterator<Item = (&str, usize)> {
-        let expressions = self.expressions.iter().map(|e| (&*e.name, self.shapes[e.binds[0].0].mesh));
-        self.shapes.iter().map(|shape| (&*shape.name, shape.mesh)).chain(expressions)
+    pub fn controls(&self) -> impl Iterator<Item = (&str, Option<usize>)> {
+        let expressions = self.expressions.iter().map(|expression| {
+            (&*expression.name, expression.binds.first().map(|&(shape, _)| self.shapes[shape].mesh))
+        });
+        self.shapes.iter().map(|shape| (&*shape.name, Some(shape.mesh))).chain(expressions)
     }
 
     /// The name of one of [`Self::controls`].
