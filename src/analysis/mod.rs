@@ -1,5 +1,6 @@
 //! Finding a track in audio.
 
+pub mod live;
 pub mod loudness;
 pub(crate) mod spectrogram;
 pub mod speech;

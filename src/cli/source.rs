@@ -78,6 +78,7 @@ fn method_parser() -> impl TypedValueParser<Value = Method> {
     let neural = "The built-in speech recogniser, which also aligns a transcript";
     one_of([
         (PossibleValue::new("neural").help(neural), Method::Neural),
+        (PossibleValue::new("live").help("The live listener, as it would hear a microphone"), Method::Live),
         (
             PossibleValue::new("loudness").help("Five shapes from loudness alone; suits any sound"),
             Method::Loudness,
@@ -104,6 +105,7 @@ impl Hearing {
     pub(crate) fn refuse_words(&self, options: &[(&str, bool)]) -> Result<(), Failure> {
         match self.method {
             Some(Method::Loudness) => refuse_given(options, "--method loudness hears no words"),
+            Some(Method::Live) => refuse_given(options, "--method live takes no transcript"),
             _ => Ok(()),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{loudness, speech};
+use crate::analysis::{live, loudness, speech};
 use crate::audio::{AudioError, MonoSource};
 use crate::formats;
 use crate::progress::Progress;
@@ -45,6 +45,7 @@ pub fn analyse(
             let speech::Recognition { track, notes } = speech::recognise(source, options, progress)?;
             Ok(Analysis { track, notes })
         }
+        Method::Live => Ok(Analysis { track: live::analyse(source, progress)?, notes: Vec::new() }),
         Method::Loudness => Ok(Analysis { track: loudness::analyse(source, progress)?, notes: Vec::new() }),
     }
 }

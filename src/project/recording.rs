@@ -15,6 +15,8 @@ pub enum Method {
     Neural,
     /// Five shapes from loudness alone.
     Loudness,
+    /// The live listener, as it would have heard the recording from a microphone.
+    Live,
 }
 
 /// A recording's content, whatever its name and date.

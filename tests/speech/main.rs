@@ -1,6 +1,7 @@
 //! The recogniser, the aligner and auto-sync, on the demo line and on the evaluation sets.
 
 mod hearing;
+mod live;
 mod sets;
 mod sync;
 mod transcript;

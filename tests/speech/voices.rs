@@ -8,11 +8,11 @@ use mouthpiece::track::Event;
 use super::*;
 
 /// The centre and the width of each formant, in Hz.
-const OPEN_MOUTH: [(f32, f32); 4] = [(850.0, 110.0), (1300.0, 120.0), (2900.0, 170.0), (4000.0, 250.0)];
+pub const OPEN_MOUTH: [(f32, f32); 4] = [(850.0, 110.0), (1300.0, 120.0), (2900.0, 170.0), (4000.0, 250.0)];
 const CLOSED_LIPS: [(f32, f32); 3] = [(250.0, 60.0), (1100.0, 300.0), (2300.0, 300.0)];
 
 /// 0.9 s of voice that rises to `hz` and falls away, after 0.2 s of silence and before 0.4 s.
-fn held(hz: f32, formants: &[(f32, f32)]) -> Vec<f32> {
+pub fn held(hz: f32, formants: &[(f32, f32)]) -> Vec<f32> {
     let mut rng = fastrand::Rng::with_seed(1);
     let length = RATE as usize * 9 / 10;
     let mut phase = 0.0;

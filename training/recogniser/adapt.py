@@ -12,7 +12,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from . import characters, dsp, features, learning, network
+from . import characters, dsp, learning, network
 from .examples import BACKGROUND_SHARE, CERTAIN, FRAMES, Examples, numbers_by_name
 from .network import Network
 from .phones import INDEX, SILENCE
@@ -87,11 +87,11 @@ class CharacterExamples(Examples):
             filled += len(shares) + int(rng.exponential(35 * wordless_share))
             if rng.random() < 0.15 * wordless_share:
                 break
-        return features.extract(self.room.record(self._with_room_tone(wave), BACKGROUND_SHARE / 3)), targets
+        return self._rows(self.room.record(self._with_room_tone(wave), BACKGROUND_SHARE / 3)), targets
 
     def ordinary(self) -> Floats:
         wave = self._speech(self._any_clip(), CERTAIN[np.full(FRAMES, SILENCE)])
-        return features.extract(self.room.record(wave, BACKGROUND_SHARE))
+        return self._rows(self.room.record(wave, BACKGROUND_SHARE))
 
     def _no_voice(self) -> Floats:
         """Music or noise, often at another pitch."""
@@ -109,18 +109,18 @@ class CharacterExamples(Examples):
         sound = self._no_voice()
         if self.rng.random() < 0.3:
             sound = self._briefly(sound, int(self.rng.integers(0, 120)), int(self.rng.integers(40, 200)))
-        return features.extract(self.empty_room.record(sound, 0.1))
+        return self._rows(self.empty_room.record(sound, 0.1))
 
     def brief(self) -> tuple[Floats, Shares]:
         """A whole file of half a second, as a grunt or a sound effect is."""
         targets = CERTAIN[np.full(BRIEF_FRAMES, SILENCE)]
         frames = int(self.rng.integers(18, BRIEF_FRAMES + 1))
         if self.rng.random() < 0.35:
-            return features.extract(self._briefly(self._no_voice()[: BRIEF_FRAMES * FRAME], 0, frames)), targets
+            return self._rows(self._briefly(self._no_voice()[: BRIEF_FRAMES * FRAME], 0, frames)), targets
         cry, shares = self._delivered({characters.cry: 1}, self.clips[self._any_clip()], frames)
         targets[: len(shares)] = shares
         wave = np.pad(cry / np.float32(rms(cry)), (0, BRIEF_FRAMES * FRAME - len(cry)))
-        return features.extract(self._with_room_tone(wave)), targets
+        return self._rows(self._with_room_tone(wave)), targets
 
     def step(self, original: Network, student: Network) -> list[tuple[Tensor, Tensor]]:
         """Batches of rows and their targets."""

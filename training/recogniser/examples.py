@@ -52,6 +52,9 @@ class Examples(IterableDataset):
         calls = store.load(folder, "calls") + store.load(folder, "cries")
         self.room = Room(self.rng, FRAMES * FRAME, self.noises + calls, self.music)
 
+    def _rows(self, wave: Floats) -> Floats:
+        return features.extract(wave)
+
     def _any_clip(self) -> int:
         return int(np.searchsorted(self.cumulative, self.rng.random() * self.cumulative[-1]))
 
@@ -89,7 +92,7 @@ class Examples(IterableDataset):
                 wave = self.room.record(self.room.background(0.65), 0.2)
             else:
                 wave = self.room.record(self._speech(self._any_clip(), targets), BACKGROUND_SHARE)
-            yield features.extract(wave), targets
+            yield self._rows(wave), targets
 
     def batches(self, size: int) -> Iterator[list[Tensor]]:
         """Made by a second process while the first trains."""

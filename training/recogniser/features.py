@@ -12,6 +12,8 @@ BANDS = 64
 FRAMES_PER_ROW = 2
 INPUT_SCALE = 0.3
 ROW_WIDTH = (FRAMES_PER_ROW + 1) * BANDS
+#: A live row also has the frame after its own.
+LIVE_ROW_WIDTH = ROW_WIDTH + BANDS
 
 
 @cache
@@ -21,14 +23,15 @@ def _library() -> ctypes.CDLL:
     if not paths:
         raise FileNotFoundError("run `cargo build --release` in training/features first")
     library = ctypes.CDLL(str(paths[0]))
-    library.extract.argtypes = [ctypes.c_void_p, ctypes.c_size_t] * 2
+    library.extract.argtypes = [ctypes.c_void_p, ctypes.c_size_t] * 2 + [ctypes.c_bool]
     library.extract.restype = ctypes.c_bool
     return library
 
 
-def extract(wave: Floats) -> Floats:
+def extract(wave: Floats, live: bool = False) -> Floats:
     wave = np.ascontiguousarray(wave, np.float32)
-    rows = np.empty((-(-len(wave) // (FRAME * FRAMES_PER_ROW)), ROW_WIDTH), np.float32)
-    if not _library().extract(wave.ctypes.data, wave.size, rows.ctypes.data, rows.size):
+    row = FRAME * FRAMES_PER_ROW
+    rows = np.empty((len(wave) // row, LIVE_ROW_WIDTH) if live else (-(-len(wave) // row), ROW_WIDTH), np.float32)
+    if not _library().extract(wave.ctypes.data, wave.size, rows.ctypes.data, rows.size, live):
         raise ValueError("the Rust features have another shape than features.py expects")
     return rows

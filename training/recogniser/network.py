@@ -30,8 +30,11 @@ class Block(nn.Module):
         self.widen = nn.Linear(width, units)
         self.narrow = nn.Linear(units, width, bias=False)
 
+    def hidden(self, x: Tensor) -> Tensor:
+        return self.widen(self.norm(Depthwise.apply(x, self.kernel))).relu()
+
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.narrow(self.widen(self.norm(Depthwise.apply(x, self.kernel))).relu())
+        return x + self.narrow(self.hidden(x))
 
 
 class Network(nn.Module):
@@ -58,7 +61,9 @@ class Network(nn.Module):
     def hear(self, wave: Floats) -> Floats:
         """Each frame's probability of each phone."""
         rows = padded(torch.from_numpy(features.extract(wave)))
-        return self(rows[None])[0, : len(wave) // FRAME].softmax(-1).numpy()
+        with torch.autocast("cpu", torch.bfloat16):
+            logits = self(rows[None])
+        return logits[0, : len(wave) // FRAME].float().softmax(-1).numpy()
 
     def deepen(self, places: Sequence[int]) -> None:
         """Adds inner blocks, which change nothing until they have learnt."""

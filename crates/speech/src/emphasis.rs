@@ -11,8 +11,8 @@ use crate::segments::Segment;
 use mouthpiece_runtime::track::Viseme;
 
 /// The weight of an ordinary vowel.
-const TYPICAL_WEIGHT: f64 = 0.8;
-const WEAKEST: f64 = 0.35;
+pub(crate) const TYPICAL_WEIGHT: f64 = 0.8;
+pub(crate) const WEAKEST: f64 = 0.35;
 /// These two were chosen against the lip gap of real faces.
 const WEIGHT_PER_LEVEL_DB: f64 = 0.017;
 const WEIGHT_PER_BRIGHTNESS_DB: f64 = 0.022;
@@ -21,7 +21,7 @@ const MOST_BRIGHTNESS_DB: f64 = 12.0;
 /// A vowel is compared with this many on each side, as well as with the whole take.
 const NEARBY_VOWELS: usize = 8;
 /// A consonant is quiet by nature, so it takes this much of the emphasis of each vowel beside it.
-const CONSONANT_SHARE: f64 = 0.2;
+pub(crate) const CONSONANT_SHARE: f64 = 0.2;
 
 /// A vowel is fully voiced from the one up, and fully whispered from the other down.
 const VOICED_PERCENT: f64 = 60.0;
@@ -83,12 +83,17 @@ fn vowel_weights(vowels: &[Vowel]) -> Vec<f64> {
     let louder_db = over_typical(&levels_db);
     let brighter_db = over_typical(&brightness_db);
     let weight = |index: usize| {
-        let spoken = TYPICAL_WEIGHT
-            + WEIGHT_PER_LEVEL_DB * louder_db[index]
-            + WEIGHT_PER_BRIGHTNESS_DB * brighter_db[index].clamp(-MOST_BRIGHTNESS_DB, MOST_BRIGHTNESS_DB);
+        let spoken = spoken_weight(louder_db[index], brighter_db[index]);
         (spoken * (1.0 - whispers[index] * (1.0 - WHISPER_SHARE))).clamp(WEAKEST, 1.0)
     };
     (0..vowels.len()).map(weight).collect()
+}
+
+/// That of a voiced vowel, by how it differs from a typical one. It is not yet limited.
+pub(crate) fn spoken_weight(louder_db: f64, brighter_db: f64) -> f64 {
+    TYPICAL_WEIGHT
+        + WEIGHT_PER_LEVEL_DB * louder_db
+        + WEIGHT_PER_BRIGHTNESS_DB * brighter_db.clamp(-MOST_BRIGHTNESS_DB, MOST_BRIGHTNESS_DB)
 }
 
 /// From 0 for a voiced vowel to 1 for a whispered one.

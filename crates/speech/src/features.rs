@@ -5,6 +5,7 @@
 use std::f32::consts::{LN_2, TAU};
 use std::sync::{Arc, OnceLock};
 
+use realfft::num_complex::Complex;
 use realfft::{RealFftPlanner, RealToComplex};
 
 pub(crate) const SAMPLE_RATE: u32 = 16_000;
@@ -19,10 +20,10 @@ pub(crate) const SURROUNDING_FRAMES: usize = 150;
 /// The level of noise whose root mean square is 1.
 pub(crate) const FULL_SCALE_DB: f64 = 46.0;
 
-const BANDS: usize = 64;
+pub(crate) const BANDS: usize = 64;
 /// Those below 1.6 kHz.
 const LOW_BANDS: usize = 30;
-const WINDOW_SAMPLES: usize = 400;
+pub(crate) const WINDOW_SAMPLES: usize = 400;
 const FFT_SAMPLES: usize = 512;
 const LOWEST_HZ: f32 = 50.0;
 const HIGHEST_HZ: f32 = 7_600.0;
@@ -74,42 +75,45 @@ pub(crate) struct Features {
 /// The features of mono `samples` at `SAMPLE_RATE`, padded with silence to whole rows.
 pub(crate) fn extract(samples: &[f32], tuning: Tuning) -> Features {
     let frames = samples.len().div_ceil(FRAME_SAMPLES).next_multiple_of(FRAMES_PER_ROW);
-    let spectra =
-        FILTERBANKS[tuning as usize].get_or_init(|| Filterbank::new(tuning.ratio())).spectra(samples, frames);
+    let mut analyser = Analyser::new(tuning);
+    let spectra: Vec<_> =
+        (0..frames).map(|frame| analyser.spectrum(samples, frame * FRAME_SAMPLES)).collect();
     let mut rows = Vec::with_capacity(frames / FRAMES_PER_ROW * ROW_WIDTH);
-    let mut levels_db = Vec::with_capacity(frames);
     let mut around = Surroundings::default();
     let mut first = 0;
     let mut end = 0;
     for (row, pair) in spectra.chunks(FRAMES_PER_ROW).enumerate() {
         let frame = row * FRAMES_PER_ROW;
         while end < frames.min(frame + FRAMES_PER_ROW + SURROUNDING_FRAMES) {
-            around.count(&spectra[end], 1.0);
+            around.count(&spectra[end], spectra[end].weight);
             end += 1;
         }
         while first + SURROUNDING_FRAMES < frame {
-            around.count(&spectra[first], -1.0);
+            around.count(&spectra[first], -spectra[first].weight);
             first += 1;
         }
-        let (mean, log_power) = around.means();
-        for spectrum in pair {
-            rows.extend(spectrum.bands.iter().zip(&mean).map(|(b, m)| (b - m).max(QUIETEST) * INPUT_SCALE));
-            levels_db.push(spectrum.log_power * 10.0 * std::f32::consts::LOG10_E);
-        }
-        rows.extend(mean.iter().map(|band| (band - log_power + 7.0) * INPUT_SCALE));
+        around.describe(pair, &mut rows);
     }
-    Features { rows, levels_db, brightness_db: spectra.iter().map(Spectrum::brightness_db).collect() }
+    Features {
+        rows,
+        levels_db: spectra.iter().map(Spectrum::level_db).collect(),
+        brightness_db: spectra.iter().map(Spectrum::brightness_db).collect(),
+    }
 }
 
-struct Spectrum {
+pub(crate) struct Spectrum {
     bands: [f32; BANDS],
     log_power: f32,
     /// Loud frames count for more, so that pauses of any length leave the means alone.
-    weight: f64,
+    pub weight: f64,
 }
 
 impl Spectrum {
-    fn brightness_db(&self) -> f32 {
+    pub(crate) fn level_db(&self) -> f32 {
+        self.log_power * 10.0 * std::f32::consts::LOG10_E
+    }
+
+    pub(crate) fn brightness_db(&self) -> f32 {
         let mean = |bands: &[f32]| bands.iter().sum::<f32>() / bands.len() as f32;
         let (low, high) = self.bands.split_at(LOW_BANDS);
         (mean(high) - mean(low)) * 10.0 * std::f32::consts::LOG10_E
@@ -117,7 +121,7 @@ impl Spectrum {
 }
 
 /// Running weighted sums. In `f64`, as a shout must leave no trace in the silence after it.
-struct Surroundings {
+pub(crate) struct Surroundings {
     bands: [f64; BANDS],
     log_power: f64,
     weight: f64,
@@ -130,8 +134,7 @@ impl Default for Surroundings {
 }
 
 impl Surroundings {
-    fn count(&mut self, spectrum: &Spectrum, sign: f64) {
-        let weight = sign * spectrum.weight;
+    pub(crate) fn count(&mut self, spectrum: &Spectrum, weight: f64) {
         for (sum, &band) in self.bands.iter_mut().zip(&spectrum.bands) {
             *sum += weight * f64::from(band);
         }
@@ -139,9 +142,22 @@ impl Surroundings {
         self.weight += weight;
     }
 
-    fn means(&self) -> ([f32; BANDS], f32) {
+    /// Leaves what has been counted this share of its weight.
+    pub(crate) fn fade(&mut self, share: f64) {
+        self.bands = self.bands.map(|sum| sum * share);
+        self.log_power *= share;
+        self.weight *= share;
+    }
+
+    /// Appends each of `spectra` relative to the surroundings, then the surroundings' colour.
+    pub(crate) fn describe(&self, spectra: &[Spectrum], row: &mut Vec<f32>) {
         let share = self.weight.recip();
-        (self.bands.map(|sum| (sum * share) as f32), (self.log_power * share) as f32)
+        let mean = self.bands.map(|sum| (sum * share) as f32);
+        let log_power = (self.log_power * share) as f32;
+        for spectrum in spectra {
+            row.extend(spectrum.bands.iter().zip(&mean).map(|(b, m)| (b - m).max(QUIETEST) * INPUT_SCALE));
+        }
+        row.extend(mean.iter().map(|band| (band - log_power + 7.0) * INPUT_SCALE));
     }
 }
 
@@ -190,33 +206,6 @@ impl Filterbank {
         }
     }
 
-    fn spectra(&self, samples: &[f32], frames: usize) -> Vec<Spectrum> {
-        let lead = (self.window.len() - FRAME_SAMPLES) / 2;
-        let mut windowed = self.fft.make_input_vec();
-        let mut bins = self.fft.make_output_vec();
-        let mut scratch = self.fft.make_scratch_vec();
-        let mut powers = vec![0.0; bins.len()];
-        let spectrum = |frame: usize| {
-            let start = frame * FRAME_SAMPLES;
-            let missing = lead.saturating_sub(start);
-            let heard = samples.get(start.saturating_sub(lead)..).unwrap_or_default();
-            windowed.fill(0.0);
-            for ((out, gain), sample) in
-                windowed[missing..].iter_mut().zip(&self.window[missing..]).zip(heard)
-            {
-                *out = gain * sample;
-            }
-            // Lengths come from the plan, and nothing else can fail.
-            let _ = self.fft.process_with_scratch(&mut windowed, &mut bins, &mut scratch);
-            for (power, bin) in powers.iter_mut().zip(&bins) {
-                // `min` also turns a NaN into a number, which keeps a broken sample local.
-                *power = bin.norm_sqr().min(1e15);
-            }
-            self.spectrum(&powers)
-        };
-        (0..frames).map(spectrum).collect()
-    }
-
     fn spectrum(&self, powers: &[f32]) -> Spectrum {
         let mut bands = [0.0; BANDS];
         let mut total = SILENT_POWER;
@@ -234,6 +223,47 @@ impl Filterbank {
             *band = quick_ln(*band + floor);
         }
         Spectrum { bands, log_power: quick_ln(total), weight: f64::from(total.sqrt().sqrt()) }
+    }
+}
+
+/// A filterbank, and the room that it works in.
+pub(crate) struct Analyser {
+    bank: &'static Filterbank,
+    windowed: Vec<f32>,
+    bins: Vec<Complex<f32>>,
+    scratch: Vec<Complex<f32>>,
+    powers: Vec<f32>,
+}
+
+impl Analyser {
+    pub(crate) fn new(tuning: Tuning) -> Self {
+        let bank = FILTERBANKS[tuning as usize].get_or_init(|| Filterbank::new(tuning.ratio()));
+        Self {
+            bank,
+            windowed: bank.fft.make_input_vec(),
+            bins: bank.fft.make_output_vec(),
+            scratch: bank.fft.make_scratch_vec(),
+            powers: vec![0.0; bank.fft.complex_len()],
+        }
+    }
+
+    /// That of the frame which begins at `start`. Beyond the ends of `samples` is silence.
+    pub(crate) fn spectrum(&mut self, samples: &[f32], start: usize) -> Spectrum {
+        let window = &self.bank.window;
+        let lead = (window.len() - FRAME_SAMPLES) / 2;
+        let missing = lead.saturating_sub(start);
+        let heard = samples.get(start.saturating_sub(lead)..).unwrap_or_default();
+        self.windowed.fill(0.0);
+        for ((out, gain), sample) in self.windowed[missing..].iter_mut().zip(&window[missing..]).zip(heard) {
+            *out = gain * sample;
+        }
+        // Lengths come from the plan, and nothing else can fail.
+        let _ = self.bank.fft.process_with_scratch(&mut self.windowed, &mut self.bins, &mut self.scratch);
+        for (power, bin) in self.powers.iter_mut().zip(&self.bins) {
+            // `min` also turns a NaN into a number, which keeps a broken sample local.
+            *power = bin.norm_sqr().min(1e15);
+        }
+        self.bank.spectrum(&self.powers)
     }
 }
 

@@ -18,7 +18,7 @@
 //! ```
 //!
 //! For long audio, [`hear`] takes the samples in blocks, and the [`Heard`] that it gives can be turned
-//! into a track or compared with one.
+//! into a track or compared with one. For audio that is still arriving, there is the [`Listener`].
 
 #![deny(missing_docs)]
 
@@ -28,6 +28,7 @@ mod emphasis;
 mod features;
 mod frame;
 mod hearing;
+mod live;
 #[doc(hidden)]
 pub mod median;
 mod network;
@@ -37,9 +38,12 @@ mod resampler;
 mod retuning;
 mod segments;
 mod sync;
+mod tensors;
 mod transcript;
+mod vectorised;
 
 pub use hearing::{Heard, hear};
+pub use live::Listener;
 pub use recognition::{Options, Recognition, recognise};
 pub use sync::Measurement;
 pub use transcript::{is_english_word, pronounce};

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::features::SAMPLE_RATE;
 
 const BLOCK_SAMPLES: usize = 1024;
-const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 8_000..=192_000;
+pub(crate) const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 8_000..=192_000;
 
 /// Sample 0 stays at time 0, and the duration is kept.
 pub(crate) struct Resampler {

@@ -8,11 +8,11 @@ use crate::frame::Frame;
 use mouthpiece_runtime::track::{Phone, Viseme};
 
 /// No viseme is shorter than this.
-const HOLD_FRAMES: usize = 3;
+pub(crate) const HOLD_FRAMES: usize = 3;
 /// A change of viseme must gain this many right frames.
 const CHANGE_COST: f64 = 0.1;
 /// The eye forgives a viseme that is this early or late, so it keeps most of its worth that far.
-const SLACK_FRAMES: usize = 2;
+pub(crate) const SLACK_FRAMES: usize = 2;
 const SLACK_WORTH: f32 = 0.9;
 /// What a sound's second viseme is worth, against 1 for its first.
 const SECOND_VISEME_WORTH: f32 = 0.95;
@@ -40,7 +40,7 @@ const REST: usize = Viseme::Sil as usize;
 const RESTING_FIT: f32 = 0.7;
 
 /// How well each viseme suits a frame, about 0–1.
-type Fit = [f32; Viseme::COUNT];
+pub(crate) type Fit = [f32; Viseme::COUNT];
 
 /// A run of frames with one viseme.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub(crate) struct Segment {
 
 /// Segments that cover `frames`. `written_phones` has each frame's phone, where a transcript gives one.
 pub(crate) fn choose(frames: &[Frame], written_phones: &[Option<Phone>]) -> Vec<Segment> {
-    let mut fits = fits(frames, written_phones);
+    let mut fits = fits(frames, written_phones, Fit::default());
     silence_breaths(&mut fits, frames, written_phones);
     silence_stray_sounds(&mut fits, written_phones);
     let segment = |(span, viseme): (Range<usize>, Viseme)| Segment {
@@ -81,9 +81,9 @@ fn probabilities(frame: &Frame, written: Option<Phone>) -> [f32; Phone::COUNT] {
     heard
 }
 
-fn fits(frames: &[Frame], written_phones: &[Option<Phone>]) -> Vec<Fit> {
+/// `next` is what is taken to follow the last frame.
+pub(crate) fn fits(frames: &[Frame], written_phones: &[Option<Phone>], mut next: Fit) -> Vec<Fit> {
     let mut fits = vec![Fit::default(); frames.len()];
-    let mut next = Fit::default();
     for ((fit, frame), &written) in fits.iter_mut().zip(frames).zip(written_phones).rev() {
         let heard = probabilities(frame, written);
         // An h is breathed through the viseme of what follows.
@@ -135,7 +135,7 @@ fn silence_stray_sounds(fits: &mut [Fit], written_phones: &[Option<Phone>]) {
     }
 }
 
-fn worth(fits: &[Fit], frame: usize, written: Option<Phone>) -> [f64; Viseme::COUNT] {
+pub(crate) fn worth(fits: &[Fit], frame: usize, written: Option<Phone>) -> [f64; Viseme::COUNT] {
     let near = &fits[frame.saturating_sub(SLACK_FRAMES)..fits.len().min(frame + SLACK_FRAMES + 1)];
     let mut worth: Fit = std::array::from_fn(|viseme| {
         let here = fits[frame][viseme];
@@ -192,7 +192,7 @@ fn best_runs(fits: &[Fit], written_phones: &[Option<Phone>]) -> Vec<(Range<usize
     runs
 }
 
-fn likeliest_phone(frames: &[Frame], written_phones: &[Option<Phone>], viseme: Viseme) -> Phone {
+pub(crate) fn likeliest_phone(frames: &[Frame], written_phones: &[Option<Phone>], viseme: Viseme) -> Phone {
     let mut sums = [0.0; Phone::COUNT];
     for (frame, &written) in frames.iter().zip(written_phones) {
         for (sum, probability) in sums.iter_mut().zip(probabilities(frame, written)) {

@@ -3,6 +3,9 @@
 #[allow(dead_code)]
 #[path = "../../../crates/speech/src/features.rs"]
 mod features;
+#[allow(dead_code)]
+#[path = "../../../crates/speech/src/live/rows.rs"]
+mod live_rows;
 
 /// Writes the features of `samples` to `rows`. False if they are not `row_values` long.
 ///
@@ -14,12 +17,20 @@ pub unsafe extern "C" fn extract(
     sample_count: usize,
     rows: *mut f32,
     row_values: usize,
+    live: bool,
 ) -> bool {
     let samples = unsafe { std::slice::from_raw_parts(samples, sample_count) };
-    let found = features::extract(samples, features::Tuning::Plain).rows;
+    let found = if live { all_live_rows(samples) } else { features::extract(samples, features::Tuning::Plain).rows };
     let fits = found.len() == row_values;
     if fits {
         unsafe { std::slice::from_raw_parts_mut(rows, row_values) }.copy_from_slice(&found);
     }
     fits
+}
+
+fn all_live_rows(samples: &[f32]) -> Vec<f32> {
+    let mut rows = live_rows::Rows::new();
+    rows.samples.extend_from_slice(samples);
+    rows.samples.extend([0.0; features::FRAME_SAMPLES + live_rows::MARGIN_SAMPLES]);
+    std::iter::from_fn(|| rows.take()).flat_map(|row| row.values).collect()
 }

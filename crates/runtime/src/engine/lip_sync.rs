@@ -11,7 +11,7 @@ use super::layer::Layer;
 use super::preset::{Preset, PresetError};
 use super::readouts::Readouts;
 use super::rig::{Binding, Bindings, Driver, Rig};
-use super::transition::Transition;
+use super::transition::{self, Transition};
 use crate::channel::{Arkit, Channel};
 use crate::track::{Event, MAX_SECONDS, Track, TrackError, Viseme};
 
@@ -167,6 +167,14 @@ impl LipSync {
         Ok(first_s.zip(self.position_s).map(ahead_ms))
     }
 
+    /// For events that are due already. The face takes `catch_up_s` to get to where they put it.
+    pub(super) fn add_events_within(&mut self, batch: &[Event], catch_up_s: f64) -> Result<(), TrackError> {
+        if self.has_ended {
+            return Ok(());
+        }
+        self.smoothly_within(catch_up_s, |player| player.evaluator.add_events(batch))
+    }
+
     /// Replaces the events from a sample on, as a listener does when it has heard more.
     pub fn revise_events(&mut self, from_sample: u64, batch: &[Event]) -> Result<(), TrackError> {
         if self.has_ended {
@@ -303,10 +311,14 @@ impl LipSync {
 
     /// Makes a change without a jump in the face.
     fn smoothly<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        self.smoothly_within(transition::LENGTH_S, change)
+    }
+
+    fn smoothly_within<T>(&mut self, length_s: f64, change: impl FnOnce(&mut Self) -> T) -> T {
         let Some(position_s) = self.position_s else { return change(self) };
         self.transition.prepare(self.evaluator.at(position_s));
         let result = change(self);
-        self.transition.start(self.evaluator.at(self.position_s.unwrap_or(BEFORE_THE_START_S)));
+        self.transition.start(self.evaluator.at(self.position_s.unwrap_or(BEFORE_THE_START_S)), length_s);
         self.show();
         result
     }

@@ -7,7 +7,7 @@ use super::preset::profile::Region;
 use crate::channel::Channel;
 
 /// About as long as a mouth takes to close on its own.
-const LENGTH_S: f64 = 0.15;
+pub(super) const LENGTH_S: f64 = 0.15;
 /// A smaller jump is left as it is, so that the player stays exact.
 const INVISIBLE: f32 = 1e-4;
 
@@ -33,6 +33,7 @@ fn numbers(frame: &Frame) -> impl Iterator<Item = &f32> {
 pub(super) struct Transition {
     before: Numbers,
     offsets: Numbers,
+    length_s: f64,
     remaining_s: f64,
 }
 
@@ -44,7 +45,7 @@ impl Transition {
     }
 
     /// Takes the evaluated frame just after it, with the same channels.
-    pub fn start(&mut self, after: &Frame) {
+    pub fn start(&mut self, after: &Frame, length_s: f64) {
         let mut jumps = false;
         for (before, after) in self.before.numbers_mut().zip(numbers(after)) {
             *before -= after;
@@ -58,7 +59,8 @@ impl Transition {
         for (offset, jump) in self.offsets.numbers_mut().zip(self.before.numbers_mut()) {
             *offset = *offset * left + *jump;
         }
-        self.remaining_s = LENGTH_S;
+        self.length_s = length_s;
+        self.remaining_s = length_s;
     }
 
     pub fn pass_time(&mut self, elapsed_s: f64) {
@@ -74,7 +76,7 @@ impl Transition {
     }
 
     fn share(&self) -> f32 {
-        smoothstep(self.remaining_s / LENGTH_S)
+        if self.is_running() { smoothstep(self.remaining_s / self.length_s) } else { 0.0 }
     }
 
     /// A seal wins over it.

@@ -4,7 +4,9 @@
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_tensor::Matrix;
-use safetensors::SafeTensors;
+
+use crate::tensors::Tensors;
+use crate::vectorised::vectorised;
 
 type Multiplier = GemmExecutor<u8, i8, i32>;
 
@@ -15,32 +17,22 @@ const NORM_EPSILON: f32 = 1e-5;
 /// Sums are kept in this many parts, so that they vectorise. Every normalised width is a multiple of it.
 const LANES: usize = 16;
 
-/// Each tensor comes from the first file that has it.
-pub(super) struct Weights<'a>(Vec<SafeTensors<'a>>);
+pub(super) struct Weights(pub Tensors);
 
-impl<'a> Weights<'a> {
-    pub(super) fn new(files: &[&'a [u8]]) -> Self {
-        Self(
-            files
-                .iter()
-                .map(|file| SafeTensors::deserialize(file).expect("the embedded model is valid"))
-                .collect(),
-        )
-    }
-
+impl Weights {
     pub(super) fn projection(&self, name: &str) -> Projection {
-        Projection { gains: self.floats(name, "gains"), linear: self.linear(name, SIGNED_ZERO) }
+        Projection { gains: self.0.floats(name, "gains"), linear: self.linear(name, SIGNED_ZERO) }
     }
 
     pub(super) fn blocks(&self, stack: &str) -> Vec<Block> {
         let names = (0..).map(|number| format!("{stack}.{number}"));
         let block = |name: String| Block {
-            kernel: self.floats(&name, "kernel"),
+            kernel: self.0.floats(&name, "kernel"),
             norm: self.norm(&format!("{name}.norm")),
             widen: self.linear(&format!("{name}.widen"), SIGNED_ZERO),
             narrow: self.linear(&format!("{name}.narrow"), 0),
         };
-        names.take_while(|name| self.find(name, "kernel").is_some()).map(block).collect()
+        names.take_while(|name| self.0.has(name, "kernel")).map(block).collect()
     }
 
     pub(super) fn head(&self) -> Head {
@@ -48,28 +40,15 @@ impl<'a> Weights<'a> {
     }
 
     fn norm(&self, name: &str) -> Norm {
-        Norm { scale: self.floats(name, "scale"), shift: self.floats(name, "shift") }
+        Norm { scale: self.0.floats(name, "scale"), shift: self.0.floats(name, "shift") }
     }
 
     fn linear(&self, name: &str, zero: u8) -> Linear {
-        let bias = self.floats(name, "bias");
-        let stored: &[i8] = bytemuck::cast_slice(self.bytes(name, "weights"));
+        let bias = self.0.floats(name, "bias");
+        let stored = self.0.weights(name);
         let by_output = Matrix::from_data([bias.len(), stored.len() / bias.len()], stored);
         let weights = Multiplier::new().prepack_b(by_output.transposed());
-        Linear { weights, zero, steps: self.floats(name, "steps"), bias }
-    }
-
-    fn floats(&self, layer: &str, part: &str) -> Vec<f32> {
-        self.bytes(layer, part).as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
-    }
-
-    fn bytes(&self, layer: &str, part: &str) -> &'a [u8] {
-        self.find(layer, part).expect("the embedded model is whole")
-    }
-
-    fn find(&self, layer: &str, part: &str) -> Option<&'a [u8]> {
-        let name = format!("{layer}.{part}");
-        self.0.iter().find_map(|file| Some(file.tensor(&name).ok()?.data()))
+        Linear { weights, zero, steps: self.0.floats(name, "steps"), bias }
     }
 }
 
@@ -97,6 +76,7 @@ impl<'a> Tile<'a> {
         Self { linear, multiplier: Multiplier::new(), bytes, sums }
     }
 
+    #[inline(always)]
     fn set_inputs(&mut self, row: usize, values: impl Iterator<Item = f32>) {
         // Adding this leaves the nearest whole number in the lowest bits, and vectorises as `round` does not.
         const ROUNDER: f32 = (1 << 23) as f32;
@@ -117,6 +97,7 @@ impl<'a> Tile<'a> {
             .expect("all sizes come from the weights");
     }
 
+    #[inline(always)]
     fn outputs(&self, row: usize) -> impl Iterator<Item = f32> {
         let sums = &self.sums[row * self.linear.weights.cols()..];
         let steps_and_bias = self.linear.steps.iter().zip(&self.linear.bias);
@@ -153,17 +134,23 @@ struct Norm {
 }
 
 impl Norm {
+    #[inline(always)]
     fn apply(&self, row: &[f32]) -> impl Iterator<Item = f32> {
-        let mean = mean_of(row, |value| value);
-        let variance = mean_of(row, |value| (value - mean) * (value - mean));
-        let gain = (variance + NORM_EPSILON).sqrt().recip();
         let scale_and_shift = self.scale.iter().zip(&self.shift);
-        row.iter()
-            .zip(scale_and_shift)
-            .map(move |(value, (scale, shift))| (value - mean) * gain * scale + shift)
+        standardised(row).zip(scale_and_shift).map(|(value, (scale, shift))| value * scale + shift)
     }
 }
 
+/// With a mean of 0 and a variance of 1.
+#[inline(always)]
+pub(crate) fn standardised(row: &[f32]) -> impl Iterator<Item = f32> {
+    let mean = mean_of(row, |value| value);
+    let variance = mean_of(row, |value| (value - mean) * (value - mean));
+    let gain = (variance + NORM_EPSILON).sqrt().recip();
+    row.iter().map(move |value| (value - mean) * gain)
+}
+
+#[inline(always)]
 fn mean_of(row: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     let mut sums = [0.0; LANES];
     for values in row.as_chunks::<LANES>().0 {
@@ -208,12 +195,20 @@ pub(super) struct Block {
 
 impl Block {
     pub(super) fn apply(&self, rows: &[f32]) -> Vec<f32> {
+        vectorised(
+            #[inline(always)]
+            || self.apply_by_tiles(rows),
+        )
+    }
+
+    #[inline(always)]
+    fn apply_by_tiles(&self, rows: &[f32]) -> Vec<f32> {
         let width = self.norm.scale.len();
-        let mut output = Vec::with_capacity(rows.len());
+        let mut output = rows.to_vec();
         let mut mixed = vec![0.0; width];
         let mut widen = Tile::new(&self.widen);
         let mut narrow = Tile::new(&self.narrow);
-        for (tile, tile_rows) in rows.chunks(TILE_ROWS * width).enumerate() {
+        for (tile, tile_rows) in output.chunks_mut(TILE_ROWS * width).enumerate() {
             let count = tile_rows.len() / width;
             for row in 0..count {
                 self.mix_over_time(rows, tile * TILE_ROWS + row, &mut mixed);
@@ -224,14 +219,17 @@ impl Block {
                 narrow.set_inputs(row, widen.outputs(row));
             }
             narrow.multiply(count);
-            for (row, values) in tile_rows.chunks(width).enumerate() {
-                output.extend(values.iter().zip(narrow.outputs(row)).map(|(value, change)| value + change));
+            for (row, values) in tile_rows.chunks_mut(width).enumerate() {
+                for (value, change) in values.iter_mut().zip(narrow.outputs(row)) {
+                    *value += change;
+                }
             }
         }
         output
     }
 
     /// Rows beyond the ends count as 0.
+    #[inline(always)]
     fn mix_over_time(&self, rows: &[f32], row: usize, mixed: &mut [f32]) {
         let width = mixed.len();
         let reach = self.kernel.len() / width / 2;

@@ -8,9 +8,11 @@ mod thread;
 
 use std::sync::LazyLock;
 
+pub(crate) use layers::standardised;
 use layers::{Block, Head, Projection, Weights};
 
 use crate::features::Tuning;
+use crate::tensors::Tensors;
 
 /// The network halves its time axis once, so it takes rows in pairs.
 pub(crate) const ROW_MULTIPLE: usize = 2;
@@ -40,8 +42,8 @@ struct Network {
 }
 
 impl Network {
-    fn load(files: &[&[u8]]) -> Self {
-        let weights = Weights::new(files);
+    fn load(files: &[&'static [u8]]) -> Self {
+        let weights = Weights(Tensors::new(files));
         Self {
             stem: weights.projection("stem"),
             early: weights.blocks("early"),
@@ -67,16 +69,12 @@ impl Network {
 
 #[cfg(test)]
 mod tests {
-    use mouthpiece_runtime::track::Phone;
-    use safetensors::SafeTensors;
-
     use super::*;
 
     #[test]
     fn the_model_was_trained_on_our_phones_in_our_order() {
         for file in [SPEECH_FILE, CHARACTER_FILE] {
-            let (_, header) = SafeTensors::read_metadata(file).unwrap();
-            assert_eq!(header.metadata().as_ref().unwrap()["phones"], Phone::ALL.map(Phone::name).join(" "));
+            crate::tensors::assert_our_phones_in_our_order(file);
         }
     }
 }

@@ -1,0 +1,1 @@
+"""Distils the live listener from the recogniser."""
