@@ -1,7 +1,8 @@
 //! The live figures that a debug display shows.
 
 use super::evaluator::Evaluator;
-use crate::channel::{Arkit, Channel};
+use super::rig::{Binding, Driver};
+use crate::channel::{Arkit, Channel, ChannelKind};
 use crate::track::Viseme;
 
 /// Its `Display` form is the one-line status.
@@ -12,12 +13,16 @@ pub struct Readouts {
     /// The `jawOpen` on the face, or 0 if it has none. When nothing is applied to the face, the
     /// raw pose value before intensity and smoothing.
     pub applied_jaw_open: f32,
+    /// On a rig that talks with viseme shapes in place of `jawOpen`, the weight of the strongest.
+    pub applied_viseme_weight: Option<f32>,
     /// How far ahead the track is read.
     pub smoothing_lag_ms: f64,
     /// The latency that is taken off the position.
     pub output_latency_ms: f64,
     /// How many of the face's shapes some layer drives.
     pub mapped_shapes: usize,
+    /// How many of the face's bones turn.
+    pub turned_bones: usize,
     /// Whether the face is written to.
     pub apply_to_face: bool,
 }
@@ -32,25 +37,56 @@ impl Readouts {
     ) -> Self {
         let frame = evaluator.frame();
         let jaw_open = if has(&Arkit::JawOpen.into()) { frame.value(Arkit::JawOpen) } else { 0.0 };
+        let shapes = evaluator.driven().filter(|(_, channel)| channel.kind() != ChannelKind::Angle);
         Self {
             active_viseme: frame.viseme,
             applied_jaw_open: if apply_to_face { jaw_open } else { frame.raw_jaw_open },
+            applied_viseme_weight: None,
             smoothing_lag_ms: evaluator.look_ahead_ms(),
             output_latency_ms,
-            mapped_shapes: evaluator.driven().filter(|(_, channel)| has(channel)).count(),
+            mapped_shapes: shapes.filter(|(_, channel)| has(channel)).count(),
+            turned_bones: 0,
             apply_to_face,
         }
     }
 
-    /// Whether any shape of the face is driven.
+    /// As [`Self::new`], for a rig. `driver` is the binding's for this evaluator.
+    pub fn of_rig(
+        evaluator: &Evaluator,
+        binding: &Binding,
+        driver: &Driver,
+        apply_to_face: bool,
+        output_latency_ms: f64,
+    ) -> Self {
+        let frame = evaluator.frame();
+        let mut readouts = Self::new(evaluator, |_| false, apply_to_face, output_latency_ms);
+        (readouts.mapped_shapes, readouts.turned_bones) = driver.moving_counts();
+        if !apply_to_face {
+            return readouts;
+        }
+        if binding.speaks_through(&Arkit::JawOpen.into()) {
+            readouts.applied_jaw_open = driver.jaw_open(frame);
+        } else {
+            let spoken =
+                Viseme::ALL[1..].iter().filter(|&&viseme| binding.speaks_through(&Channel::Viseme(viseme)));
+            let weights = spoken.map(|&viseme| frame.values[Arkit::COUNT + viseme as usize]);
+            readouts.applied_viseme_weight = weights.reduce(f32::max);
+        }
+        readouts
+    }
+
+    /// Whether any shape or bone of the face is driven.
     pub fn face_bound(&self) -> bool {
-        self.mapped_shapes > 0
+        self.mapped_shapes + self.turned_bones > 0
     }
 }
 
 impl std::fmt::Display for Readouts {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:<3} · jawOpen {:.2}", self.active_viseme, self.applied_jaw_open)?;
+        match self.applied_viseme_weight {
+            Some(weight) => write!(f, "{:<3} · viseme weight {weight:.2}", self.active_viseme)?,
+            None => write!(f, "{:<3} · jawOpen {:.2}", self.active_viseme, self.applied_jaw_open)?,
+        }
         if !self.apply_to_face {
             f.write_str(" (raw, not applied)")?;
         }
@@ -59,10 +95,15 @@ impl std::fmt::Display for Readouts {
             " · look-ahead {:.1} ms · latency {:.0} ms",
             self.smoothing_lag_ms, self.output_latency_ms
         )?;
-        if self.face_bound() {
-            write!(f, " · {} shapes bound", self.mapped_shapes)
-        } else {
-            f.write_str(" · no face bound")
+        let counted =
+            |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        match (self.mapped_shapes, self.turned_bones) {
+            (0, 0) => f.write_str(" · no face bound"),
+            (shapes, 0) => write!(f, " · {} bound", counted(shapes, "shape")),
+            (0, bones) => write!(f, " · {} bound", counted(bones, "bone")),
+            (shapes, bones) => {
+                write!(f, " · {} and {} bound", counted(shapes, "shape"), counted(bones, "bone"))
+            }
         }
     }
 }

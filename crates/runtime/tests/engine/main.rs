@@ -11,6 +11,7 @@ mod lip_sync;
 mod motion;
 mod presets;
 mod revising;
+mod rigs;
 mod stored;
 
 use mouthpiece_runtime::track::{Event, Track, Viseme};

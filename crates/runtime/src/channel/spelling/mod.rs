@@ -4,6 +4,7 @@
 //! by the movements that they describe and the sounds that they spell.
 
 mod movements;
+mod notation;
 mod sounds;
 mod words;
 
@@ -97,10 +98,12 @@ pub(super) fn recognise(name: &str) -> Option<Channel> {
     exact_shape(name).or_else(|| stems(name).find_map(rotation).map(Channel::Rotation))
 }
 
-/// For each of a rig's names, all that it means beside the others.
+/// For each of a rig's names, which are sorted, all that it means beside the others.
 pub(crate) fn meanings(names: &[&str]) -> Vec<Vec<(Meaning, Fit)>> {
-    let exact: Vec<_> = names.iter().map(|name| exact_shape(name)).collect();
-    let phrases: Vec<_> = names.iter().map(|name| Phrase::new(name)).collect();
+    let plain: Vec<_> = names.iter().map(|name| notation::in_plain_words(name, names)).collect();
+    let exact: Vec<_> =
+        names.iter().zip(&plain).map(|(name, plain)| exact_shape(name).filter(|_| name == plain)).collect();
+    let phrases: Vec<_> = plain.iter().map(|name| Phrase::new(name)).collect();
     let mut meanings = vec![Vec::new(); names.len()];
 
     let may_be_sounds =

@@ -19,27 +19,27 @@ const SYNONYMS: &[&str] = &[
     "chin",
     "tongue",
     "corner corners",
-    "left l lf 左",
+    "left l lf lt 左",
     "right r rt 右",
     "upper top u",
     "lower bottom btm d",
-    "inner mid center centre",
-    "outer",
+    "inner mid center centre c",
+    "outer extern external",
     "up raise raised raiser lift 上",
     "down dn dwn drop depress depressor lowerer 下",
-    "in suck",
+    "in inside suck",
     "out",
     "forward fwd front thrust jut",
     "open opened opening 開 開け 開く abierta abrir auf offen ouverte aperta 张",
     "talk talking speak speaking say",
     "close",
-    "closed shut 閉じ",
-    "together",
+    "closed closure shut 閉じ",
+    "together toward towards",
     "funnel funneler",
-    "pucker puckerer purse pout",
+    "pucker puckerer purse pursing pout",
     "kiss whistle",
     "narrow round rounded",
-    "smile smiling",
+    "smile smiling にやり にっこり",
     "pull puller",
     "frown",
     "dimple dimpler",
@@ -68,14 +68,17 @@ const NOT_THE_MOVEMENT: &str = "corrective correction corr cbs jcm mcm fix combo
 
 /// The ways to describe each movement, best first, in any order of words. A sided one is given by its left.
 const DESCRIPTIONS: &[(Arkit, &str)] = &[
-    (JawOpen, "jaw open, jaw down, mouth open, mouth talk, jaw open wide, mouth open wide"),
+    (JawOpen, "jaw open, mouth open, jaw down, mouth talk, jaw open wide, mouth open wide"),
     (JawForward, "jaw forward"),
     (JawLeft, "jaw"),
     (MouthLeft, "mouth"),
     (MouthClose, "mouth close, mouth together"),
     (MouthFunnel, "mouth funnel, funnel"),
     (MouthPucker, "mouth pucker, pucker, mouth kiss, kiss, mouth narrow"),
-    (MouthSmileLeft, "mouth smile, mouth corner pull, smile, mouth corner up, happy, mouth happy"),
+    (
+        MouthSmileLeft,
+        "mouth smile, mouth corner pull, smile, mouth corner up, happy, mouth happy, smile close",
+    ),
     (MouthFrownLeft, "mouth frown, mouth corner down, frown, sad, mouth sad"),
     (MouthDimpleLeft, "mouth dimple, dimple"),
     (MouthStretchLeft, "mouth stretch, mouth wide, mouth corner wide"),
@@ -88,8 +91,8 @@ const DESCRIPTIONS: &[(Arkit, &str)] = &[
     (MouthUpperUpLeft, "mouth upper up"),
     (TongueOut, "tongue out"),
     (BrowDownLeft, "brow down, brow lower, angry, brow angry"),
-    (BrowInnerUp, "brow inner up, brow in up, brow sad"),
-    (BrowOuterUpLeft, "brow outer up, brow out up, brow up, brow surprised"),
+    (BrowInnerUp, "brow inner up, brow in up, brow inner upper, brow sad"),
+    (BrowOuterUpLeft, "brow outer up, brow out up, brow up, brow upper, brow surprised"),
     (CheekPuff, "cheek puff, mouth cheek puff, puff"),
     (CheekSquintLeft, "cheek squint, cheek up, eye cheek up"),
     (NoseSneerLeft, "nose sneer, sneer"),
@@ -125,6 +128,9 @@ fn known_words(word: &str) -> Option<Vec<&'static str>> {
     const LONGEST_BYTES: usize = 32;
     if let Some(&known) = BY_SPELLING.get(word) {
         return Some(vec![known]);
+    }
+    if let Some(side) = word.strip_suffix('b').filter(|side| is_among(side, "l r")) {
+        return Some(vec![BY_SPELLING[side], "lower"]);
     }
     if word.len() > LONGEST_BYTES {
         return None;
@@ -193,7 +199,10 @@ fn described(description: &Description) -> Option<(Meaning, Fit)> {
         return (words == ["mouth", "open"].into())
             .then_some((Meaning::Channel(JawOpen.into()), Fit::MERGED));
     }
-    if words == ["look"].into() || words == ["eye", "look"].into() {
+    if words == ["look"].into()
+        || words == ["eye", "look"].into()
+        || words == ["eye"].into() && sides.len() == 2
+    {
         return Some((sideways_look(&description.words, &sides)?, Fit::guessed(0)));
     }
     if words.contains("brow") {
@@ -235,14 +244,15 @@ fn described(description: &Description) -> Option<(Meaning, Fit)> {
     Some((meaning, fit))
 }
 
-/// `lookLeft` turns both eyes. In `Eye_L_Look_R` and `eyeLookRightL`, one side is the eye's.
+/// `lookLeft` turns both eyes. In `Eye_L_Look_R`, `Eye_Left_Right` and `eyeLookRightL`, one side is the eye's.
 fn sideways_look(words: &[&str], sides: &[&str]) -> Option<Meaning> {
     let both = |direction| match direction {
         "left" => [EyeLookOutLeft, EyeLookInRight],
         _ => [EyeLookInLeft, EyeLookOutRight],
     };
+    let first_side = words.iter().position(|word| sides.contains(word));
     let eye_comes_first =
-        words.iter().position(|&word| word == "look") > words.iter().position(|word| sides.contains(word));
+        words.iter().position(|&word| word == "look").is_none_or(|look| Some(look) > first_side);
     let (eye, direction) = match *sides {
         [direction] => return Some(Meaning::Both(both(direction))),
         [first, second] if eye_comes_first => (first, second),

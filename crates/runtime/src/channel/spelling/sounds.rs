@@ -18,7 +18,7 @@ const SPELLINGS: [(Viseme, [&str; 4]); Viseme::COUNT] = [
     (FF, ["ff f v vv ph", "dental labiodental", "", ""]),
     (TH, ["th dh", "", "", ""]),
     (DD, ["dd d t tt", "etc cdg cdgknrsthyz", "", ""]),
-    (Kk, ["kk k g gg", "c q ng", "", ""]),
+    (Kk, ["kk k g gg", "c q ng", "h hh", ""]),
     (CH, ["ch sh j jh zh", "affricate sch tsch", "", ""]),
     (SS, ["ss s z zz", "", "", ""]),
     (Nn, ["nn n ん", "l ll", "", ""]),

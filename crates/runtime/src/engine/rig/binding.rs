@@ -6,13 +6,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::bindings::Bindings;
-use super::bones::BoneSearch;
 use super::names::Named;
 use super::shapes::Rig;
-use super::skeleton::{BoneKind, BoneRole};
-use super::turning::{Joint, Joints, Turn};
+use super::skeleton::BoneRole;
+use super::turning::Joints;
 use crate::channel::Arkit::{self, *};
-use crate::channel::{Channel, words};
+use crate::channel::Channel;
 use crate::engine::preset::profile::MeshPatterns;
 use crate::track::Viseme;
 
@@ -115,7 +114,9 @@ impl Binding {
     /// How far a jaw bone turns when `jawOpen` is 1, unless the bindings say otherwise.
     pub const JAW_DEGREES: f32 = 30.0;
     /// How far the big, flat eyes of VRM and MMD models turn for a full look.
-    const FLAT_EYE_DEGREES: f32 = 12.0;
+    pub const FLAT_EYE_DEGREES: f32 = 12.0;
+    /// How far an upper eyelid's bone turns in a blink, unless the bindings say otherwise.
+    pub const LID_DEGREES: f32 = 40.0;
 
     /// Binds by name, and then applies the user's corrections.
     pub fn new(rig: Arc<Rig>, bindings: &Bindings, patterns: &MeshPatterns) -> Self {
@@ -159,6 +160,13 @@ impl Binding {
             || self.bones_of(channel).next().is_some()
     }
 
+    /// Whether speech reaches the rig through a channel, where other layers alone might.
+    pub fn speaks_through(&self, channel: &Channel) -> bool {
+        let takes_speech = |link: &Link| matches!(link.response, Response::Whole | Response::Size { .. });
+        self.links_of(channel).iter().any(|link| takes_speech(link) && self.moves(link))
+            || self.bones_of(channel).next().is_some()
+    }
+
     /// The shapes and expressions that a channel is bound to.
     pub fn links_of(&self, channel: &Channel) -> &[Link] {
         self.links.get(channel).map_or(&[], Vec::as_slice)
@@ -174,6 +182,11 @@ impl Binding {
         self.joints.bone(role)
     }
 
+    /// Whether no bone takes the head's turn, so that a model can show it only by turning whole.
+    pub fn turns_whole(&self) -> bool {
+        self.joints.turns_whole
+    }
+
     /// How far the jaw bone turns when `jawOpen` is 1.
     pub fn jaw_degrees(&self) -> f32 {
         self.joints.jaw_degrees
@@ -182,6 +195,16 @@ impl Binding {
     /// How far an eye bone turns for a full look.
     pub fn eye_degrees(&self) -> f32 {
         self.joints.eye_degrees
+    }
+
+    /// What [`Self::eye_degrees`] is on this rig, unless the bindings say otherwise.
+    pub fn usual_eye_degrees(&self) -> f32 {
+        self.joints.usual_eye_degrees
+    }
+
+    /// How far an upper eyelid's bone turns in a blink.
+    pub fn lid_degrees(&self) -> f32 {
+        self.joints.lid_degrees
     }
 
     /// The names of the mouth's sizes, smallest first, if it talks with those.
@@ -271,11 +294,16 @@ impl Binding {
     }
 
     /// ARKit shapes are preferred, since the pose table tunes them, if they can open and round the mouth.
+    /// A set of visemes with consonants still says more than a jaw and a pucker.
     fn usual_drive(&self, head: Option<usize>, mouths: &[MouthShapes]) -> Drive {
         let open_vowels = [Viseme::Aa, Viseme::E, Viseme::Oh].map(Channel::Viseme);
         let viseme_count = head.map_or(0, |head| mouths[head].visemes);
         let by_visemes = if self.moves_mesh(&JawOpen.into(), head) {
-            self.sizes().is_empty() && !self.rounds_lips(head) && viseme_count >= 3
+            let lips =
+                [MouthClose, MouthFunnel, MouthPucker, MouthStretchLeft, MouthPressLeft, MouthLowerDownLeft];
+            let lip_count = lips.into_iter().filter(|&lip| self.moves_mesh(&lip.into(), head)).count();
+            let has_richer_visemes = viseme_count >= 7 && lip_count <= 2;
+            self.sizes().is_empty() && (has_richer_visemes || !self.rounds_lips(head) && viseme_count >= 3)
         } else {
             viseme_count >= 3 || open_vowels.iter().any(|vowel| self.shows(vowel))
         };
@@ -332,72 +360,6 @@ impl Binding {
                     (_, Drive::Visemes) if channel.shapes_the_mouth() => Response::WithoutSpeech,
                     _ => Response::Whole,
                 };
-            }
-        }
-    }
-
-    fn choose_bones(&mut self, bindings: &Bindings, includes_jaw_bone: bool) {
-        let rig = &self.rig;
-        let search = BoneSearch::new(rig);
-        let chosen = |role| bindings.bones.get(&role).map(|name| rig.bone_named(name.as_deref()?));
-        let found = BoneRole::ALL.map(|role| chosen(role).unwrap_or_else(|| search.find(role)));
-        let [_, head, left_eye, right_eye, _] = found;
-
-        let shapes_open = self.shows(&JawOpen.into()) || self.drive == Drive::Visemes;
-        let looks = self.links_of(&EyeLookUpLeft.into()).iter().chain(self.links_of(&EyeLookOutLeft.into()));
-        let expressions_look =
-            looks.into_iter().any(|link| link.control >= rig.shapes.len() && link.origin == Origin::StandIn);
-        let is_needed = |role, bone| match role {
-            _ if chosen(role).is_some() => true,
-            // Character Creator's shapes move only the lips, and leave the chin and teeth to its `JawRoot`.
-            BoneRole::Jaw => !shapes_open || search.says(bone, "root") && !includes_jaw_bone,
-            BoneRole::LeftEye | BoneRole::RightEye => !expressions_look,
-            BoneRole::Neck | BoneRole::Head => true,
-        };
-
-        let axes = search.axes(head, [left_eye, right_eye]);
-        let mut joints = Joints::default();
-        for (role, bone) in BoneRole::ALL.into_iter().zip(found) {
-            let Some(bone) = bone else { continue };
-            let has_another_role =
-                BoneRole::ALL.into_iter().any(|other| other != role && chosen(other) == Some(Some(bone)));
-            let is_free = joints.all.iter().all(|joint| joint.bone != bone)
-                && (chosen(role).is_some() || !has_another_role);
-            if is_free && is_needed(role, bone) {
-                joints.all.push(Joint::new(rig, axes, bone, role));
-            }
-        }
-        let neck_and_head = joints.bone(BoneRole::Neck).zip(joints.bone(BoneRole::Head));
-        joints.neck_carries_head = neck_and_head.is_some_and(|(neck, head)| rig.is_at_or_below(head, neck));
-        let has_flat_eyes =
-            !rig.expressions.is_empty() || left_eye.is_some_and(|eye| search.says(eye, "adj 目 左目"));
-        let usual_eye_degrees = if has_flat_eyes { Self::FLAT_EYE_DEGREES } else { Turn::FULL_LOOK_DEG };
-        joints.eye_degrees = bindings.eye_degrees.unwrap_or(usual_eye_degrees);
-        joints.jaw_degrees = bindings.jaw_degrees.unwrap_or(Self::JAW_DEGREES);
-        self.joints = joints;
-    }
-
-    /// Where bones turn the eyes, gaze shapes still move the lids, if the eyeballs are meshes of their own.
-    fn leave_eyeballs_to_their_bones(&mut self) {
-        let rig = &self.rig;
-        let is_eyeball = |name: &str| {
-            let words = words(name);
-            let says = |any_of: &[&str]| words.iter().any(|word| any_of.contains(&word.as_str()));
-            says(&["eye", "eyes", "eyeball", "eyeballs"])
-                && !says(&["lash", "lashes", "brow", "lid", "occlusion"])
-        };
-        let mesh_is_eyeball = |mesh: usize| rig.meshes[mesh].path.rsplit('/').next().is_some_and(is_eyeball);
-        let has_eyeball_mesh = (0..rig.meshes.len()).any(mesh_is_eyeball);
-        for role in [BoneRole::LeftEye, BoneRole::RightEye] {
-            let Some(bone) = self.joints.bone(role) else { continue };
-            let lids_are_apart = has_eyeball_mesh || rig.bones[bone].kind != BoneKind::Joint;
-            for channel in role.channels() {
-                for link in self.links.get_mut(channel).into_iter().flatten() {
-                    let moves_only_lids = lids_are_apart && !link.mesh.is_some_and(mesh_is_eyeball);
-                    if link.origin != Origin::Hand && !moves_only_lids {
-                        link.response = Response::Idle;
-                    }
-                }
             }
         }
     }

@@ -29,6 +29,9 @@ pub struct Bindings {
     /// How far an eye bone turns for a full look.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub eye_degrees: Option<f32>,
+    /// How far an upper eyelid's bone turns in a blink.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lid_degrees: Option<f32>,
 }
 
 impl Bindings {
@@ -38,7 +41,7 @@ impl Bindings {
     pub const MAX_GAIN: f32 = 2.0;
     /// The most sizes that a mouth may have.
     pub const MAX_SIZES: usize = 8;
-    /// What `jaw_degrees` and `eye_degrees` may be. Below 0 the bone turns the other way.
+    /// What a bone's full turn may be. Below 0 the bone turns the other way.
     pub const DEGREES: RangeInclusive<f32> = -90.0..=90.0;
 
     /// Reads the text of the `.bindings.json` file that the studio saves beside a face.
@@ -81,7 +84,12 @@ impl Bindings {
                 return Err(format!("the gain of `{shape}` is {gain}; gains go from 0 to 2"));
             }
         }
-        for (key, degrees) in [("jaw_degrees", self.jaw_degrees), ("eye_degrees", self.eye_degrees)] {
+        let turns = [
+            ("jaw_degrees", self.jaw_degrees),
+            ("eye_degrees", self.eye_degrees),
+            ("lid_degrees", self.lid_degrees),
+        ];
+        for (key, degrees) in turns {
             if let Some(degrees) = degrees
                 && !Self::DEGREES.contains(&degrees)
             {
@@ -92,6 +100,22 @@ impl Bindings {
             return Err(format!("`sizes` has more than {} shapes", Self::MAX_SIZES));
         }
         Ok(())
+    }
+
+    /// Gives a role a bone by name, or no bone. A bone has one role, so it leaves any that it was given before.
+    pub fn pick_bone(&mut self, role: BoneRole, bone: Option<String>) {
+        self.bones.retain(|_, other| other.is_none() || *other != bone);
+        self.bones.insert(role, bone);
+    }
+
+    /// The full turn of a role's bone. The neck and the head follow angles, so they have none.
+    pub fn degrees_mut(&mut self, role: BoneRole) -> Option<&mut Option<f32>> {
+        match role {
+            BoneRole::Neck | BoneRole::Head => None,
+            BoneRole::LeftEye | BoneRole::RightEye => Some(&mut self.eye_degrees),
+            BoneRole::Jaw => Some(&mut self.jaw_degrees),
+            BoneRole::LeftLid | BoneRole::RightLid => Some(&mut self.lid_degrees),
+        }
     }
 
     /// Every shape that was chosen by hand.

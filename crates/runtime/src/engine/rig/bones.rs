@@ -1,4 +1,4 @@
-//! Finding the neck, head, eyes and jaw among a rig's bones, and which way the rig faces.
+//! Finding the neck, head, eyes, lids and jaw among a rig's bones, and which way the rig faces.
 
 use super::quaternion::{Quaternion, Vector, difference, dot, scaled, sum};
 use super::shapes::Rig;
@@ -9,6 +9,9 @@ use crate::channel::{fold, words};
 const HELPER_WORDS: &str = "end top tip nub ik fk target aim look ctrl ctl control mch org pole master \
     offset socket collider lid lids brow lash lashes corner blink fore hair hat ear cheek lip tongue teeth \
     parallel cam camera light highlight 先";
+const LID_HELPER_WORDS: &str = "end tip nub ik fk ctrl ctl control mch org lower low bottom down inner outer";
+/// How far a lid's pivot may be from its eye's, as a share of the distance between the eyes.
+const LID_PIVOT_SHARE: f32 = 0.12;
 const BODY_WORDS: &str = "body torso chest hips pelvis spine arm leg";
 
 /// A rig's bones, with their names taken apart once.
@@ -72,6 +75,8 @@ impl<'a> BoneSearch<'a> {
             BoneRole::LeftEye => self.eyes().map(|[left, _]| left),
             BoneRole::RightEye => self.eyes().map(|[_, right]| right),
             BoneRole::Jaw => self.jaw(),
+            BoneRole::LeftLid => self.lid(Side::Left),
+            BoneRole::RightLid => self.lid(Side::Right),
         })
     }
 
@@ -156,6 +161,24 @@ impl<'a> BoneSearch<'a> {
             None,
         );
         jaws.into_iter().find(|&bone| !self.says(bone, "upper up") && has_a_pivot(bone))
+    }
+
+    /// Only a lid that turns about its eye's centre closes by turning. Others are meant to slide.
+    fn lid(&self, side: Side) -> Option<usize> {
+        let [left, right] = [self.find(BoneRole::LeftEye)?, self.find(BoneRole::RightEye)?];
+        let distance = |from: usize, to: usize| {
+            let step = difference(self.rig.rest_position_in_rig(to), self.rig.rest_position_in_rig(from));
+            dot(step, step).sqrt()
+        };
+        let eye = if side == Side::Left { left } else { right };
+        let is_lid = |&bone: &usize| {
+            self.is_joint(bone)
+                && self.says(bone, "lid eyelid upperlid blink")
+                && !self.says(bone, LID_HELPER_WORDS)
+                && self.side(bone) == Some(side)
+                && distance(bone, eye) < LID_PIVOT_SHARE * distance(left, right)
+        };
+        (0..self.words.len()).filter(is_lid).min_by_key(|&bone| self.words[bone].len())
     }
 
     /// The rig's axes, or a quarter or half turn from them if its eyes lie that way from its head.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::binding::{Binding, Response};
+use super::binding::{Binding, Origin, Response};
 use super::shapes::{Override, Rig};
 use super::skeleton::{BoneRole, BoneTurn};
 use super::turning::{Joints, Turn, keyed_look};
@@ -50,6 +50,10 @@ struct Tap {
 enum Reading {
     Value,
     WithoutSpeech(Region),
+    /// Only what was asked for, as a whole mood must not flicker with speech or acting.
+    Mood(Region),
+    /// Fading in a seal, for a shape that parts the lips where its channel would not.
+    Unsealed,
     /// `jawOpen` less `mouthClose`, for a rig whose lips part with its jaw.
     LipGap,
     /// One of the mouth's sizes, by the gap between the lips.
@@ -86,11 +90,16 @@ impl Binding {
                 continue;
             }
             for link in self.links_of(channel) {
+                let stands_in = link.origin == Origin::StandIn;
+                let expression = link.control.checked_sub(self.rig.shapes.len());
+                let is_mood = expression.is_some_and(|at| self.rig.expressions[at].group.is_none());
                 let reading = match (link.response, channel) {
                     (Response::Idle, _) => continue,
+                    (_, Channel::Arkit(_)) if stands_in && is_mood => Reading::Mood(evaluator.region(index)),
                     (Response::WithoutSpeech, _) => Reading::WithoutSpeech(evaluator.region(index)),
                     (Response::Size { rank, count }, _) => Reading::Size { rank, count },
                     (Response::Whole, Channel::Arkit(Arkit::JawOpen)) => jaw,
+                    (Response::Whole, Channel::Arkit(Arkit::MouthPucker)) if stands_in => Reading::Unsealed,
                     (Response::Whole, Channel::Arkit(arkit)) if arkit.name().starts_with("eyeLook") => {
                         Reading::Look(*arkit)
                     }
@@ -124,6 +133,15 @@ impl Binding {
         };
         driver.follow(evaluator);
         driver
+    }
+
+    /// Where the built-in channels put the neck, head and eyes, for values that come with no evaluator.
+    pub fn head_and_eye_turns(
+        &self,
+        values: &[f32; Channel::BUILT_IN_COUNT],
+    ) -> impl Iterator<Item = BoneTurn> {
+        let joints = self.joints.all.iter().filter(|joint| joint.role <= BoneRole::RightEye);
+        joints.map(|joint| self.joints.turn(joint, values, &[], 0.0))
     }
 }
 
@@ -178,11 +196,24 @@ impl Driver {
 
     /// The bones that some channel moves, parents first. They are the same ones in every frame.
     pub fn turns(&mut self, frame: &Frame) -> &[BoneTurn] {
-        let jaw_open = self.jaw.of(frame, Arkit::JawOpen as usize).clamp(0.0, 1.0);
+        let jaw_open = self.jaw_open(frame);
         let driven = self.joints.all.iter().filter(|joint| self.is_role_driven[joint.role as usize]);
         self.turns.clear();
-        self.turns.extend(driven.map(|joint| self.joints.turn(joint, frame, jaw_open)));
+        self.turns
+            .extend(driven.map(|joint| self.joints.turn(joint, &frame.values, &frame.key_changes, jaw_open)));
         &self.turns
+    }
+
+    /// `jawOpen` as it opens this rig's mouth: less `mouthClose`, where nothing else could seal the lips.
+    pub fn jaw_open(&self, frame: &Frame) -> f32 {
+        self.jaw.of(frame, Arkit::JawOpen as usize).clamp(0.0, 1.0)
+    }
+
+    /// How many shapes that move a vertex are driven, and how many bones.
+    pub fn moving_counts(&self) -> (usize, usize) {
+        let shapes = self.rig.shapes.iter().zip(&self.is_driven);
+        let bones = self.joints.all.iter().filter(|joint| self.is_role_driven[joint.role as usize]);
+        (shapes.filter(|&(shape, &is_driven)| is_driven && !shape.is_empty).count(), bones.count())
     }
 
     /// What [`Self::turns`] gave last.
@@ -192,8 +223,7 @@ impl Driver {
 
     /// The head's turn in glTF's axes if no bone takes it, and otherwise no turn.
     pub fn unboned_head_turn(&self, frame: &Frame) -> [f32; 4] {
-        let has_bone = self.joints.bone(BoneRole::Head).or(self.joints.bone(BoneRole::Neck)).is_some();
-        Turn::of_head(&frame.values).scaled(if has_bone { 0.0 } else { 1.0 }).quaternion()
+        Turn::of_head(&frame.values).scaled(if self.joints.turns_whole { 1.0 } else { 0.0 }).quaternion()
     }
 
     /// Copies the last weights of the driven shapes, as far as `weights` reaches.
@@ -233,6 +263,8 @@ impl Reading {
         match self {
             Self::Value => frame.values[channel],
             Self::WithoutSpeech(region) => without_speech(frame, channel, region),
+            Self::Mood(region) => of_layers(frame, channel, region, [Layer::Emotion, Layer::Custom]),
+            Self::Unsealed => frame.values[channel] * (1.0 - frame.seal),
             Self::LipGap => lip_gap(),
             Self::Size { rank, count } => {
                 let size = (lip_gap() / LARGEST_SIZE_JAW_OPEN).min(1.0) * f32::from(count);
@@ -243,14 +275,24 @@ impl Reading {
     }
 }
 
+/// What the channel at `index` gives a shape that leaves the talking to others.
+pub fn value_without_speech(evaluator: &Evaluator, index: usize) -> f32 {
+    without_speech(evaluator.frame(), index, evaluator.region(index))
+}
+
 fn without_speech(frame: &Frame, channel: usize, region: Region) -> f32 {
     let others = Layer::ALL.into_iter().filter(|&layer| layer != Layer::LipSync);
-    let layered: f32 =
-        others.map(|layer| frame.layers[channel][layer] * frame.weights[region as usize][layer]).sum();
-    let keyed = layered + frame.key_changes.get(channel).unwrap_or(&0.0);
     // The seal leaves the jaw ajar and counts on `mouthClose`, which is speech, to cover it.
     let unsealed = if channel == Arkit::JawOpen as usize { 1.0 - frame.jaw_seal } else { 1.0 };
-    keyed.min(frame.values[channel]).max(0.0) * unsealed
+    of_layers(frame, channel, region, others) * unsealed
+}
+
+/// What some layers and the hand keys give a channel.
+fn of_layers(frame: &Frame, channel: usize, region: Region, layers: impl IntoIterator<Item = Layer>) -> f32 {
+    let weighted = |layer| frame.layers[channel][layer] * frame.weights[region as usize][layer];
+    let layered: f32 = layers.into_iter().map(weighted).sum();
+    let keyed = layered + frame.key_changes.get(channel).unwrap_or(&0.0);
+    keyed.min(frame.values[channel]).max(0.0)
 }
 
 /// As the VRM specification has it: binary expressions snap, and then overrides act.

@@ -2,6 +2,7 @@
 
 mod binding;
 mod bindings;
+mod bone_choice;
 mod bones;
 mod driver;
 mod names;
@@ -9,11 +10,12 @@ mod quaternion;
 mod report;
 mod shapes;
 mod skeleton;
+mod tuning;
 mod turning;
 
 pub use binding::{Binding, Drive, Link, Origin, Response};
 pub use bindings::Bindings;
-pub use driver::{ControlShare, Driver};
+pub use driver::{ControlShare, Driver, value_without_speech};
 pub use report::{Report, bound_names};
 pub use shapes::{EXPRESSION_PREFIX, Expression, MAX_SHAPES, Mesh, Override, Rig, Shape};
 pub use skeleton::{Axes, Bone, BoneKind, BoneRole, BoneTurn};

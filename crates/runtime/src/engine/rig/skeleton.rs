@@ -58,15 +58,20 @@ pub enum BoneRole {
     RightEye,
     /// It follows `jawOpen`.
     Jaw,
+    /// The upper eyelid. It follows `eyeBlinkLeft`.
+    LeftLid,
+    /// The upper eyelid. It follows `eyeBlinkRight`.
+    RightLid,
 }
 
 impl BoneRole {
     /// How many there are.
-    pub const COUNT: usize = 5;
+    pub const COUNT: usize = 7;
     /// All of them, parents first.
-    pub const ALL: [Self; Self::COUNT] = [Self::Neck, Self::Head, Self::LeftEye, Self::RightEye, Self::Jaw];
+    pub const ALL: [Self; Self::COUNT] =
+        [Self::Neck, Self::Head, Self::LeftEye, Self::RightEye, Self::Jaw, Self::LeftLid, Self::RightLid];
 
-    /// The spelling in files, which is VRM's.
+    /// The spelling in files, which is VRM's for the bones that it has.
     pub fn name(self) -> &'static str {
         match self {
             Self::Neck => "neck",
@@ -74,6 +79,8 @@ impl BoneRole {
             Self::LeftEye => "leftEye",
             Self::RightEye => "rightEye",
             Self::Jaw => "jaw",
+            Self::LeftLid => "leftLid",
+            Self::RightLid => "rightLid",
         }
     }
 

@@ -17,7 +17,7 @@ enum Side {
 }
 
 /// In degrees: to the character's left, upwards, and tilted to its right.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Turn {
     left_deg: f32,
     up_deg: f32,
@@ -84,6 +84,8 @@ impl BoneRole {
                 Shape(EyeLookDownRight),
             ],
             Self::Jaw => &[Shape(JawOpen)],
+            Self::LeftLid => &[Shape(EyeBlinkLeft)],
+            Self::RightLid => &[Shape(EyeBlinkRight)],
         }
     }
 }
@@ -128,8 +130,12 @@ pub(super) struct Joints {
     pub all: Vec<Joint>,
     /// Whether the neck carries the head, so that they share its turn.
     pub neck_carries_head: bool,
+    /// Whether the rig has no head bone, though the user did not take it away.
+    pub turns_whole: bool,
     pub jaw_degrees: f32,
     pub eye_degrees: f32,
+    pub usual_eye_degrees: f32,
+    pub lid_degrees: f32,
 }
 
 impl Joints {
@@ -145,38 +151,42 @@ impl Joints {
     }
 
     /// `jaw_open` is the jaw's weight as this rig shows it.
-    pub fn turn(&self, joint: &Joint, frame: &Frame, jaw_open: f32) -> BoneTurn {
-        let head = |share: f32| Quaternion(Turn::of_head(&frame.values).scaled(share).quaternion());
-        let eye =
-            |side| Quaternion(gaze(frame, side).scaled(self.eye_degrees / Turn::FULL_LOOK_DEG).quaternion());
+    pub fn turn(&self, joint: &Joint, values: &[f32], key_changes: &[f32], jaw_open: f32) -> BoneTurn {
+        let head = |share: f32| Quaternion(Turn::of_head(values).scaled(share).quaternion());
+        let eye = |side| {
+            Quaternion(
+                gaze(values, key_changes, side).scaled(self.eye_degrees / Turn::FULL_LOOK_DEG).quaternion(),
+            )
+        };
+        let lowered = |degrees: f32| Quaternion(Turn { up_deg: -degrees, ..Turn::default() }.quaternion());
+        let lid = |blink: Arkit| lowered(values[blink as usize].clamp(0.0, 1.0) * self.lid_degrees);
         joint.turned(match joint.role {
             BoneRole::Neck if self.bone(BoneRole::Head).is_some() => head(NECK_SHARE),
             BoneRole::Head if self.neck_carries_head => head(NECK_SHARE).inverse() * head(1.0),
             BoneRole::Neck | BoneRole::Head => head(1.0),
             BoneRole::LeftEye => eye(Side::Left),
             BoneRole::RightEye => eye(Side::Right),
-            BoneRole::Jaw => {
-                let (sin, cos) = (0.5 * (jaw_open * self.jaw_degrees).to_radians()).sin_cos();
-                Quaternion([sin, 0.0, 0.0, cos])
-            }
+            BoneRole::Jaw => lowered(jaw_open * self.jaw_degrees),
+            BoneRole::LeftLid => lid(Arkit::EyeBlinkLeft),
+            BoneRole::RightLid => lid(Arkit::EyeBlinkRight),
         })
     }
 }
 
 /// An eye's turn. Where angles give it, a hand key on one of its `eyeLook` shapes adds to them.
-fn gaze(frame: &Frame, side: Side) -> Turn {
-    let mut turn = Turn::of_eye(&frame.values, side);
-    if frame.key_changes.is_empty() {
+fn gaze(values: &[f32], key_changes: &[f32], side: Side) -> Turn {
+    let mut turn = Turn::of_eye(values, side);
+    if key_changes.is_empty() {
         return turn;
     }
     let role = if side == Side::Left { BoneRole::LeftEye } else { BoneRole::RightEye };
     let (angles, shapes) = role.channels().split_at(3);
-    if angles.iter().filter_map(Channel::built_in_index).all(|angle| frame.values[angle] == 0.0) {
+    if angles.iter().filter_map(Channel::built_in_index).all(|angle| values[angle] == 0.0) {
         return turn;
     }
     let mut keyed_shapes = [0.0; Channel::BUILT_IN_COUNT];
     for shape in shapes.iter().filter_map(Channel::built_in_index) {
-        keyed_shapes[shape] = frame.key_changes[shape];
+        keyed_shapes[shape] = key_changes[shape];
     }
     let keyed = Turn::of_eye(&keyed_shapes, side);
     turn.left_deg += keyed.left_deg;

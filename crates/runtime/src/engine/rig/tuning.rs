@@ -1,0 +1,45 @@
+//! Which of a preset's settings a rig has nothing to show with.
+
+use super::binding::Binding;
+use crate::channel::Arkit::{JawOpen, MouthClose};
+use crate::channel::Channel;
+use crate::engine::motion::MouthPart;
+use crate::engine::preset::Preset;
+use crate::track::Viseme;
+
+impl Binding {
+    /// Whether speech moves anything on the rig under a preset.
+    pub fn talks(&self, preset: &Preset) -> bool {
+        MouthPart::ALL.into_iter().any(|part| self.moves_part(part, preset))
+    }
+
+    /// Why a setting of speech, by its key in a preset, changes nothing on a rig that talks.
+    pub fn why_unchanged_by(&self, key: &str, preset: &Preset) -> Option<&'static str> {
+        let moves = |part| self.moves_part(part, preset);
+        let moves_lips = || [MouthPart::Lips, MouthPart::Corners, MouthPart::Tongue].into_iter().any(moves);
+        match key {
+            "jaw_strength" if !moves(MouthPart::Jaw) => Some("it has nothing that opens the jaw"),
+            "lip_strength" if !moves_lips() => Some("it only opens and shuts, with no shapes for the lips"),
+            "anticipation_ms" | "carry_over_ms" if !moves(MouthPart::Corners) => {
+                Some("it has no shapes that round or spread the lips")
+            }
+            "limit_mouth_close" if !self.speaks_through(&MouthClose.into()) => {
+                Some("it does not talk with a mouthClose shape, so its lips cannot cross")
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a channel changes the rig: by its own shapes and bones, by stand-ins, or by shutting its jaw.
+    pub fn follows(&self, channel: &Channel) -> bool {
+        self.shows(channel) || *channel == MouthClose.into() && self.speaks_through(&JawOpen.into())
+    }
+
+    /// A viseme's shape moves every part.
+    fn moves_part(&self, part: MouthPart, preset: &Preset) -> bool {
+        let is_spoken = |channel: &Channel| self.speaks_through(channel);
+        let mut posed = preset.poses.iter().flat_map(|(_, pose)| pose.keys());
+        Viseme::ALL[1..].iter().any(|&viseme| is_spoken(&Channel::Viseme(viseme)))
+            || posed.any(|channel| MouthPart::of(channel) == Some(part) && is_spoken(channel))
+    }
+}

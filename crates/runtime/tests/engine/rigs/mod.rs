@@ -1,0 +1,30 @@
+//! Binding channels to the shapes and bones of many kinds of rig.
+
+mod bones;
+mod names;
+mod talking;
+
+use mouthpiece_runtime::engine::MeshPatterns;
+use mouthpiece_runtime::engine::rig::{Binding, Bindings, Bone, Rig};
+
+const UNTURNED: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
+/// Shapes between spaces, and bones between commas. Each bone after the second is a child of the second.
+fn rig(shapes: &str, bones: &str) -> Rig {
+    let mut rig = Rig::with_shapes(shapes.split_whitespace());
+    for (at, name) in bones.split_terminator(", ").enumerate() {
+        rig.bones.push(Bone::new(name, at.checked_sub(1).map(|before| before.min(1)), UNTURNED));
+    }
+    rig
+}
+
+fn bind(rig: Rig) -> Binding {
+    bind_with(rig, "")
+}
+
+/// `keys` are those of a bindings file.
+fn bind_with(rig: Rig, keys: &str) -> Binding {
+    let comma = if keys.is_empty() { "" } else { "," };
+    let bindings = Bindings::from_json(&format!(r#"{{ "version": 2 {comma} {keys} }}"#)).unwrap();
+    Binding::new(rig.into(), &bindings, &MeshPatterns::default())
+}
