@@ -13,7 +13,7 @@ use std::time::Instant;
 use mouthpiece::channel::Channel;
 use mouthpiece::engine::{Inputs, Preset};
 use mouthpiece::face::LoadedFace;
-use mouthpiece::face::model::{Camera, Canvas, Gpu, Renderer};
+use mouthpiece::face::model::{Camera, Canvas, Gpu, Renderer, RigPose};
 use mouthpiece::formats::{Export, ExportOptions, character};
 use mouthpiece::jobs::open::LoadedAudio;
 use mouthpiece::jobs::render::{Kind, Options, Render};
@@ -71,7 +71,7 @@ fn loading() {
             let rig = loaded_face.rig().unwrap();
             let _binding = loaded_face.binding(&Preset::natural());
             let renderer = Renderer::new(&gpu, rig.model.clone().unwrap()).unwrap();
-            renderer.picture(&canvas, &Camera::default(), &vec![0.0; rig.shapes.len()]).unwrap();
+            renderer.picture(&canvas, &Camera::default(), &RigPose::rest(rig)).unwrap();
             started.elapsed().as_secs_f64()
         };
         let mut seconds: Vec<_> = (0..5).map(load).collect();

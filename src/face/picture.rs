@@ -1,8 +1,8 @@
 //! Decoding images within the limits, and the few things that are done to their pixels.
 
-use std::io::{BufRead, Seek};
+use std::io::{BufRead, Cursor, Seek};
 
-use image::{ImageDecoder, ImageError, ImageReader, RgbaImage};
+use image::{ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
 pub(crate) const MAX_SIDE_PX: u32 = 16_384;
 /// The most that a face may take, as files or decoded.
@@ -16,6 +16,8 @@ pub enum PictureError {
     Format,
     #[error("the image is damaged: {0}")]
     Damaged(ImageError),
+    #[error("it is a KTX2 image that is damaged, or not in a Basis Universal format")]
+    Ktx2,
 }
 
 impl From<ImageError> for PictureError {
@@ -34,10 +36,14 @@ impl<'a> Picture<'a> {
     pub fn open(source: impl BufRead + Seek + 'a) -> Result<Self, PictureError> {
         let reader = ImageReader::new(source).with_guessed_format().map_err(ImageError::from)?;
         let picture = Self(Box::new(reader.into_decoder()?));
-        let [width, height] = picture.size_px();
-        if width.max(height) > MAX_SIDE_PX || picture.decoded_bytes() > MAX_BYTES {
-            return Err(PictureError::TooLarge(width, height));
-        }
+        decoded_bytes(picture.size_px())?;
+        Ok(picture)
+    }
+
+    /// For a format such as TGA, which its first bytes do not tell.
+    pub fn open_as(source: impl BufRead + Seek + 'a, format: ImageFormat) -> Result<Self, PictureError> {
+        let picture = Self(Box::new(ImageReader::with_format(source, format).into_decoder()?));
+        decoded_bytes(picture.size_px())?;
         Ok(picture)
     }
 
@@ -52,6 +58,53 @@ impl<'a> Picture<'a> {
     pub fn decode(self) -> Result<RgbaImage, PictureError> {
         Ok(image::DynamicImage::from_decoder(self.0)?.into_rgba8())
     }
+}
+
+/// What an image of a size takes, if that is within the limits.
+fn decoded_bytes([width, height]: [u32; 2]) -> Result<usize, PictureError> {
+    let is_too_large = width.max(height) > MAX_SIDE_PX || 4 * width as usize * height as usize > MAX_BYTES;
+    if is_too_large {
+        return Err(PictureError::TooLarge(width, height));
+    }
+    Ok(4 * width as usize * height as usize)
+}
+
+pub(crate) fn is_ktx2(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\xabKTX 20")
+}
+
+/// What a model's texture will take when it is decoded.
+pub(crate) fn texture_bytes(bytes: &[u8]) -> Result<usize, PictureError> {
+    if is_ktx2(bytes) {
+        decoded_bytes(ktx2_size_px(bytes)?)
+    } else {
+        Ok(Picture::open(Cursor::new(bytes))?.decoded_bytes())
+    }
+}
+
+/// A model's texture: any [`Picture`], or KTX2.
+pub(crate) fn decode_texture(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
+    if !is_ktx2(bytes) {
+        return Picture::open(Cursor::new(bytes))?.decode();
+    }
+    let [width, height] = ktx2_size_px(bytes)?;
+    decoded_bytes([width, height])?;
+    let transcoder = basisu::Transcoder::new(bytes).ok();
+    let pixels = transcoder
+        .and_then(|image| image.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE).ok());
+    pixels.and_then(|pixels| RgbaImage::from_raw(width, height, pixels)).ok_or(PictureError::Ktx2)
+}
+
+/// The transcoder allocates whatever a header asks for, so that is checked first.
+fn ktx2_size_px(bytes: &[u8]) -> Result<[u32; 2], PictureError> {
+    let header = bytes.first_chunk::<104>().ok_or(PictureError::Ktx2)?;
+    let word = |at: usize| u32::from_le_bytes(header.as_chunks().0[at / 4]);
+    let layer_count = word(32);
+    let unpacked_bytes = u64::from(word(100)) << 32 | u64::from(word(96));
+    if layer_count > 1 || unpacked_bytes > MAX_BYTES as u64 {
+        return Err(PictureError::Ktx2);
+    }
+    Ok([word(20), word(24)])
 }
 
 pub fn pixels(image: &RgbaImage) -> &[[u8; 4]] {

@@ -1,48 +1,66 @@
-//! A 3D model in its rest pose, and drawing it with its morph targets on the GPU.
+//! A 3D model in its rest pose, and drawing it on the GPU with its shapes, bones and materials moved.
 
 mod camera;
 mod gpu;
+mod head;
+mod material;
+mod pipelines;
+mod pose;
 mod renderer;
+mod skeleton;
 mod upload;
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use image::RgbaImage;
 
 pub use camera::Camera;
-pub(crate) use camera::{Head, Landmarks};
 pub use gpu::Gpu;
 pub(crate) use gpu::GpuError;
+pub(crate) use head::{Head, Landmarks};
+pub(crate) use material::{Alpha, Factor, Map, Material, MaterialChange, Shading, Texture};
+pub use pose::RigPose;
 pub use renderer::{Canvas, Renderer};
+pub(crate) use skeleton::{Joint, MAX_JOINTS, Skeleton};
 
-/// Everything is in world space, with skins already applied.
+/// Everything is in world space, with the bones at rest.
 #[derive(Debug, Default)]
 pub struct Model {
     pub vertices: Vec<Vertex>,
-    pub indices: Vec<u32>,
-    pub parts: Vec<Part>,
+    pub(crate) indices: Vec<u32>,
+    pub(crate) parts: Vec<Part>,
     pub morphs: Vec<Morph>,
     pub deltas: Vec<Delta>,
-    pub materials: Vec<Material>,
+    pub(crate) skeleton: Skeleton,
+    pub(crate) materials: Vec<Material>,
+    /// In the order of their materials.
+    pub(crate) material_changes: Vec<MaterialChange>,
     pub textures: Vec<RgbaImage>,
     pub head: Head,
+    /// The buffers and textures that it names beside its own file, whether or not they are there.
+    pub(crate) outside_files: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
     pub position: [f32; 3],
-    pub normal: [f32; 3],
-    pub uv: [f32; 2],
+    pub(crate) normal: [f32; 3],
+    pub(crate) uv: [f32; 2],
     /// Linear.
-    pub colour: [u8; 4],
+    pub(crate) colour: [u8; 4],
+    /// The skeleton's joints that carry it. A mesh with no skin is carried by its own node.
+    pub(crate) joints: [u16; 4],
+    /// The joints' shares, in 65,535ths.
+    pub(crate) shares: [u16; 4],
 }
 
 /// Triangles that share a material.
 #[derive(Clone, Debug)]
-pub struct Part {
+pub(crate) struct Part {
     pub indices: Range<u32>,
     pub material: usize,
     pub centre: Vec3,
@@ -68,54 +86,8 @@ pub struct Delta {
 }
 
 impl Delta {
-    pub fn new(position: Vec3, normal: Vec3) -> Self {
+    pub(crate) fn new(position: Vec3, normal: Vec3) -> Self {
         let normal = (normal * 64.0).round();
         Self { position: position.into(), normal: [normal.x as i8, normal.y as i8, normal.z as i8, 0] }
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Material {
-    /// Linear, as is `emission`.
-    pub colour: [f32; 4],
-    pub texture: Option<Texture>,
-    pub emission: [f32; 3],
-    pub emission_texture: Option<Texture>,
-    pub roughness: f32,
-    pub alpha: Alpha,
-    pub double_sided: bool,
-    /// Unlit and toon materials have their shading painted in, so they take little more.
-    pub is_toon: bool,
-}
-
-impl Default for Material {
-    /// Modelling clay.
-    fn default() -> Self {
-        Self {
-            colour: [0.56, 0.46, 0.40, 1.0],
-            texture: None,
-            emission: [0.0; 3],
-            emission_texture: None,
-            roughness: 0.7,
-            alpha: Alpha::Opaque,
-            double_sided: true,
-            is_toon: false,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Texture {
-    /// An index into the model's textures.
-    pub image: usize,
-    pub wrap: [wgpu::AddressMode; 2],
-    pub filter: wgpu::FilterMode,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alpha {
-    Opaque,
-    /// Cut away below this alpha.
-    Mask(f32),
-    Blend,
 }

@@ -1,17 +1,16 @@
-//! Drawing a model. A frame costs the CPU one small buffer and one draw for each part.
+//! Drawing a model. A frame costs the CPU two small uploads and a draw or two for each part.
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Mat4;
 use image::RgbaImage;
-use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
-use super::{Alpha, Camera, Gpu, GpuError, Model, Part, Vertex, upload};
+use super::pipelines::{COLOUR, DEPTH, Pass, Pipelines, SAMPLES};
+use super::upload::{self, Materials, Movements};
+use super::{Camera, Gpu, GpuError, Model, Part, RigPose};
 
-/// Premultiplied and gamma-encoded, as egui and the other faces have it.
-const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
-const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-const SAMPLES: u32 = 4;
 /// As many as fit the smallest uniform buffer that a device may have.
 const MAX_ACTIVE_MORPHS: usize = 1000;
 
@@ -21,7 +20,9 @@ const MAX_ACTIVE_MORPHS: usize = 1000;
 struct Scene {
     view: [f32; 16],
     projection: [f32; 16],
-    morph_count: [u32; 4],
+    morph_count: u32,
+    radii_per_metre: f32,
+    padding: [u32; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -70,26 +71,10 @@ pub struct Renderer {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     scene: wgpu::Buffer,
+    movements: Movements,
     scene_group: wgpu::BindGroup,
-    material_groups: Vec<wgpu::BindGroup>,
-    /// For each of [`Pass::ALL`]: one-sided, then double-sided.
-    pipelines: [[Option<wgpu::RenderPipeline>; 2]; 3],
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Pass {
-    Solid,
-    /// The nearly opaque pixels of blended parts hide what is behind them, so hair needs no sorting.
-    Dense,
-    Sheer,
-}
-
-impl Pass {
-    const ALL: [Self; 3] = [Self::Solid, Self::Dense, Self::Sheer];
-
-    fn draws(self, alpha: Alpha) -> bool {
-        (self == Self::Solid) != (alpha == Alpha::Blend)
-    }
+    materials: Materials,
+    pipelines: Pipelines,
 }
 
 impl Renderer {
@@ -106,60 +91,48 @@ impl Renderer {
         let scene_bytes = vec![0; size_of::<Scene>() + MAX_ACTIVE_MORPHS * size_of::<ActiveMorph>()];
         let scene = upload::buffer(gpu, BufferUsages::UNIFORM | BufferUsages::COPY_DST, &scene_bytes);
         let deltas = upload::deltas(gpu, &model.deltas);
-        let types = [upload::UNIFORM, upload::texture_binding(wgpu::TextureSampleType::Uint)];
-        let scene_layout = upload::layout(gpu, wgpu::ShaderStages::VERTEX, &types);
-        let resources = vec![scene.as_entire_binding(), wgpu::BindingResource::TextureView(&deltas)];
-        let (material_layout, material_groups) = upload::materials(gpu, &model);
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&scene_layout), Some(&material_layout)],
-            ..Default::default()
-        });
-        let shader = gpu.device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
-        let pipelines = Pass::ALL.map(|pass| {
-            [false, true].map(|double_sided| {
-                let is_used =
-                    model.materials.iter().any(|m| pass.draws(m.alpha) && m.double_sided == double_sided);
-                is_used.then(|| pipeline(gpu, &layout, &shader, pass, double_sided))
-            })
-        });
+        let movements = Movements::new(gpu, model.skeleton.joints.len());
+        let numbers = upload::texture_binding(wgpu::TextureSampleType::Uint);
+        let scene_layout =
+            upload::layout(gpu, wgpu::ShaderStages::VERTEX, &[upload::UNIFORM, numbers, numbers]);
+        let resources = vec![
+            scene.as_entire_binding(),
+            BindingResource::TextureView(&deltas),
+            BindingResource::TextureView(&movements.view),
+        ];
+        let materials = Materials::new(gpu, &model);
         Self {
             vertices: upload::buffer(gpu, BufferUsages::VERTEX, bytemuck::cast_slice(&model.vertices)),
             indices: upload::buffer(gpu, BufferUsages::INDEX, bytemuck::cast_slice(&model.indices)),
             scene_group: upload::group(gpu, &scene_layout, resources),
+            pipelines: Pipelines::new(gpu, &scene_layout, &materials.layout, &model.materials),
             gpu: gpu.clone(),
             model,
             scene,
-            material_groups,
-            pipelines,
+            movements,
+            materials,
         }
     }
 
-    /// Starts drawing the model with a weight for each of its rig's shapes, and returns at once.
-    pub fn draw(&self, canvas: &Canvas, camera: &Camera, weights: &[f32]) {
-        let [width, height] = canvas.size_px();
-        let (view, projection) = camera.matrices(&self.model.head, width as f32 / height as f32);
-        let morphs = self.active_morphs(weights);
-        let morph_count = [morphs.len() as u32; 4];
-        let scene = Scene { view: view.to_cols_array(), projection: projection.to_cols_array(), morph_count };
-        let bytes = [bytemuck::bytes_of(&scene), bytemuck::cast_slice(&morphs)].concat();
-        self.gpu.queue.write_buffer(&self.scene, 0, &bytes);
+    /// Starts drawing the model, and returns at once.
+    pub fn draw(&self, canvas: &Canvas, camera: &Camera, pose: &RigPose) {
+        let view = self.send(canvas, camera, pose);
+        let materials = &self.model.materials;
+        let mut parts: Vec<&Part> = self.model.parts.iter().collect();
+        let depth = |part: &Part| view.transform_point3(part.centre).z;
+        let queue = |part: &Part| materials[part.material].queue;
+        parts.sort_by(|a, b| queue(a).cmp(&queue(b)).then(depth(a).total_cmp(&depth(b))));
 
-        let mut far_to_near: Vec<&Part> = self.model.parts.iter().collect();
-        far_to_near
-            .sort_by(|a, b| view.transform_point3(a.centre).z.total_cmp(&view.transform_point3(b.centre).z));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut commands = begin(&mut encoder, canvas);
         commands.set_vertex_buffer(0, self.vertices.slice(..));
         commands.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         commands.set_bind_group(0, &self.scene_group, &[]);
-        for (pass, pipelines) in Pass::ALL.into_iter().zip(&self.pipelines) {
-            for part in &far_to_near {
-                let material = &self.model.materials[part.material];
-                if let Some(pipeline) = &pipelines[usize::from(material.double_sided)]
-                    && pass.draws(material.alpha)
-                {
+        for pass in Pass::ALL {
+            for part in &parts {
+                if let Some(pipeline) = self.pipelines.get(pass, &materials[part.material]) {
                     commands.set_pipeline(pipeline);
-                    commands.set_bind_group(1, &self.material_groups[part.material], &[]);
+                    commands.set_bind_group(1, &self.materials.groups[part.material], &[]);
                     commands.draw_indexed(part.indices.clone(), 0, 0..1);
                 }
             }
@@ -169,11 +142,35 @@ impl Renderer {
     }
 
     /// Draws, waits, and gives the premultiplied pixels.
-    pub fn picture(&self, canvas: &Canvas, camera: &Camera, weights: &[f32]) -> Result<RgbaImage, GpuError> {
+    pub fn picture(&self, canvas: &Canvas, camera: &Camera, pose: &RigPose) -> Result<RgbaImage, GpuError> {
         self.gpu.guarded(|| {
-            self.draw(canvas, camera, weights);
+            self.draw(canvas, camera, pose);
             self.gpu.read(&canvas.texture)
         })?
+    }
+
+    /// Gives the GPU what changes from frame to frame. Returns the matrix from the world to the camera.
+    fn send(&self, canvas: &Canvas, camera: &Camera, pose: &RigPose) -> Mat4 {
+        let head = &self.model.head;
+        let of_all = head.turned_whole(pose.whole_turn);
+        let movements = self.model.skeleton.movements(&pose.turns, of_all);
+        self.movements.write(&self.gpu, &movements);
+        self.materials.change(&self.gpu, &self.model, &pose.expressions);
+
+        let [width, height] = canvas.size_px();
+        let mouth = head.joint.map_or(of_all, |joint| movements[joint]).transform_point3(head.mouth);
+        let (view, projection) = camera.matrices(head, mouth, width as f32 / height as f32);
+        let morphs = self.active_morphs(&pose.weights);
+        let scene = Scene {
+            view: view.to_cols_array(),
+            projection: projection.to_cols_array(),
+            morph_count: morphs.len() as u32,
+            radii_per_metre: head.radius.recip(),
+            padding: [0; 2],
+        };
+        let bytes = [bytemuck::bytes_of(&scene), bytemuck::cast_slice(&morphs)].concat();
+        self.gpu.queue.write_buffer(&self.scene, 0, &bytes);
+        view
     }
 
     fn active_morphs(&self, weights: &[f32]) -> Vec<ActiveMorph> {
@@ -181,7 +178,7 @@ impl Renderer {
             first_vertex: morph.vertices.start,
             vertex_count: morph.vertices.len() as u32,
             first_delta: morph.first_delta,
-            weight: weights[morph.shape],
+            weight: weights.get(morph.shape).copied().unwrap_or(0.0),
         });
         let mut active: Vec<_> = all.filter(|morph| morph.weight.abs() > 1e-3).collect();
         if active.len() > MAX_ACTIVE_MORPHS {
@@ -207,51 +204,5 @@ fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, canvas: &Canvas) -> wgpu::Re
             stencil_ops: None,
         }),
         ..Default::default()
-    })
-}
-
-fn pipeline(
-    gpu: &Gpu,
-    layout: &wgpu::PipelineLayout,
-    module: &wgpu::ShaderModule,
-    pass: Pass,
-    double_sided: bool,
-) -> wgpu::RenderPipeline {
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("face"),
-        layout: Some(layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some("morph"),
-            compilation_options: Default::default(),
-            buffers: &[Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Vertex>() as u64,
-                step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4],
-            })],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(["solid", "dense", "sheer"][pass as usize]),
-            compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState {
-                blend: (pass == Pass::Sheer).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                ..COLOUR.into()
-            })],
-        }),
-        primitive: wgpu::PrimitiveState {
-            cull_mode: (!double_sided).then_some(wgpu::Face::Back),
-            ..Default::default()
-        },
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(pass != Pass::Sheer),
-            depth_compare: Some(wgpu::CompareFunction::LessEqual),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
-        multiview_mask: None,
-        cache: None,
     })
 }

@@ -1,11 +1,14 @@
-//! Putting a model's textures, materials and deltas on the GPU.
+//! Putting a model's textures, materials, deltas and joints on the GPU.
+
+use std::collections::HashMap;
 
 use bytemuck::Zeroable;
+use glam::{Mat4, Vec4};
 use image::RgbaImage;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BindingType, TextureFormat};
 
-use super::{Alpha, Delta, Gpu, Material, Model, Texture};
+use super::{Delta, Gpu, Map, Material, Model, Texture};
 use crate::face::picture;
 
 pub(super) fn buffer(gpu: &Gpu, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
@@ -47,9 +50,10 @@ fn write_rows(
     );
 }
 
-fn mipmapped(gpu: &Gpu, image: &RgbaImage) -> wgpu::TextureView {
+fn mipmapped(gpu: &Gpu, image: &RgbaImage, is_colour: bool) -> wgpu::TextureView {
+    let format = if is_colour { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let mip_level_count = image.width().max(image.height()).ilog2() + 1;
-    let descriptor = texture_descriptor(image.dimensions().into(), TextureFormat::Rgba8UnormSrgb);
+    let descriptor = texture_descriptor(image.dimensions().into(), format);
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor { mip_level_count, ..descriptor });
     let mut smaller: Option<RgbaImage> = None;
     for mip_level in 0..mip_level_count {
@@ -76,6 +80,33 @@ pub(super) fn deltas(gpu: &Gpu, deltas: &[Delta]) -> wgpu::TextureView {
     }
     write_rows(gpu, &texture, 0, whole_rows, row_bytes, bytemuck::cast_slice(&last));
     texture.create_view(&Default::default())
+}
+
+/// Each joint's movement, as the three rows of its matrix in three texels.
+#[derive(Debug)]
+pub(super) struct Movements {
+    texture: wgpu::Texture,
+    pub view: wgpu::TextureView,
+}
+
+impl Movements {
+    /// As in the shader.
+    const JOINTS_PER_ROW: usize = 64;
+
+    pub fn new(gpu: &Gpu, joint_count: usize) -> Self {
+        let size_px = [3 * Self::JOINTS_PER_ROW, joint_count.div_ceil(Self::JOINTS_PER_ROW)];
+        let descriptor = texture_descriptor(size_px.map(|side| side as u32), TextureFormat::Rgba32Uint);
+        let texture = gpu.device.create_texture(&descriptor);
+        Self { view: texture.create_view(&Default::default()), texture }
+    }
+
+    pub fn write(&self, gpu: &Gpu, movements: &[Mat4]) {
+        let rows = |movement: &Mat4| [0, 1, 2].map(|row| movement.row(row).to_array());
+        let mut texels: Vec<_> = movements.iter().map(rows).collect();
+        texels.resize(texels.len().next_multiple_of(Self::JOINTS_PER_ROW), Zeroable::zeroed());
+        let row_bytes = size_of_val(&texels[..Self::JOINTS_PER_ROW]) as u32;
+        write_rows(gpu, &self.texture, 0, 0, row_bytes, bytemuck::cast_slice(&texels));
+    }
 }
 
 pub(super) const UNIFORM: BindingType = BindingType::Buffer {
@@ -110,34 +141,59 @@ pub(super) fn group(
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
-pub(super) fn materials(gpu: &Gpu, model: &Model) -> (wgpu::BindGroupLayout, Vec<wgpu::BindGroup>) {
-    let colours = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
-    let sampling = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-    let layout = layout(gpu, wgpu::ShaderStages::FRAGMENT, &[UNIFORM, colours, colours, sampling]);
-    let white = mipmapped(gpu, &RgbaImage::from_pixel(1, 1, [255; 4].into()));
-    let views: Vec<_> = model.textures.iter().map(|image| mipmapped(gpu, image)).collect();
-    let view =
-        |texture: Option<Texture>| BindingResource::TextureView(texture.map_or(&white, |t| &views[t.image]));
-    let groups = model.materials.iter().map(|material| {
-        let uniform = buffer(gpu, wgpu::BufferUsages::UNIFORM, bytemuck::cast_slice(&uniform(material)));
-        let sampler = sampler(gpu, material.texture.or(material.emission_texture));
-        let colour = view(material.texture);
-        let emission = view(material.emission_texture);
-        group(
-            gpu,
-            &layout,
-            vec![uniform.as_entire_binding(), colour, emission, BindingResource::Sampler(&sampler)],
-        )
-    });
-    let groups = groups.collect();
-    (layout, groups)
+/// A model's materials, in its order.
+#[derive(Debug)]
+pub(super) struct Materials {
+    pub layout: wgpu::BindGroupLayout,
+    pub groups: Vec<wgpu::BindGroup>,
+    uniforms: Vec<wgpu::Buffer>,
+}
+
+impl Materials {
+    pub fn new(gpu: &Gpu, model: &Model) -> Self {
+        let mut types = vec![UNIFORM, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
+        types.extend(Map::ALL.map(|_| texture_binding(wgpu::TextureSampleType::Float { filterable: true })));
+        let layout = layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &types);
+        let white = mipmapped(gpu, &RgbaImage::from_pixel(1, 1, [255; 4].into()), false);
+        let mut uploaded = HashMap::new();
+        let mut groups = Vec::new();
+        let mut uniforms = Vec::new();
+        for material in &model.materials {
+            let views = Map::ALL.map(|map| match material.maps[map as usize] {
+                Some(Texture { image, .. }) => {
+                    let upload = || mipmapped(gpu, &model.textures[image], map.is_colour());
+                    uploaded.entry((image, map.is_colour())).or_insert_with(upload).clone()
+                }
+                None => white.clone(),
+            });
+            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+            let uniform = buffer(gpu, usage, &uniform(material));
+            let sampler = sampler(gpu, material.maps.into_iter().flatten().next());
+            let mut resources = vec![uniform.as_entire_binding(), BindingResource::Sampler(&sampler)];
+            resources.extend(views.iter().map(BindingResource::TextureView));
+            groups.push(group(gpu, &layout, resources));
+            uniforms.push(uniform);
+        }
+        Self { layout, groups, uniforms }
+    }
+
+    /// Sets the materials that expressions change, from a weight for each expression.
+    pub fn change(&self, gpu: &Gpu, model: &Model, weights: &[f32]) {
+        for changes in model.material_changes.chunk_by(|a, b| a.material == b.material) {
+            let at = changes[0].material;
+            let mut factors = model.materials[at].factors;
+            for change in changes {
+                factors[change.factor as usize] += change.by * weights.get(change.expression).unwrap_or(&0.0);
+            }
+            gpu.queue.write_buffer(&self.uniforms[at], 0, bytemuck::bytes_of(&factors.map(<[f32; 4]>::from)));
+        }
+    }
 }
 
 /// As the shader's `Material`.
-fn uniform(material: &Material) -> [[f32; 4]; 3] {
-    let [red, green, blue] = material.emission;
-    let cutoff = if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 };
-    [material.colour, [red, green, blue, material.roughness], [cutoff, material.is_toon.into(), 0.0, 0.0]]
+fn uniform(material: &Material) -> Vec<u8> {
+    let factors = material.factors.each_ref().map(Vec4::to_array);
+    [bytemuck::bytes_of(&factors), bytemuck::bytes_of(&material.scalars)].concat()
 }
 
 fn sampler(gpu: &Gpu, texture: Option<Texture>) -> wgpu::Sampler {

@@ -19,7 +19,7 @@ use super::{Content, FileError, InFile, gltf};
 use crate::face::{Face, FaceChoice, LoadedFace};
 use crate::progress::Progress;
 
-const OTHER_MODELS: &[&str] = &["fbx", "blend", "obj", "usd", "usdz"];
+const OTHER_MODELS: &[&str] = &["blend", "obj", "usd", "usdz"];
 
 /// Whether a path is meant as a face, so that [`read`] opens it or says why not. A shape list is text.
 pub(crate) fn is_face(path: &Path) -> bool {
@@ -42,7 +42,7 @@ pub fn read(path: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
     } else if super::has_ending(&path, OTHER_MODELS) {
         return Err(FileError::new(
             &path,
-            "this kind of model is not read; export it as glTF, or list its shapes",
+            "this kind of model is not read; export it as glTF or FBX, or list its shapes",
         ));
     } else {
         let import = super::read(&path)?;

@@ -10,8 +10,8 @@ use crate::formats::FormatError;
 const I8: u32 = 5120;
 const U8: u32 = 5121;
 const I16: u32 = 5122;
-const U16: u32 = 5123;
-const U32: u32 = 5125;
+pub(super) const U16: u32 = 5123;
+pub(super) const U32: u32 = 5125;
 pub(super) const F32: u32 = 5126;
 
 /// What a component is read as.
@@ -152,8 +152,9 @@ impl<'a> Attributes<'a> {
         let mut attributes = Self { file, primitive, draco: None };
         if let Some(draco) = &primitive.extensions.draco {
             let mut limits = DecodeLimits::default();
-            (limits.max_points, limits.max_faces, limits.max_decoded_bytes) =
-                (1 << 23, 1 << 24, MAX_BYTES as u64);
+            limits.max_points = 1 << 23;
+            limits.max_faces = 1 << 24;
+            limits.max_decoded_bytes = MAX_BYTES as u64;
             let mut source = DecoderBuffer::new(file.view(draco.buffer_view)?).with_limits(limits);
             let mesh = attributes.draco.insert(draco_core::Mesh::new());
             (MeshDecoder::new().decode(&mut source, mesh))

@@ -1,6 +1,6 @@
-//! A model's JSON and bytes: the GLB container, URIs, and meshopt-compressed views.
+//! A model's JSON and bytes: the GLB container, URIs, and meshopt-compressed views. FBX becomes glTF here.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
@@ -8,6 +8,7 @@ use base64::Engine;
 use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
 use serde::de::DeserializeOwned;
 
+use super::fbx;
 use super::schema::{Meshopt, Root, item};
 use crate::face::picture::MAX_BYTES;
 use crate::formats::{self, FormatError};
@@ -24,7 +25,7 @@ impl Budget {
         Self(Cell::new(bytes))
     }
 
-    pub(crate) fn spend(&self, count: usize, bytes_each: usize) -> Result<(), FormatError> {
+    pub fn spend(&self, count: usize, bytes_each: usize) -> Result<(), FormatError> {
         let left = count.checked_mul(bytes_each).and_then(|bytes| self.0.get().checked_sub(bytes));
         self.0.set(left.ok_or_else(|| FormatError::invalid("it decodes to more than the limit of 512 MB"))?);
         Ok(())
@@ -33,6 +34,10 @@ impl Budget {
 
 pub(super) struct File {
     pub root: Root,
+    /// Set if it was an FBX file.
+    pub conversion: Option<fbx::Conversion>,
+    /// Those that have been asked for so far.
+    pub outside_files: RefCell<Vec<PathBuf>>,
     /// For what the model keeps.
     pub kept: Budget,
     /// For what is read on the way. Primitives often share data, so it is the larger.
@@ -49,9 +54,21 @@ pub(super) struct File {
 
 impl File {
     pub fn open(path: &Path) -> Result<Self, FormatError> {
-        let bytes = formats::read_limited(path)?;
-        let (json, binary) =
-            if bytes.starts_with(GLB_MAGIC) { chunks(&bytes)? } else { (0..bytes.len(), None) };
+        let mut bytes = formats::read_limited(path)?;
+        let folder = std::path::absolute(path)?.with_file_name("").canonicalize()?;
+        let mut conversion = None;
+        let (json, binary) = if bytes.starts_with(GLB_MAGIC) {
+            chunks(&bytes)?
+        } else if fbx::is_fbx(path, &bytes) {
+            let converted = fbx::convert(&bytes, &folder)?;
+            let binary_end = converted.binary.len();
+            conversion = Some(converted.conversion);
+            bytes = converted.binary;
+            bytes.extend(converted.json.to_string().bytes());
+            (binary_end..bytes.len(), Some(0..binary_end))
+        } else {
+            (0..bytes.len(), None)
+        };
         let root: Root = parse(&bytes[json.clone()])?;
         match root.asset["version"].as_str() {
             Some(version) if version.starts_with("2.") => {}
@@ -65,7 +82,13 @@ impl File {
             kept: Budget::new(MAX_BYTES),
             passing: Budget::new(MAX_BYTES.saturating_mul(8)),
             sources: Budget::new(MAX_BYTES),
-            folder: std::path::absolute(path)?.with_file_name("").canonicalize()?,
+            outside_files: conversion
+                .as_ref()
+                .map(|fbx| fbx.texture_files.clone())
+                .unwrap_or_default()
+                .into(),
+            conversion,
+            folder,
             buffers: cells(root.buffers.len()),
             decoded_views: cells(root.buffer_views.len()),
             root,
@@ -134,8 +157,10 @@ impl File {
         if name.contains(':') || !Path::new(&name).components().all(stays_inside) {
             return Err(outside());
         }
+        let path = self.folder.join(name);
+        self.outside_files.borrow_mut().push(path.clone());
         // A link may lead out as well.
-        let path = self.folder.join(name).canonicalize()?;
+        let path = path.canonicalize()?;
         if path.starts_with(&self.folder) { formats::read_limited(&path) } else { Err(outside()) }
     }
 }

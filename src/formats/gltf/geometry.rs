@@ -1,58 +1,23 @@
 //! One primitive's triangles and morph targets, moved into the rest pose.
 
-use glam::{Affine2, Mat3, Mat4, Vec2, Vec3};
+use glam::{Mat3, Mat4, Vec3};
 
 use super::accessor::Attributes;
 use super::file::File;
-use super::nodes::Nodes;
 use super::schema::{Primitive, index, item};
+use super::skin::{Placement, Skin};
 use crate::face::model::{Delta, Model, Morph, Part, Vertex};
 use crate::formats::FormatError;
+
+/// Converters leave steps of less than this share of a primitive's size in shapes that move nothing.
+const NOISE: f32 = 1e-5;
 
 /// How a material reads a primitive.
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
     pub material: usize,
     pub uv_set: usize,
-    pub uv_transform: Affine2,
     pub uses_vertex_colours: bool,
-}
-
-/// What moves a node's vertices into the world: its skin's joints, or else the node itself.
-pub(super) struct Skeleton {
-    /// Each with whether it follows the head.
-    joints: Vec<(Mat4, bool)>,
-    node: (Mat4, bool),
-}
-
-impl Skeleton {
-    pub fn new(file: &File, nodes: &Nodes, node: usize) -> Result<Self, FormatError> {
-        let mut joints = Vec::new();
-        if let Some(skin) = file.root.nodes[node].skin {
-            let skin = item(&file.root.skins, skin, "skin")?;
-            file.passing.spend(skin.joints.len(), size_of::<Mat4>())?;
-            let inverses =
-                skin.inverse_bind_matrices.map(|at| file.read(at)).transpose()?.unwrap_or_default();
-            for (at, &joint) in skin.joints.iter().enumerate() {
-                let inverse = inverses.get(at).map_or(Mat4::IDENTITY, Mat4::from_cols_array);
-                joints.push((*item(&nodes.world, joint, "node")? * inverse, nodes.follows_head[joint]));
-            }
-        }
-        Ok(Self { joints, node: (nodes.world[node], nodes.follows_head[node]) })
-    }
-
-    fn blend(&self, influences: impl Iterator<Item = (f32, f32)>) -> Result<(Mat4, bool), FormatError> {
-        let mut matrix = Mat4::ZERO;
-        let mut total = 0.0;
-        let mut on_head = 0.0;
-        for (joint, weight) in influences.filter(|&(_, weight)| weight > 0.0 && !self.joints.is_empty()) {
-            let &(joint, follows_head) = item(&self.joints, joint as usize, "joint")?;
-            matrix += joint * weight;
-            total += weight;
-            on_head += weight * f32::from(follows_head);
-        }
-        Ok(if total > 0.0 { (matrix * total.recip(), on_head > 0.5 * total) } else { self.node })
-    }
 }
 
 /// A primitive that is being added to a model.
@@ -85,7 +50,7 @@ impl<'a> Geometry<'a> {
         for at in triangles.as_flattened_mut().iter_mut() {
             *at = numbers[*at as usize].unwrap_or(0);
         }
-        file.kept.spend(used.len(), size_of::<Vertex>() + size_of::<Mat4>())?;
+        file.kept.spend(used.len(), size_of::<Vertex>() + size_of::<Placement>())?;
         file.kept.spend(triangles.len(), size_of::<[u32; 3]>())?;
         Ok((!used.is_empty()).then_some(Self { file, primitive, attributes, positions, triangles, used }))
     }
@@ -111,7 +76,7 @@ impl<'a> Geometry<'a> {
         Ok(self.attribute("COLOR_0")?.map(|all| all.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect()))
     }
 
-    fn placements(&self, skeleton: &Skeleton) -> Result<Vec<(Mat4, bool)>, FormatError> {
+    fn placements(&self, skin: &Skin) -> Result<Vec<Placement>, FormatError> {
         let mut sets = Vec::new();
         for set in 0..2 {
             let joints = self.attribute::<4>(&format!("JOINTS_{set}"))?;
@@ -120,7 +85,13 @@ impl<'a> Geometry<'a> {
         let influences = |at: usize| {
             sets.iter().flat_map(move |(joints, weights)| joints[at].into_iter().zip(weights[at]))
         };
-        (0..self.used.len()).map(|at| skeleton.blend(influences(at))).collect()
+        (0..self.used.len()).map(|at| skin.place(influences(at))).collect()
+    }
+
+    /// Its longest side, before it is placed.
+    fn size(&self) -> f32 {
+        let points = || self.used.iter().map(|&vertex| Vec3::from(self.positions[vertex]));
+        (points().fold(Vec3::MIN, Vec3::max) - points().fold(Vec3::MAX, Vec3::min)).max_element()
     }
 
     fn smooth_normals(&self) -> Vec<[f32; 3]> {
@@ -134,41 +105,43 @@ impl<'a> Geometry<'a> {
         normals.into_iter().map(|normal| normal.normalize_or(Vec3::Z).into()).collect()
     }
 
-    /// Gives the vertices that follow the head. Its morph targets become the shapes from `first_shape` on.
-    pub(crate) fn add_to(
+    /// Its morph targets become the shapes from `first_shape` on.
+    pub fn add_to(
         &self,
         model: &mut Model,
-        skeleton: &Skeleton,
+        skin: &Skin,
         surface: Surface,
         first_shape: usize,
-    ) -> Result<Vec<u32>, FormatError> {
-        let placements = self.placements(skeleton)?;
+    ) -> Result<(), FormatError> {
+        let placements = self.placements(skin)?;
         let normals = self.attribute("NORMAL")?.unwrap_or_else(|| self.smooth_normals());
         let uvs = self.attribute::<2>(&format!("TEXCOORD_{}", surface.uv_set))?;
         let colours = if surface.uses_vertex_colours { self.colours()? } else { None };
         let first_vertex = model.vertices.len() as u32;
         let mut sum = Vec3::ZERO;
         let mut normal_matrices = Vec::with_capacity(self.used.len());
-        for (at, (&vertex, (matrix, _))) in self.used.iter().zip(&placements).enumerate() {
+        for (at, (&vertex, Placement { matrix, joints, shares })) in
+            self.used.iter().zip(&placements).enumerate()
+        {
             let position = matrix.transform_point3(self.positions[vertex].into());
             if !position.is_finite() {
                 return Err(FormatError::invalid("a transform puts its vertices at infinity"));
             }
             let turn = normal_matrix(matrix, normals[at].into());
-            let uv =
-                uvs.as_ref().map_or(Vec2::ZERO, |uvs| surface.uv_transform.transform_point2(uvs[at].into()));
             model.vertices.push(Vertex {
                 position: position.into(),
                 normal: (turn * Vec3::from(normals[at])).normalize_or(Vec3::Z).into(),
-                uv: uv.into(),
+                uv: uvs.as_ref().map_or([0.0; 2], |uvs| uvs[at]),
                 colour: colours
                     .as_ref()
                     .map_or([255; 4], |colours| colours[at].map(|c| (255.0 * c).round() as u8)),
+                joints: *joints,
+                shares: *shares,
             });
             normal_matrices.push(turn);
             sum += position;
         }
-        let is_mirrored = placements[0].0.determinant() < 0.0;
+        let is_mirrored = placements[0].matrix.determinant() < 0.0;
         let first_index = model.indices.len() as u32;
         let wound =
             self.triangles.iter().flat_map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
@@ -177,12 +150,13 @@ impl<'a> Geometry<'a> {
         let centre = sum / self.used.len() as f32;
         model.parts.push(Part { indices, material: surface.material, centre });
 
+        let least_step = NOISE * self.size();
         for (shape, target) in (first_shape..).zip(&self.primitive.targets) {
             let read = |name| {
                 target.get(name).and_then(index).map(|at| self.of_used(self.file.read(at)?)).transpose()
             };
             let Some(moves) = read("POSITION")? else { continue };
-            let is_moved = |by: &[f32; 3]| *by != [0.0; 3];
+            let is_moved = |by: &[f32; 3]| by.iter().any(|step| step.abs() > least_step);
             let Some((first, last)) = moves.iter().position(is_moved).zip(moves.iter().rposition(is_moved))
             else {
                 continue;
@@ -194,10 +168,10 @@ impl<'a> Geometry<'a> {
             model.deltas.extend((first..=last).map(|at| {
                 let turn =
                     turns.as_ref().map_or(Vec3::ZERO, |turns| normal_matrices[at] * Vec3::from(turns[at]));
-                Delta::new(placements[at].0.transform_vector3(moves[at].into()), turn)
+                Delta::new(placements[at].matrix.transform_vector3(moves[at].into()), turn)
             }));
         }
-        Ok((first_vertex..).zip(&placements).filter(|(_, (_, on_head))| *on_head).map(|(at, _)| at).collect())
+        Ok(())
     }
 }
 

@@ -1,12 +1,16 @@
-//! glTF, GLB and VRM: reading a face, and writing it back with a line as its animation.
+//! glTF, GLB, VRM and FBX: reading a face, and writing it back with a line as its animation.
 
 mod accessor;
 pub(super) mod animation;
+mod fbx;
 mod file;
 mod geometry;
 mod materials;
 mod nodes;
 mod schema;
+mod skin;
+mod textures;
+mod unity_material;
 mod vrm;
 
 use std::io::Read;
@@ -14,35 +18,56 @@ use std::path::Path;
 
 use super::FormatError;
 use crate::channel::{Arkit, Channel, channel_of_shape};
+use crate::engine::rig::{Axes, BoneRole};
 use crate::face::model::{Head, Landmarks, Model};
 use crate::face::rig::{MAX_SHAPES, RigFile};
 use crate::progress::Progress;
 use crate::track::Viseme;
 use file::File;
-use geometry::{Geometry, Skeleton};
-
-pub(crate) const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "vrm"];
+use geometry::Geometry;
 use materials::Materials;
 use nodes::Nodes;
 use schema::{Root, item, list};
+use skin::Skin;
 
+pub(crate) const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "vrm", "fbx"];
 /// Extensions without which geometry would be misread. Any for materials and textures may be missed.
-const READ_EXTENSIONS: &[&str] =
-    &["_meshopt_compression", "_draco_", "_quantization", "_materials_", "_texture", "_lights_", "VRM"];
+const READ_EXTENSIONS: &[&str] = &[
+    "_meshopt_compression",
+    "_draco_",
+    "_quantization",
+    "_materials_",
+    "_texture",
+    "_lights_",
+    "_node_visibility",
+    "VRM",
+];
 /// Each is a draw call in every frame.
 const MAX_PARTS: usize = 20_000;
+const MAX_NOTES: usize = 8;
+const VRM_0: &str = "VRM 0.x";
 
 /// By its first bytes or its ending.
 pub(super) fn is_model(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    let starts_as_one =
-        path.is_file() && std::fs::File::open(path).and_then(|mut f| f.read_exact(&mut magic)).is_ok();
-    starts_as_one && magic == *file::GLB_MAGIC || super::has_ending(path, MODEL_EXTENSIONS)
+    let start = start_of(path);
+    start.starts_with(file::GLB_MAGIC)
+        || fbx::is_fbx(path, &start)
+        || super::has_ending(path, MODEL_EXTENSIONS)
+}
+
+/// Empty if it is not a file that can be read.
+fn start_of(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        std::fs::File::open(path).and_then(|file| file.take(32).read_to_end(&mut start)).ok();
+    }
+    start
 }
 
 /// Whether it is an animation that we exported, and not one of the user's own models.
 pub(super) fn is_our_export(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| file.root.asset["generator"] == super::MAKER)
+    !fbx::is_fbx(path, &start_of(path))
+        && File::open(path).is_ok_and(|file| file.root.asset["generator"] == super::MAKER)
 }
 
 pub(super) fn read(
@@ -56,20 +81,16 @@ pub(super) fn read(
     if let Some(unknown) = root.extensions_required.iter().find(|name| !is_read(name)) {
         return Err(FormatError::invalid(format!("it needs the extension {unknown}, which is not read")));
     }
-    let versions = [("VRMC_vrm", "VRM 1.0"), ("VRM", "VRM 0.x")];
-    let format =
-        versions.iter().find(|(key, _)| root.extensions.get(key).is_some()).map_or("glTF", |(_, name)| name);
-    let nodes = Nodes::new(root)?;
-    let mut rig = RigFile { path: path.to_owned(), format, ..RigFile::default() };
-    let mut model = Model::default();
+    let nodes = Nodes::new(&file)?;
+    let mut rig = RigFile { path: path.to_owned(), format: format_of(&file), ..RigFile::default() };
+    rig.bones = nodes.bones();
+    let mut model = Model { skeleton: nodes.skeleton(), ..Model::default() };
     let mut materials = Materials::new(&file);
-    let mut head_vertices = Vec::new();
     let meshes: Vec<_> =
-        nodes.shown.iter().filter_map(|&node| Some((node, root.nodes[node].mesh?))).collect();
+        nodes.in_scene.iter().filter_map(|&node| Some((node, root.nodes[node].mesh?))).collect();
     let mut parts = 0;
     for (done, &(node, mesh)) in (0..).zip(&meshes) {
         let first_shape = rig.shapes.len();
-        let skeleton = Skeleton::new(&file, &nodes, node)?;
         let mesh = item(&root.meshes, mesh, "mesh")?;
         add_shapes(&mut rig, root, &nodes, node, mesh);
         parts += mesh.primitives.len();
@@ -78,36 +99,60 @@ pub(super) fn read(
                 "it has over 20,000 primitives or 65,536 shapes, too many for a character",
             ));
         }
+        // A game may show it, as it does a lower level of detail, so its shapes are still played.
+        if nodes.is_hidden(node) {
+            continue;
+        }
+        for shape in &mut rig.shapes[first_shape..] {
+            shape.is_empty = true;
+        }
+        let skin = Skin::of(&file, &nodes, node)?;
         for primitive in &mesh.primitives {
             progress.report_count(done, Some(meshes.len() as u64))?;
             let Some(geometry) = Geometry::read(&file, primitive)? else { continue };
-            let surface =
-                materials.surface(primitive.material.and_then(|at| at.try_into().ok()), &mut model)?;
-            head_vertices.extend(geometry.add_to(&mut model, &skeleton, surface, first_shape)?);
+            let surface = materials.surface(primitive.material.and_then(|at| at.try_into().ok()))?;
+            geometry.add_to(&mut model, &skin, surface, first_shape)?;
         }
     }
     if model.parts.is_empty() {
         return Err(FormatError::invalid("its scene has no triangles to show"));
     }
-    warnings.extend(materials.notes.into_iter().take(8).chain(vrm::add_expressions(root, &mut rig)));
-    for shape in &mut rig.shapes {
-        shape.is_empty = true;
-    }
     for morph in &model.morphs {
         rig.shapes[morph.shape].is_empty = false;
     }
-    let landmarks = Landmarks {
-        head_joint: nodes.head.map(|head| nodes.world[head].w_axis.truncate()),
-        head_vertices,
-        is_facial: shapes_for(&rig, |_| true),
-        opens_mouth: shapes_for(&rig, |c| {
-            matches!(c, Channel::Arkit(Arkit::JawOpen) | Channel::Viseme(Viseme::Aa))
-        }),
-        facing: if format == "VRM 0.x" { std::f32::consts::PI } else { 0.0 },
-    };
-    model.head = Head::find(&model, &landmarks);
+    let conversion_notes = file.conversion.iter().flat_map(|fbx| fbx.notes.iter().cloned());
+    warnings.extend(conversion_notes.chain(materials.finish(&mut model)).take(MAX_NOTES));
+    vrm::add_expressions(root, &materials.surfaces, &mut rig, &mut model);
+    model.head = Head::find(&model, &landmarks(&rig));
+    rig.axes = Axes::facing(model.head.facing_rad);
+    model.outside_files = file.outside_files.take();
     rig.model = Some(model.into());
     Ok(rig)
+}
+
+fn format_of(file: &File) -> &'static str {
+    let has = |extension| file.root.extensions.get(extension).is_some();
+    if file.conversion.is_some() {
+        "FBX"
+    } else if has("VRMC_vrm") {
+        "VRM 1.0"
+    } else if has("VRM") {
+        VRM_0
+    } else {
+        "glTF"
+    }
+}
+
+fn landmarks(rig: &RigFile) -> Landmarks {
+    let opens_mouth =
+        |channel: &Channel| matches!(channel, Channel::Arkit(Arkit::JawOpen) | Channel::Viseme(Viseme::Aa));
+    Landmarks {
+        head_joint: rig.find_bone(BoneRole::Head),
+        jaw_joint: rig.find_bone(BoneRole::Jaw),
+        is_facial: shapes_for(rig, |_| true),
+        opens_mouth: shapes_for(rig, opens_mouth),
+        facing_rad: if rig.format == VRM_0 { std::f32::consts::PI } else { 0.0 },
+    }
 }
 
 fn add_shapes(rig: &mut RigFile, root: &Root, nodes: &Nodes, node: usize, mesh: &schema::Mesh) {
@@ -132,7 +177,7 @@ fn add_shapes(rig: &mut RigFile, root: &Root, nodes: &Nodes, node: usize, mesh: 
             .filter(|name| !name.is_empty());
         (name.map_or_else(|| format!("target_{at}"), str::to_owned), weights.get(at).copied().unwrap_or(0.0))
     });
-    let path = nodes.path(root, node);
+    let path = nodes.path(node);
     // A node with no name of its own is often only there to hold its parent's mesh.
     let own_names =
         path.iter().rev().take(if root.nodes[node].name.is_some() { 1 } else { 2 }).chain(&mesh.name);

@@ -1,27 +1,33 @@
-//! The scene's nodes, in their rest pose.
+//! The file's nodes in their rest pose, as a rig's bones and as a model's skeleton.
 
 use glam::{Mat4, Quat, Vec3};
 
-use super::schema::{Node, Root, index, item, list};
-use crate::channel::fold;
+use super::file::File;
+use super::schema::{Node, Root, item};
+use super::vrm;
+use crate::engine::rig::{Bone, BoneKind, BoneRole};
+use crate::face::model::{Joint, MAX_JOINTS, Skeleton};
 use crate::formats::FormatError;
 
 /// Deeper than any skeleton.
 const MAX_DEPTH: usize = 512;
 
-pub(super) struct Nodes {
-    /// The nodes that the scene shows, in the file's order.
-    pub shown: Vec<usize>,
+pub(super) struct Nodes<'a> {
+    file: &'a File,
+    /// The nodes of the scene, in the file's order.
+    pub in_scene: Vec<usize>,
     pub world: Vec<Mat4>,
-    /// For each node, whether it is the head's joint or lies below it.
-    pub follows_head: Vec<bool>,
-    pub head: Option<usize>,
     parents: Vec<Option<usize>>,
+    depths: Vec<usize>,
 }
 
-impl Nodes {
-    pub fn new(root: &Root) -> Result<Self, FormatError> {
+impl<'a> Nodes<'a> {
+    pub fn new(file: &'a File) -> Result<Self, FormatError> {
+        let root = &file.root;
         let count = root.nodes.len();
+        if count > MAX_JOINTS {
+            return Err(FormatError::invalid("it has over 65,536 nodes, too many for a character"));
+        }
         let mut parents = vec![None; count];
         for (parent, node) in root.nodes.iter().enumerate() {
             for &child in &node.children {
@@ -29,13 +35,7 @@ impl Nodes {
                 parents[child] = Some(parent);
             }
         }
-        let mut nodes = Self {
-            shown: Vec::new(),
-            world: Vec::new(),
-            follows_head: Vec::new(),
-            head: head_joint(root),
-            parents,
-        };
+        let mut nodes = Self { file, in_scene: Vec::new(), world: Vec::new(), parents, depths: Vec::new() };
         let locals: Vec<_> = root.nodes.iter().map(local).collect();
         let mut is_root = vec![root.scenes.is_empty(); count];
         for &node in root.scenes.get(root.scene).or(root.scenes.first()).iter().flat_map(|scene| &scene.nodes)
@@ -49,8 +49,10 @@ impl Nodes {
                 return Err(FormatError::invalid(format!("node {node} is its own ancestor")));
             }
             nodes.world.push(lineage.iter().fold(Mat4::IDENTITY, |below, &above| locals[above] * below));
-            nodes.follows_head.push(nodes.head.is_some_and(|head| lineage.contains(&head)));
-            nodes.shown.extend(lineage.iter().any(|&above| is_root[above]).then_some(node));
+            nodes.depths.push(lineage.len());
+            if lineage.iter().any(|&above| is_root[above]) {
+                nodes.in_scene.push(node);
+            }
         }
         Ok(nodes)
     }
@@ -60,37 +62,91 @@ impl Nodes {
         std::iter::successors(Some(node), |&node| self.parents[node])
     }
 
+    pub fn is_hidden(&self, node: usize) -> bool {
+        let hides =
+            |node: usize| self.file.root.nodes[node].extensions["KHR_node_visibility"]["visible"] == false;
+        self.lineage(node).any(hides)
+    }
+
+    /// Empty for a node that an engine's importer leaves out of its paths.
+    fn name(&self, node: usize) -> String {
+        if self.file.conversion.as_ref().is_some_and(|fbx| fbx.nodes_without_a_path.contains(&node)) {
+            return String::new();
+        }
+        let root = &self.file.root;
+        let mesh_name = || root.meshes.get(root.nodes[node].mesh?)?.name.clone();
+        root.nodes[node].name.clone().or_else(mesh_name).unwrap_or_else(|| format!("Node-{node}"))
+    }
+
     /// The names from the top of the scene down to a node.
-    pub fn path(&self, root: &Root, node: usize) -> Vec<String> {
-        let name = |node: usize| {
-            let mesh_name = || root.meshes.get(root.nodes[node].mesh?)?.name.clone();
-            root.nodes[node].name.clone().or_else(mesh_name).unwrap_or_else(|| format!("Node-{node}"))
-        };
-        let mut names: Vec<_> = self.lineage(node).map(name).collect();
+    pub fn path(&self, node: usize) -> Vec<String> {
+        let mut names: Vec<_> = self.lineage(node).map(|node| self.name(node)).collect();
+        names.retain(|name| !name.is_empty());
         names.reverse();
         names
     }
+
+    /// One for every node, since an eyeball or a whole head may be a plain mesh that turns.
+    pub fn bones(&self) -> Vec<Bone> {
+        let root = &self.file.root;
+        let bone = |(at, node): (usize, &Node)| {
+            let (_, rotation, position) = parts(node);
+            let mut bone = Bone::new(self.name(at), self.parents[at], rotation.to_array());
+            bone.position = position.to_array();
+            bone.kind = if node.mesh.is_some() { BoneKind::Mesh } else { BoneKind::Group };
+            bone
+        };
+        let mut bones: Vec<_> = root.nodes.iter().enumerate().map(bone).collect();
+        for &joint in root.skins.iter().flat_map(|skin| &skin.joints) {
+            if let Some(bone) = bones.get_mut(joint) {
+                bone.kind = BoneKind::Joint;
+            }
+        }
+        declare_roles(root, &mut bones);
+        bones
+    }
+
+    pub fn skeleton(&self) -> Skeleton {
+        let joint = |(node, &parent): (&Node, &Option<usize>)| {
+            let (_, rotation, position) = parts(node);
+            let above = parent.map_or(Mat4::IDENTITY, |parent| self.world[parent]);
+            Joint { parent, pivot: above * Mat4::from_rotation_translation(rotation, position) }
+        };
+        let mut parents_first: Vec<_> = (0..self.parents.len()).collect();
+        parents_first.sort_by_key(|&node| self.depths[node]);
+        Skeleton {
+            joints: self.file.root.nodes.iter().zip(&self.parents).map(joint).collect(),
+            parents_first,
+        }
+    }
+}
+
+fn declare_roles(root: &Root, bones: &mut [Bone]) {
+    for role in BoneRole::ALL {
+        if let Some(bone) = vrm::node_of(root, role).and_then(|node| bones.get_mut(node)) {
+            bone.role = Some(role);
+        }
+    }
+}
+
+/// A node's scale, rotation and translation.
+fn parts(node: &Node) -> (Vec3, Quat, Vec3) {
+    let (scale, rotation, translation) = match &node.matrix {
+        Some(matrix) => Mat4::from_cols_array(matrix).to_scale_rotation_translation(),
+        None => (
+            node.scale.map_or(Vec3::ONE, Vec3::from),
+            node.rotation.map_or(Quat::IDENTITY, Quat::from_array),
+            node.translation.into(),
+        ),
+    };
+    let is_a_rotation = rotation.length().is_normal();
+    (scale, if is_a_rotation { rotation.normalize() } else { Quat::IDENTITY }, translation)
 }
 
 fn local(node: &Node) -> Mat4 {
-    let rotation = node.rotation.map(Quat::from_array).filter(|turn| turn.length_squared() > 0.0);
-    let scale = node.scale.map_or(Vec3::ONE, Vec3::from);
-    let rotation = rotation.map_or(Quat::IDENTITY, Quat::normalize);
-    let parts = || Mat4::from_scale_rotation_translation(scale, rotation, node.translation.into());
-    node.matrix.as_ref().map_or_else(parts, Mat4::from_cols_array)
-}
-
-/// VRM says which joint is the head. Other rigs call it `Head`, `mixamorig:Head` or `CC_Base_Head`.
-fn head_joint(root: &Root) -> Option<usize> {
-    let old_bones = list(&root.extensions["VRM"]["humanoid"]["humanBones"]);
-    let bone = old_bones.iter().find(|bone| bone["bone"] == "head");
-    let declared =
-        index(&bone.unwrap_or(&root.extensions["VRMC_vrm"]["humanoid"]["humanBones"]["head"])["node"]);
-    let is_named_head = |&joint: &usize| {
-        let name = root.nodes.get(joint).and_then(|node| node.name.as_deref()).map(fold).unwrap_or_default();
-        let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        name.ends_with("head") && !name.ends_with("forehead")
-    };
-    let named = || root.skins.iter().flat_map(|skin| skin.joints.iter().copied()).find(is_named_head);
-    declared.filter(|&node| node < root.nodes.len()).or_else(named)
+    if let Some(matrix) = &node.matrix {
+        return Mat4::from_cols_array(matrix);
+    }
+    let (scale, rotation, translation) = parts(node);
+    Mat4::from_scale_rotation_translation(scale, rotation, translation)
 }

@@ -117,6 +117,7 @@ objects! {
         translation: [f32; 3],
         rotation: Option<[f32; 4]>,
         scale: Option<[f32; 3]>,
+        extensions: Value,
     }
     struct Scene {
         nodes: Vec<usize>,

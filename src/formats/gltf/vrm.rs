@@ -1,8 +1,15 @@
-//! VRM's expressions, of versions 0.x and 1.0.
+//! VRM's expressions and humanoid bones, of versions 0.x and 1.0.
 
+use std::collections::HashMap;
+
+use glam::Vec4;
 use serde_json::Value;
 
-use super::schema::{Root, float, index, list};
+use super::geometry::Surface;
+use super::schema::{Root, float, floats, index, list};
+use super::{materials, unity_material};
+use crate::engine::rig::BoneRole;
+use crate::face::model::{Factor, MaterialChange, Model};
 use crate::face::rig::{EXPRESSION_PREFIX, Expression, Mesh, Override, RigFile};
 
 /// Each preset in 0.x and in 1.0, and its place among an expression's overrides.
@@ -25,32 +32,56 @@ const PRESETS: &[(&str, &str, Option<usize>)] = &[
     ("fun", "relaxed", None),
 ];
 
-/// Adds the expressions that move shapes. Gives a note about those that only change materials.
-pub(super) fn add_expressions(root: &Root, rig: &mut RigFile) -> Option<String> {
-    let old = list(&root.extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"]).iter().map(|group| {
-        let given = group["presetName"].as_str().unwrap_or_default();
-        let preset = PRESETS.iter().find(|(old, ..)| old.eq_ignore_ascii_case(given));
-        let binds = binds(rig, &group["binds"], 0.01, |bind, mesh| {
-            index(&bind["mesh"]) == root.nodes[mesh.node].mesh
-        });
-        (preset.map_or(group["name"].as_str().unwrap_or_default(), |(_, new, _)| new), group, binds)
-    });
-    let lists = ["preset", "custom"].map(|kind| root.extensions["VRMC_vrm"]["expressions"][kind].as_object());
-    let new = lists.into_iter().flatten().flatten().map(|(name, json)| {
-        let binds =
-            binds(rig, &json["morphTargetBinds"], 1.0, |bind, mesh| index(&bind["node"]) == Some(mesh.node));
-        (name.as_str(), json, binds)
-    });
-    let mut expressions = Vec::new();
-    let mut material_only = Vec::new();
-    for (name, json, binds) in old.chain(new) {
-        let changes = |key: &str| !list(&json[key]).is_empty();
-        if binds.is_empty() {
-            let keys = ["materialValues", "materialColorBinds", "textureTransformBinds"];
-            material_only.extend(keys.into_iter().any(changes).then_some(name));
+/// The node that the file's humanoid gives a role.
+pub(super) fn node_of(root: &Root, role: BoneRole) -> Option<usize> {
+    let old_bones = list(&root.extensions["VRM"]["humanoid"]["humanBones"]);
+    let old = old_bones.iter().find(|bone| bone["bone"] == role.name());
+    index(&old.unwrap_or(&root.extensions["VRMC_vrm"]["humanoid"]["humanBones"][role.name()])["node"])
+}
+
+/// An expression of either version.
+struct Declared<'a> {
+    name: &'a str,
+    json: &'a Value,
+    binds: Vec<(usize, f32)>,
+    targets: Vec<Target>,
+}
+
+/// What an expression makes of a material's factor at full weight.
+struct Target {
+    /// An index into the file's materials.
+    material: usize,
+    factor: Factor,
+    value: Vec4,
+    /// 1 for each of the factor's four numbers that it sets.
+    parts: Vec4,
+}
+
+/// Adds the expressions that move a shape or change a material that shows.
+pub(super) fn add_expressions(
+    root: &Root,
+    surfaces: &HashMap<Option<usize>, Surface>,
+    rig: &mut RigFile,
+    model: &mut Model,
+) {
+    let mut declared = old_expressions(root, rig);
+    declared.extend(new_expressions(root, rig));
+    for Declared { name, json, binds, targets } in declared {
+        let earlier_changes = model.material_changes.len();
+        for Target { material, factor, value, parts } in targets {
+            let Some(&Surface { material, .. }) = surfaces.get(&Some(material)) else { continue };
+            let by = parts * (value - model.materials[material].factor(factor));
+            model.material_changes.push(MaterialChange {
+                expression: rig.expressions.len(),
+                material,
+                factor,
+                by,
+            });
+        }
+        if binds.is_empty() && model.material_changes.len() == earlier_changes {
             continue;
         }
-        expressions.push(Expression {
+        rig.expressions.push(Expression {
             name: format!("{EXPRESSION_PREFIX}{name}"),
             binds,
             is_binary: json["isBinary"] == true,
@@ -64,10 +95,57 @@ pub(super) fn add_expressions(root: &Root, rig: &mut RigFile) -> Option<String> 
             }),
         });
     }
-    rig.expressions = expressions;
-    (!material_only.is_empty()).then(|| {
-        format!("expressions that only change materials are not played: {}", material_only.join(", "))
-    })
+    model.material_changes.sort_by_key(|change| change.material);
+}
+
+fn old_expressions<'a>(root: &'a Root, rig: &RigFile) -> Vec<Declared<'a>> {
+    let target = |json: &Value| {
+        let property = json["propertyName"].as_str()?;
+        let (factor, value) = unity_material::factor(property, &json["targetValue"])?;
+        let material = root.materials.iter().position(|material| material["name"] == json["materialName"])?;
+        Some(Target { material, factor, value, parts: unity_material::parts_set_by(property) })
+    };
+    let declared = |json: &'a Value| {
+        let given = json["presetName"].as_str().unwrap_or_default();
+        let preset = PRESETS.iter().find(|(old, ..)| old.eq_ignore_ascii_case(given));
+        let is_meant = |bind: &Value, mesh: &Mesh| index(&bind["mesh"]) == root.nodes[mesh.node].mesh;
+        Declared {
+            name: preset.map_or(json["name"].as_str().unwrap_or_default(), |(_, new, _)| new),
+            json,
+            binds: binds(rig, &json["binds"], 0.01, is_meant),
+            targets: list(&json["materialValues"]).iter().filter_map(target).collect(),
+        }
+    };
+    list(&root.extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"]).iter().map(declared).collect()
+}
+
+fn new_expressions<'a>(root: &'a Root, rig: &RigFile) -> Vec<Declared<'a>> {
+    let of_colour = |json: &Value| {
+        let factor = match json["type"].as_str()? {
+            "color" => Factor::Colour,
+            "emissionColor" => Factor::Emission,
+            "shadeColor" => Factor::Shade,
+            "matcapColor" => Factor::Matcap,
+            "rimColor" => Factor::Rim,
+            "outlineColor" => Factor::Outline,
+            _ => return None,
+        };
+        let value = floats(&json["targetValue"])?.into();
+        Some(Target { material: index(&json["material"])?, factor, value, parts: Vec4::ONE })
+    };
+    let of_texture = |json: &Value| {
+        let value = materials::uv_factor(json);
+        Some(Target { material: index(&json["material"])?, factor: Factor::Uv, value, parts: Vec4::ONE })
+    };
+    let declared = |(name, json): (&'a String, &'a Value)| {
+        let colours = list(&json["materialColorBinds"]).iter().filter_map(of_colour);
+        let textures = list(&json["textureTransformBinds"]).iter().filter_map(of_texture);
+        let is_meant = |bind: &Value, mesh: &Mesh| index(&bind["node"]) == Some(mesh.node);
+        let binds = binds(rig, &json["morphTargetBinds"], 1.0, is_meant);
+        Declared { name, json, binds, targets: colours.chain(textures).collect() }
+    };
+    let lists = ["preset", "custom"].map(|kind| root.extensions["VRMC_vrm"]["expressions"][kind].as_object());
+    lists.into_iter().flatten().flatten().map(declared).collect()
 }
 
 fn binds(

@@ -9,7 +9,7 @@ use image::RgbaImage;
 use super::{Kind, MAX_SIDE_PX, Render};
 use crate::engine::Evaluator;
 use crate::face::builtin::{self, Framing};
-use crate::face::model::{Camera, Canvas, Gpu, Renderer};
+use crate::face::model::{Camera, Canvas, Gpu, Renderer, RigPose};
 use crate::face::rig::Driver;
 use crate::face::tiles::{Cel, Kit, Layout, Painter};
 use crate::face::{Face, raster};
@@ -107,8 +107,8 @@ impl<'a> FrameSource<'a> {
                 Ok(RgbaImage::from_raw(width, height, pixels).expect("four bytes for each pixel"))
             }
             Frames::Model(model) => {
-                let weights = model.driver.weights(model.evaluator.at(time_s));
-                Ok(model.renderer.picture(&model.canvas, &model.camera, weights)?)
+                let pose = RigPose::of(&mut model.driver, model.evaluator.at(time_s));
+                Ok(model.renderer.picture(&model.canvas, &model.camera, &pose)?)
             }
             Frames::Tiles(tiles) => tiles.picture(frame),
         }

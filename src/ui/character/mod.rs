@@ -99,7 +99,11 @@ pub(super) fn inspector_ui(ui: &mut Ui, studio: &Studio, view: &mut View, charac
     );
     widgets::hint(ui, kind);
     ui.horizontal_wrapped(|ui| {
-        if widgets::text_button(ui, "Model…", "Open a glTF, GLB or VRM file, or a list of a rig's shapes") {
+        if widgets::text_button(
+            ui,
+            "Model…",
+            "Open a glTF, GLB, VRM or FBX file, or a list of a rig's shapes",
+        ) {
             view.picker.browse(Purpose::Open, studio);
         }
         Action::OpenTiles.button_ui(ui, Button::new("2D folder…"), studio, view);

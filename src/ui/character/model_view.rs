@@ -4,11 +4,18 @@ use eframe::egui::{Color32, PointerButton, Rect, Response, Sense, TextureId, Ui,
 use eframe::egui_wgpu::RenderState;
 
 use super::CharacterView;
-use crate::face::model::{Camera, Canvas, Gpu, Renderer};
+use crate::face::model::{Camera, Canvas, Gpu, Renderer, RigPose};
 use crate::studio::Studio;
 use crate::ui::widgets;
 
 const RADIANS_PER_POINT: f32 = 0.008;
+
+/// All that decides a model's picture.
+#[derive(PartialEq)]
+pub(super) struct Shot {
+    pub camera: Camera,
+    pub pose: RigPose,
+}
 
 pub(super) struct Screen {
     graphics: RenderState,
@@ -16,7 +23,7 @@ pub(super) struct Screen {
     texture: TextureId,
     asked_px: [u32; 2],
     /// What the canvas shows. A still face is not drawn again.
-    drawn: Option<(Camera, Vec<f32>)>,
+    drawn: Option<Shot>,
 }
 
 impl Screen {
@@ -46,31 +53,30 @@ pub(super) fn ui(
     view: &mut CharacterView,
 ) -> Option<()> {
     let renderer = studio.shown_face().renderer()?;
-    let weights = studio.shape_weights(side)?;
+    let pose = studio.rig_pose(side)?;
     let graphics = view.graphics.as_ref()?;
     let response = ui.interact(rect, ui.scope_id().with(("model", side)), Sense::click_and_drag());
     widgets::name_for_readers(&response, || "3D face".into());
     steer(ui, &response, &mut view.camera);
 
-    paint(ui, rect, &mut view.screens[side], graphics, renderer, (view.camera, weights));
+    paint(ui, rect, &mut view.screens[side], graphics, renderer, Shot { camera: view.camera, pose });
     Some(())
 }
 
-/// `pose` is a camera and the shapes' weights.
 pub(super) fn paint(
     ui: &Ui,
     rect: Rect,
     screen: &mut Option<Screen>,
     graphics: &RenderState,
     renderer: &Renderer,
-    pose: (Camera, Vec<f32>),
+    shot: Shot,
 ) {
     let size_px = [rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()).round() as u32);
     screen.take_if(|screen| screen.asked_px != size_px);
     let screen = screen.get_or_insert_with(|| Screen::new(graphics, &renderer.gpu, size_px));
-    if screen.drawn.as_ref() != Some(&pose) {
-        renderer.draw(&screen.canvas, &pose.0, &pose.1);
-        screen.drawn = Some(pose);
+    if screen.drawn.as_ref() != Some(&shot) {
+        renderer.draw(&screen.canvas, &shot.camera, &shot.pose);
+        screen.drawn = Some(shot);
     }
     ui.painter().image(
         screen.texture,

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Rect, Ui};
 
-use super::model_view;
+use super::model_view::{self, Shot};
 use super::{CharacterView, tile_view};
 
 use crate::face::Face;
@@ -12,7 +12,6 @@ use crate::studio::Studio;
 use crate::track::Viseme;
 use crate::ui::theme;
 
-const ZOOM: f32 = 3.4;
 /// How much of a 2D close-up shows.
 const CLOSER: f32 = 0.55;
 
@@ -33,10 +32,10 @@ pub(in crate::ui) fn ui(
         return Some(());
     }
     let renderer = studio.shown_face().renderer()?;
-    let weights = studio.pose_weights().shapes.as_ref()?;
+    let poses = studio.pose_weights().rig.as_ref()?;
     let graphics = view.graphics.as_ref()?;
 
-    let pose = (Camera { zoom: ZOOM, ..Camera::default() }, weights[viseme as usize].clone());
-    model_view::paint(ui, rect, &mut view.thumbnails[viseme as usize], graphics, renderer, pose);
+    let shot = Shot { camera: Camera::on_mouth(), pose: poses[viseme as usize].clone() };
+    model_view::paint(ui, rect, &mut view.thumbnails[viseme as usize], graphics, renderer, shot);
     Some(())
 }
