@@ -84,8 +84,10 @@ impl Gltf {
     pub fn textured(mut self, image: Value) -> Self {
         self.primitive()["attributes"]["TEXCOORD_0"] = self.accessor(&[[0.5f32; 2]; 4], "VEC2", 5126).into();
         self.primitive()["material"] = 0.into();
-        (self.json["images"], self.json["textures"]) = (json!([image]), json!([{ "source": 0 }]));
-        self.json["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
+        self.json["images"] = json!([image]);
+        self.json["textures"] = json!([{ "source": 0 }]);
+        let surface = json!({ "baseColorTexture": { "index": 0 }, "metallicFactor": 0 });
+        self.json["materials"] = json!([{ "pbrMetallicRoughness": surface }]);
         self
     }
 

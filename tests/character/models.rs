@@ -1,32 +1,10 @@
 //! Reading glTF: its encodings, its rest pose, and all that is refused.
 
-use std::sync::Arc;
-
 use image::{ImageFormat, RgbaImage};
-use mouthpiece::face::LoadedFace;
-use mouthpiece::face::model::Model;
 use serde_json::json;
 
 use crate::gltf::{CORNERS, Gltf, RAISE};
 use crate::support::*;
-
-fn model(loaded_face: &LoadedFace) -> Arc<Model> {
-    loaded_face.rig().unwrap().model.clone().unwrap()
-}
-
-/// Each vertex with every shape at full weight, to two decimals, in order of position.
-fn morphed(model: &Model) -> Vec<[i32; 3]> {
-    let mut points: Vec<_> = model.vertices.iter().map(|vertex| glam::Vec3::from(vertex.position)).collect();
-    for morph in &model.morphs {
-        for (vertex, delta) in morph.vertices.clone().zip(&model.deltas[morph.first_delta as usize..]) {
-            points[vertex as usize] += glam::Vec3::from(delta.position);
-        }
-    }
-    let mut points: Vec<_> =
-        points.iter().map(|point| point.to_array().map(|v| (100.0 * v).round() as i32)).collect();
-    points.sort();
-    points
-}
 
 const RAISED: [[i32; 3]; 4] = [[-100, 0, 0], [-100, 100, 0], [100, 0, 0], [100, 100, 0]];
 

@@ -3,9 +3,11 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use image::RgbaImage;
 use mouthpiece::face::LoadedFace;
+use mouthpiece::face::model::Model;
 use mouthpiece::formats::{FileError, character};
 use mouthpiece::progress::Progress;
 use tempfile::TempDir;
@@ -26,6 +28,24 @@ pub fn read(path: &Path) -> Result<(LoadedFace, Vec<String>), FileError> {
 pub fn load(gltf: &Gltf) -> LoadedFace {
     let folder = tempfile::tempdir().unwrap();
     read(&gltf.save(&folder)).unwrap().0
+}
+
+pub fn model(loaded_face: &LoadedFace) -> Arc<Model> {
+    loaded_face.rig().unwrap().model.clone().unwrap()
+}
+
+/// Each vertex with every shape at full weight, to two decimals, in order of position.
+pub fn morphed(model: &Model) -> Vec<[i32; 3]> {
+    let mut points: Vec<_> = model.vertices.iter().map(|vertex| glam::Vec3::from(vertex.position)).collect();
+    for morph in &model.morphs {
+        for (vertex, delta) in morph.vertices.clone().zip(&model.deltas[morph.first_delta as usize..]) {
+            points[vertex as usize] += glam::Vec3::from(delta.position);
+        }
+    }
+    let mut points: Vec<_> =
+        points.iter().map(|point| point.to_array().map(|v| (100.0 * v).round() as i32)).collect();
+    points.sort();
+    points
 }
 
 #[track_caller]
