@@ -67,6 +67,11 @@ impl Disk {
         self.conflicts.retain(|conflict| conflict.path != path);
     }
 
+    /// For when the files to watch have changed although the project has not.
+    pub(super) fn watch_anew(&mut self) {
+        self.watched_revision = None;
+    }
+
     pub(crate) fn ask(&mut self, path: &Path, file: SharedFile, stopped_a_save: bool) {
         // The watcher may find the same change that has just stopped a save.
         let stopped_a_save = stopped_a_save
@@ -86,7 +91,8 @@ impl Studio {
             self.disk.watched_revision = Some(self.project.revision());
             let side_files =
                 self.disk.side_files.values().filter_map(|side| character::setup_path(&side.face));
-            let others = side_files.chain(self.project.path().map(Path::to_owned)).collect();
+            let others = side_files.chain(self.project.path().map(Path::to_owned));
+            let others = others.chain(self.shown_face.shelf.files().cloned()).collect();
             self.disk.watcher.watch(self.document().clone(), others);
         }
         self.disk.touched.extend(self.disk.watcher.touched());
@@ -101,6 +107,7 @@ impl Studio {
             return self.reload_project(false);
         }
         let mut touched = std::mem::take(&mut self.disk.touched);
+        self.shown_face.shelf.note_outside_files(&touched);
         for character in self.document().characters().to_vec() {
             if let Some(path) = character.preset_origin.path()
                 && touched.remove(path).flatten().is_some()

@@ -145,7 +145,7 @@ impl eframe::App for App {
         self.take_input(ui);
         self.character.follow(&self.studio);
         self.panels_ui(ui);
-        dialogs::ui(ui, &self.studio, &mut self.view, self.character.camera);
+        dialogs::ui(ui, &self.studio, &mut self.view, &mut self.character);
         file_picker::ui(ui, &self.studio, &mut self.view.picker);
         self.follow_full_screen(ui);
         self.show_title(ui);

@@ -26,7 +26,7 @@ impl Panels<'_> {
     pub fn ui(&mut self, ui: &mut Ui, panel: Panel) {
         let studio = self.studio;
         match panel {
-            Panel::Face if studio.is_monitoring() => monitor::stage_ui(ui, studio),
+            Panel::Face if studio.is_monitoring() => monitor::stage_ui(ui, studio, self.character),
             Panel::Face => face_view::ui(ui, studio, self.character),
             Panel::Timeline if studio.is_monitoring() => timeline::feed_ui(ui, studio, self.view),
             Panel::Timeline => timeline::ui(ui, studio, self.view, self.timeline),

@@ -109,7 +109,8 @@ fn units_and_axes_become_metres_with_y_up() {
 #[test]
 fn a_transform_of_the_geometry_alone_moves_its_shapes_too() {
     let mut fbx = Fbx::new();
-    let halved = r#""Mesh" { Properties70: { P: "GeometricScaling", "Vector3D", "Vector", "",0.5,0.5,0.5 } }"#;
+    let halved =
+        r#""Mesh" { Properties70: { P: "GeometricScaling", "Vector3D", "Vector", "",0.5,0.5,0.5 } }"#;
     fbx.objects = fbx.objects.replace(r#""Mesh" { }"#, halved);
     assert_eq!(morphed(&model(&fbx.load())), [[-50, 500, 0], [-50, 550, 0], [50, 500, 0], [50, 550, 0]]);
 }
@@ -143,7 +144,8 @@ fn paths_and_names_are_those_of_unitys_importer() {
 
 #[test]
 fn a_hidden_mesh_or_a_lower_level_of_detail_is_played_but_not_drawn() {
-    let hidden = r#"Model: 8, "Model::Other", "Mesh" { Properties70: { P: "Visibility", "Visibility", "", "A",0 } }"#;
+    let hidden =
+        r#"Model: 8, "Model::Other", "Mesh" { Properties70: { P: "Visibility", "Visibility", "", "A",0 } }"#;
     for other in [hidden, r#"Model: 8, "Model::Face_LOD1", "Mesh" { }"#] {
         let mut fbx = Fbx::new().with(other, &[(8, 2), (4, 8)]);
         fbx.objects = fbx.objects.replace("Model::Face\"", "Model::Face_LOD0\"");
@@ -173,7 +175,11 @@ fn textures_are_found_inside_it_below_it_and_in_a_textures_folder_beside_it() {
         write(&folder, place, encoded(&green, ImageFormat::Tga));
         let (loaded_face, warnings) = read(&fbx.save(folder.path().join("Export"))).unwrap();
         assert_eq!(model(&loaded_face).textures.contains(&green), is_found, "{place}");
-        assert_eq!(warnings.iter().any(|note| note.contains("`Skin.psd` is not shown")), !is_found, "{place}");
+        assert_eq!(
+            warnings.iter().any(|note| note.contains("`Skin.psd` is not shown")),
+            !is_found,
+            "{place}"
+        );
     }
 
     // Of two with one name, it takes the one whose folder is named too.

@@ -127,3 +127,22 @@ fn the_render_dialog_writes_a_sheet() {
     window.type_into("Path", out.to_str().unwrap());
     assert!(window.shows("Rendered") && image::open(out).unwrap().width() > 1000);
 }
+
+#[test]
+fn a_model_is_read_again_when_its_texture_or_its_buffer_changes() {
+    let mut window = Window::new();
+    let mut gltf = Gltf::with(&[("Head", "jawOpen")]).textured(serde_json::json!({ "uri": "skin.png" }));
+    gltf.json["buffers"] = serde_json::json!([{ "uri": "face.bin" }]);
+    window.file("face.bin", &gltf.binary);
+    let face = window.file("face.gltf", gltf.json.to_string());
+    window.drop_files(&[&face]);
+
+    // The texture was missing at first.
+    for colour in [[0, 200, 0, 255], [200, 0, 0, 255]] {
+        window.file("skin.png", png(1, 1, colour));
+        window.wait_until(|studio| *model(&studio.loaded_face()).textures[0].as_raw() == colour);
+    }
+    gltf.binary[..4].copy_from_slice(&(-3f32).to_le_bytes());
+    window.file("face.bin", &gltf.binary);
+    window.wait_until(|studio| model(&studio.loaded_face()).vertices[0].position[0] == -3.0);
+}

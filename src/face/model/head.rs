@@ -92,9 +92,14 @@ impl Skull {
         let to_own = Quat::from_rotation_y(-facing_rad);
         let height = self.upper.max.y - self.joint.y;
         let own = self.points.iter().map(|&point| to_own * (point - self.joint));
-        let middle = own.filter(|point| point.x.abs() < 0.6 * height && point.y > -1.2 * height);
-        let front = middle.clone().map(|point| point.z).fold(0.0, f32::max);
-        let chin = middle.filter(|point| point.z >= 0.4 * front).map(|point| point.y).fold(0.0, f32::min);
+        let near = own.filter(|point| point.y > -1.2 * height);
+        let chin_within = |half_width: f32| {
+            let middle = near.clone().filter(|point| point.x.abs() < half_width * height);
+            let front = middle.clone().map(|point| point.z).fold(0.0, f32::max);
+            middle.filter(|point| point.z >= 0.4 * front).map(|point| point.y).reduce(f32::min)
+        };
+        // A head of few polygons has no vertex in its very middle.
+        let chin = [0.2, 0.6, 2.0].into_iter().find_map(chin_within).unwrap_or(0.0).min(0.0);
         let kept = self.points.iter().copied().filter(|point| point.y - self.joint.y >= chin - 0.01 * height);
         Bounds::of(kept).unwrap_or(self.upper)
     }
@@ -198,10 +203,13 @@ fn facing_of(jaw: &Bounds, head: &Bounds) -> Option<f32> {
 
 /// The head that a face belongs to, if the model is much more than that.
 fn around(model: &Model, face: &Bounds, whole: &Bounds) -> Option<Bounds> {
-    // A beak or a muzzle makes a face long without making its head large, and a mouth alone is small.
-    let reach = 1.1 * face.size().y.max(0.5 * face.size().max_element());
-    let reach = reach.max((whole.max.y - face.centre().y).min(0.25 * whole.size().y));
-    if whole.size().max_element() <= 2.5 * reach {
+    // A beak or a muzzle makes a face long without making its head large.
+    let mut reach = 1.1 * face.size().y.max(0.5 * face.size().max_element());
+    let to_top = whole.max.y - face.centre().y;
+    if to_top < 0.4 * whole.size().y {
+        // It tops a body, and may be no more than a mouth.
+        reach = reach.max(to_top);
+    } else if whole.size().max_element() < 8.0 * reach {
         return None;
     }
     Bounds::of(points(model).filter(|&point| (point - face.centre()).abs().max_element() <= 1.01 * reach))

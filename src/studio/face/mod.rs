@@ -62,6 +62,7 @@ impl Studio {
     fn shelve(&mut self, ready: Ready) {
         self.take_setup(&ready.path, ready.loaded_face.face.clone(), ready.loaded_face.setup.clone(), false);
         self.shown_face.shelf.put(ready);
+        self.disk.watch_anew();
     }
 
     pub(super) fn use_builtin_face(&mut self) {

@@ -21,7 +21,8 @@ const MAX_ART_PX: u32 = 2560;
 /// A face with all that it takes to show it at once.
 pub(super) struct Ready {
     pub path: PathBuf,
-    signature: Option<Signature>,
+    /// Of its own file, and of the buffers and textures that it names.
+    signatures: HashMap<PathBuf, Option<Signature>>,
     pub loaded_face: LoadedFace,
     pub renderer: Option<Renderer>,
     /// The art of the pose that shows first.
@@ -45,7 +46,12 @@ impl Ready {
         {
             art = Some((pose, read_art(kit, pose)?));
         }
-        Ok(Self { path, signature, loaded_face, renderer, art })
+        let model = loaded_face.rig().and_then(|rig| rig.model.as_ref());
+        let outside_files = model.iter().flat_map(|model| &model.outside_files);
+        let mut signatures: HashMap<_, _> =
+            outside_files.map(|file| (file.clone(), Signature::of(file))).collect();
+        signatures.insert(path.clone(), signature);
+        Ok(Self { path, signatures, loaded_face, renderer, art })
     }
 }
 
@@ -59,8 +65,8 @@ pub(in crate::studio) struct Shelf {
     faces: Vec<Arc<Ready>>,
     /// Faces that were read or tried since they last changed, so that a broken one is reported once.
     tried: HashSet<PathBuf>,
-    /// What the watcher said of each face, until that has been compared with what was read.
-    reported: HashMap<PathBuf, Signature>,
+    /// What the watcher said of each face's files, until that has been compared with what was read.
+    reported: HashMap<PathBuf, HashMap<PathBuf, Signature>>,
 }
 
 impl Shelf {
@@ -86,13 +92,33 @@ impl Shelf {
 
     /// A face that has gone from disk goes on showing.
     pub(crate) fn note_signature(&mut self, path: &Path, signature: Option<Signature>) {
-        self.reported.extend(signature.map(|signature| (path.to_owned(), signature)));
+        if let Some(signature) = signature {
+            self.reported.entry(path.to_owned()).or_default().insert(path.to_owned(), signature);
+        }
+    }
+
+    /// All the files that the faces were read from.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.faces.iter().flat_map(|ready| ready.signatures.keys())
+    }
+
+    /// Takes note of the touched files that models name, which several of them may share.
+    pub(crate) fn note_outside_files(&mut self, touched: &HashMap<PathBuf, Option<Signature>>) {
+        for ready in &self.faces {
+            for file in ready.signatures.keys() {
+                if let Some(&Some(signature)) = touched.get(file) {
+                    self.reported.entry(ready.path.clone()).or_default().insert(file.clone(), signature);
+                }
+            }
+        }
     }
 
     /// Whether a face is to be read now. It is then taken to have been.
     pub(super) fn claim_reading(&mut self, path: &Path) -> bool {
-        let on_disk = self.reported.remove(path);
-        let has_changed = on_disk.is_some() && on_disk != self.get(path).and_then(|ready| ready.signature);
+        let ready = self.get(path);
+        let as_read = |file: &PathBuf| *ready.as_ref()?.signatures.get(file)?;
+        let reported = self.reported.remove(path).unwrap_or_default();
+        let has_changed = reported.iter().any(|(file, &on_disk)| as_read(file) != Some(on_disk));
         let is_new = !self.tried.contains(path) && self.tried.insert(path.to_owned());
         is_new || has_changed
     }

@@ -1,6 +1,7 @@
 //! The weights that panels draw a face with.
 
-use crate::engine::{Evaluator, Inputs};
+use crate::channel::Arkit;
+use crate::engine::{Evaluator, Inputs, Layer, PerLayer};
 use crate::face::model::RigPose;
 use crate::studio::Studio;
 use crate::track::{Track, Viseme};
@@ -22,6 +23,30 @@ impl Studio {
         } else {
             RigPose::rest(&binding.rig)
         })
+    }
+
+    /// The rig showing ARKit values from elsewhere, such as a game or a capture. `None` if it could not talk so.
+    pub(crate) fn rig_pose_for(&self, arkit: &[f32; Arkit::COUNT]) -> Option<RigPose> {
+        let binding = &self.shown_face.rigged()?.binding;
+        if !binding.shows(&Arkit::JawOpen.into()) {
+            return None;
+        }
+        let mut evaluator =
+            Evaluator::sharing(&Track::default(), self.preview.side(0).preset(), &Inputs::default());
+        evaluator.feed_layer(Layer::Custom, arkit);
+        let mut frame = evaluator.at(0.0).clone();
+        frame.values.fill(0.0);
+        frame.values[..Arkit::COUNT].copy_from_slice(arkit);
+        // Where viseme shapes talk, their stand-ins for ARKit's follow the layers other than speech.
+        frame.layers.fill(PerLayer::default());
+        for (layers, &value) in frame.layers.iter_mut().zip(arkit) {
+            layers[Layer::Custom] = value;
+        }
+        frame.layers[Arkit::JawOpen as usize][Layer::Custom] -= arkit[Arkit::MouthClose as usize];
+        for weights in &mut frame.weights {
+            weights[Layer::Custom] = 1.0;
+        }
+        Some(RigPose::of(&mut binding.driver(&evaluator), &frame))
     }
 
     /// They are worked out when first asked for after the document or the face has changed.

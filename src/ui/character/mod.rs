@@ -4,7 +4,7 @@ mod anchors;
 mod audit;
 mod bindings;
 mod kit;
-mod model_view;
+pub(super) mod model_view;
 
 pub(super) mod thumbnails;
 mod tile_view;
@@ -29,6 +29,7 @@ pub struct CharacterView {
     serial: u64,
     /// For presets A and B.
     screens: [Option<model_view::Screen>; 2],
+    dialog_screens: [Option<model_view::Screen>; 2],
     textures: tile_view::Textures,
     thumbnails: [Option<model_view::Screen>; Viseme::COUNT],
     close_up: bool,
@@ -63,7 +64,10 @@ pub(super) fn stage_ui(
 ) -> bool {
     match studio.shown_face().face().clone() {
         Face::Builtin => false,
-        Face::Rig(_) => model_view::ui(ui, rect, side, studio, view).is_some(),
+        Face::Rig(_) => studio
+            .rig_pose(side)
+            .and_then(|pose| model_view::ui(ui, rect, side, pose, studio, view))
+            .is_some(),
         Face::Tiles(kit) => {
             let is_editing = studio.workspace() == Workspace::Face && side == 0;
             tile_view::ui(ui, rect, &kit, is_editing, studio, view);

@@ -12,7 +12,7 @@ const RADIANS_PER_POINT: f32 = 0.008;
 
 /// All that decides a model's picture.
 #[derive(PartialEq)]
-pub(super) struct Shot {
+pub(in crate::ui) struct Shot {
     pub camera: Camera,
     pub pose: RigPose,
 }
@@ -44,22 +44,36 @@ impl Drop for Screen {
     }
 }
 
-/// `None` if there is no model or no device to draw it with.
-pub(super) fn ui(
+/// The left (`side` 0) or right face of the stage. `None` if there is no model or no device to draw it with.
+pub(in crate::ui) fn ui(
     ui: &mut Ui,
     rect: Rect,
     side: usize,
+    pose: RigPose,
     studio: &Studio,
     view: &mut CharacterView,
 ) -> Option<()> {
     let renderer = studio.shown_face().renderer()?;
-    let pose = studio.rig_pose(side)?;
     let graphics = view.graphics.as_ref()?;
     let response = ui.interact(rect, ui.scope_id().with(("model", side)), Sense::click_and_drag());
     widgets::name_for_readers(&response, || "3D face".into());
     steer(ui, &response, &mut view.camera);
 
     paint(ui, rect, &mut view.screens[side], graphics, renderer, Shot { camera: view.camera, pose });
+    Some(())
+}
+
+/// As [`ui`], for a dialog that lies over the stage and has a camera of its own.
+pub(in crate::ui) fn in_dialog_ui(
+    ui: &Ui,
+    rect: Rect,
+    side: usize,
+    shot: Shot,
+    studio: &Studio,
+    view: &mut CharacterView,
+) -> Option<()> {
+    let renderer = studio.shown_face().renderer()?;
+    paint(ui, rect, &mut view.dialog_screens[side], view.graphics.as_ref()?, renderer, shot);
     Some(())
 }
 

@@ -13,21 +13,20 @@ use eframe::egui::{Id, Modal, Ui};
 
 pub(super) use search::Search;
 
+use super::character::CharacterView;
 use super::view::Dialog;
 use super::{View, widgets};
-use crate::face::model::Camera;
 use crate::studio::{FitCommand, SoundCommand, Studio};
 
-/// `camera` is the view that a 3D face is rendered from.
-pub(super) fn ui(ui: &Ui, studio: &Studio, view: &mut View, camera: Camera) {
+pub(super) fn ui(ui: &Ui, studio: &Studio, view: &mut View, character: &mut CharacterView) {
     if let Some(mut dialog) = view.dialog.take() {
         let modal = Modal::new(Id::unique("dialog").with(std::mem::discriminant(&dialog)));
         let modal = modal.frame(widgets::modal_frame(ui)).show(ui.ctx(), |ui| {
             ui.spacing_mut().item_spacing.y = 7.0;
             match &mut dialog {
                 Dialog::Export(request) => export::ui(ui, request, studio, view),
-                Dialog::Render(options) => render::ui(ui, options, camera, studio, view),
-                Dialog::Fit { is_close_up } => fit::ui(ui, is_close_up, studio, view),
+                Dialog::Render(options) => render::ui(ui, options, character.camera, studio, view),
+                Dialog::Fit { is_close_up } => fit::ui(ui, is_close_up, studio, view, character),
                 Dialog::SoundDevice => sound_device::ui(ui, studio),
                 Dialog::Stream => stream::ui(ui, studio),
                 Dialog::Search(search) => search::ui(ui, search, studio, view),

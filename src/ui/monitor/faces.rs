@@ -4,9 +4,10 @@ use eframe::egui::{Align2, Button, FontId, Rect, RichText, Shape, Ui, UiBuilder,
 
 use crate::face::builtin::{self, Framing};
 use crate::studio::{MonitorCommand, Studio};
+use crate::ui::character::{CharacterView, model_view};
 use crate::ui::{theme, widgets};
 
-pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio) {
+pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, character: &mut CharacterView) {
     let backdrop = ui.max_rect();
     let colors = theme::colors(ui);
     ui.painter().add(Shape::mesh(widgets::vertical_gradient(backdrop, colors.backdrop)));
@@ -36,12 +37,16 @@ pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio) {
             vec2(width, backdrop.height()),
         );
         let painter = ui.painter_at(rect);
-        painter.add(Shape::mesh(builtin::mesh(
-            weights,
-            rect.with_min_y(rect.top() + 32.0).shrink2(vec2(6.0, 0.0)),
-            Framing::Portrait,
-            ui.pixels_per_point(),
-        )));
+        let below_caption = rect.with_min_y(rect.top() + 32.0).shrink2(vec2(6.0, 0.0));
+        let pose = studio.rig_pose_for(weights);
+        if pose.and_then(|pose| model_view::ui(ui, below_caption, index, pose, studio, character)).is_none() {
+            painter.add(Shape::mesh(builtin::mesh(
+                weights,
+                below_caption,
+                Framing::Portrait,
+                ui.pixels_per_point(),
+            )));
+        }
         painter.text(
             rect.center_top() + vec2(0.0, 11.0),
             Align2::CENTER_TOP,

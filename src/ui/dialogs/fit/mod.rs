@@ -7,6 +7,7 @@ use eframe::egui::{Button, ProgressBar, RichText, ScrollArea, Ui, vec2};
 
 use crate::jobs::line::file_name;
 use crate::studio::{FitCommand, FitRow, Side, Studio};
+use crate::ui::character::CharacterView;
 use crate::ui::file_picker::Purpose;
 use crate::ui::widgets::{self, Icon, icon_button};
 use crate::ui::{View, theme};
@@ -14,9 +15,15 @@ use crate::ui::{View, theme};
 const FILE_WIDTH: f32 = 250.0;
 
 /// `is_close_up` is whether the faces show only their mouths.
-pub(super) fn ui(ui: &mut Ui, is_close_up: &mut bool, studio: &Studio, view: &mut View) {
+pub(super) fn ui(
+    ui: &mut Ui,
+    is_close_up: &mut bool,
+    studio: &Studio,
+    view: &mut View,
+    character: &mut CharacterView,
+) {
     match studio.fitter().review() {
-        Some(review) => review::ui(ui, review, is_close_up, studio),
+        Some(review) => review::ui(ui, review, is_close_up, studio, character),
         None => files_ui(ui, studio, view),
     }
 }

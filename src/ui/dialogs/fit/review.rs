@@ -6,9 +6,12 @@ use eframe::egui::{ScrollArea, Sense, Shape, Slider, Ui, vec2};
 use super::curves;
 use crate::channel::Arkit;
 use crate::face::builtin::{self, Framing};
+use crate::face::model::Camera;
 use crate::jobs::fit::{FEWEST_EXAMPLES, offset_text};
 use crate::jobs::line::file_name;
 use crate::studio::{FitCommand, Review, ReviewCommand, Studio};
+use crate::ui::character::CharacterView;
+use crate::ui::character::model_view::{self, Shot};
 use crate::ui::theme;
 use crate::ui::widgets::{self, Icon, icon_button};
 
@@ -17,16 +20,27 @@ const FACTS_WIDTH: f32 = 330.0;
 /// The height of all but the faces.
 const OTHER_HEIGHT: f32 = 370.0;
 
-pub(super) fn ui(ui: &mut Ui, review: &Review, is_close_up: &mut bool, studio: &Studio) {
+pub(super) fn ui(
+    ui: &mut Ui,
+    review: &Review,
+    is_close_up: &mut bool,
+    studio: &Studio,
+    character: &mut CharacterView,
+) {
     let send = |command| studio.send(FitCommand::Review(command));
     let face_height = (ui.ctx().content_rect().height() - OTHER_HEIGHT).clamp(140.0, 320.0);
     ui.set_width(2.0 * FACE_WIDTH + FACTS_WIDTH + 24.0);
     ui.heading("The capture and the fitted preset");
     ui.horizontal_top(|ui| {
         let [captured, fitted] = curves::colors(ui);
-        let framing = if *is_close_up { Framing::Mouth } else { Framing::Portrait };
-        face_ui(ui, "Capture", captured, review.captured_face.as_ref(), framing, face_height);
-        face_ui(ui, "Fitted", fitted, Some(review.fitted_face()), framing, face_height);
+        let faces = [
+            ("Capture", captured, review.captured_face.as_ref()),
+            ("Fitted", fitted, Some(review.fitted_face())),
+        ];
+        for (side, (name, color, weights)) in faces.into_iter().enumerate() {
+            let rect = backdrop_ui(ui, name, color, face_height);
+            face_ui(ui, rect, side, weights, *is_close_up, studio, character);
+        }
         ui.add_space(6.0);
         ui.vertical(|ui| {
             let scroll = ScrollArea::vertical().max_height(face_height).min_scrolled_height(face_height);
@@ -54,30 +68,37 @@ pub(super) fn ui(ui: &mut Ui, review: &Review, is_close_up: &mut bool, studio: &
     });
 }
 
-fn face_ui(
-    ui: &mut Ui,
-    name: &str,
-    color: Color32,
-    weights: Option<&[f32; Arkit::COUNT]>,
-    framing: Framing,
-    height: f32,
-) {
+/// Gives the room below the name.
+fn backdrop_ui(ui: &mut Ui, name: &str, color: Color32, height: f32) -> Rect {
     let (rect, response) = ui.allocate_exact_size(vec2(FACE_WIDTH, height), Sense::hover());
     widgets::name_for_readers(&response, || format!("{name} face"));
-    let colors = theme::colors(ui);
     let painter = ui.painter_at(rect);
-    let font = FontId::proportional(13.0);
-    painter.add(Shape::mesh(widgets::vertical_gradient(rect, colors.backdrop)));
-    painter.text(rect.left_top() + vec2(8.0, 5.0), Align2::LEFT_TOP, name, font.clone(), color);
-    let below_name: Rect = rect.with_min_y(rect.top() + 26.0);
-    match weights {
-        Some(weights) => {
-            let mesh = builtin::mesh(weights, below_name, framing, ui.pixels_per_point());
-            ui.painter_at(below_name).add(Shape::mesh(mesh));
-        }
-        None => {
-            painter.text(below_name.center(), Align2::CENTER_CENTER, "Not captured here", font, colors.weak);
-        }
+    painter.add(Shape::mesh(widgets::vertical_gradient(rect, theme::colors(ui).backdrop)));
+    painter.text(rect.left_top() + vec2(8.0, 5.0), Align2::LEFT_TOP, name, FontId::proportional(13.0), color);
+    rect.with_min_y(rect.top() + 26.0)
+}
+
+/// The character's own head if it has one that can show the weights, and otherwise the built-in face.
+fn face_ui(
+    ui: &Ui,
+    rect: Rect,
+    side: usize,
+    weights: Option<&[f32; Arkit::COUNT]>,
+    is_close_up: bool,
+    studio: &Studio,
+    character: &mut CharacterView,
+) {
+    let painter = ui.painter_at(rect);
+    let Some(weights) = weights else {
+        let font = FontId::proportional(13.0);
+        painter.text(rect.center(), Align2::CENTER_CENTER, "Not captured here", font, theme::colors(ui).weak);
+        return;
+    };
+    let camera = if is_close_up { Camera::on_mouth() } else { Camera::default() };
+    let shot = studio.rig_pose_for(weights).map(|pose| Shot { camera, pose });
+    if shot.and_then(|shot| model_view::in_dialog_ui(ui, rect, side, shot, studio, character)).is_none() {
+        let framing = if is_close_up { Framing::Mouth } else { Framing::Portrait };
+        painter.add(Shape::mesh(builtin::mesh(weights, rect, framing, ui.pixels_per_point())));
     }
 }
 
