@@ -7,6 +7,7 @@ use clap::Args;
 use super::face::FaceOptions;
 use super::values::parse_share;
 use super::{Failure, refuse_given, report};
+use crate::engine::preset::ActingStyle;
 use crate::engine::{Inputs, Preset};
 use crate::face::LoadedFace;
 use crate::formats::ExportOption;
@@ -18,7 +19,7 @@ pub(super) struct LookOptions {
     /// The preset that curves are baked with [default: the project's, or natural]
     #[arg(long, value_name = "NAME|FILE")]
     preset: Option<PathBuf>,
-    /// The emotion layer: an expression such as happy, or a curve file
+    /// The emotion layer: an expression such as happy, one of the preset's own, or a curve file
     #[arg(long, value_name = "NAME|FILE")]
     emotion: Option<PathBuf>,
     /// How strongly the emotion shows, from 0 to 1 [default: the line's, or 1]
@@ -27,8 +28,28 @@ pub(super) struct LookOptions {
     /// The custom layer: a curve file, or an expression
     #[arg(long, value_name = "FILE")]
     custom: Option<PathBuf>,
+    /// Blinks, gaze, brows and head: none, or a style (natural, calm, lively, nervous, stern) [default: the preset's]
+    #[arg(long, value_name = "none|NAME", value_parser = parse_acting)]
+    acting: Option<Acting>,
+    /// Another number gives another take of the acting [default: the line's, or 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
     #[command(flatten)]
     face: FaceOptions,
+}
+
+#[derive(Clone, Copy)]
+enum Acting {
+    None,
+    Style(ActingStyle),
+}
+
+fn parse_acting(name: &str) -> Result<Acting, String> {
+    if name.eq_ignore_ascii_case("none") {
+        return Ok(Acting::None);
+    }
+    let names = ActingStyle::ALL.map(ActingStyle::name).join(", ");
+    ActingStyle::from_name(name).map(Acting::Style).ok_or_else(|| format!("it is none, or one of {names}"))
 }
 
 impl LookOptions {
@@ -38,13 +59,14 @@ impl LookOptions {
         project: Option<(&Document, &Character)>,
     ) -> Result<(Preset, LayerOverrides, LoadedFace), Failure> {
         let character = project.map(|(_, character)| character);
-        let (preset, name) = match (&self.preset, character) {
+        let (mut preset, name) = match (&self.preset, character) {
             (Some(name), _) => {
                 (PresetOrigin::find(name, &UserFolders::default())?.load()?, name.display().to_string())
             }
             (None, Some(character)) => (character.preset.clone(), character.preset_origin.name()),
             (None, None) => (Preset::natural(), String::new()),
         };
+        let acting_style = self.direct(&mut preset)?;
         let has_own_emotion = project
             .is_some_and(|(project, _)| project.lines().iter().any(|line| layers::has_emotion(&line.inputs)));
         if self.emotion.is_none() && !has_own_emotion {
@@ -55,13 +77,20 @@ impl LookOptions {
         if self.preset.is_none() {
             warnings.extend(character.and_then(Character::preset_mismatch));
         }
+        if let Some((project, character)) = project {
+            let lines = project.lines().iter().filter(|line| line.character == character.id);
+            let missing = layers::missing_expressions(lines.map(|line| &line.inputs), &preset);
+            warnings.extend(missing.map(|text| format!("{name}: {text}")));
+        }
         let mut read = |name: &Option<PathBuf>| {
-            name.as_deref().map(|name| layers::layer_source(name, &mut warnings)).transpose()
+            name.as_deref().map(|name| layers::expression_or_file(name, &preset, &mut warnings)).transpose()
         };
         let overrides = LayerOverrides {
             emotion: read(&self.emotion)?,
             emotion_strength: self.emotion_strength,
             custom: read(&self.custom)?,
+            acting_style,
+            seed: self.seed,
         };
         report::warnings(&warnings);
         let inputs = overrides.over(&Inputs::default());
@@ -70,10 +99,33 @@ impl LookOptions {
         Ok((preset, overrides, loaded_face))
     }
 
+    /// Switches a preset's acting as `--acting` says, and gives the style that it names.
+    fn direct(&self, preset: &mut Preset) -> Result<Option<ActingStyle>, Failure> {
+        let style = match self.acting {
+            Some(Acting::Style(style)) => Some(style),
+            _ => None,
+        };
+        if self.acting.is_some() {
+            preset.acting.enabled = style.is_some();
+        }
+        if let Some(style) = style {
+            preset.acting.style = style;
+        }
+        let asks_for_acting = [("--acting", style.is_some()), ("--seed", self.seed.is_some())];
+        if preset.engine_compatible {
+            refuse_given(&asks_for_acting, "the preset is engine-compatible, and those engines do not act")?;
+        } else if self.acting.is_none() && !preset.acts() {
+            refuse_given(&asks_for_acting, "the preset does not act; give a style with --acting")?;
+        }
+        Ok(style)
+    }
+
     /// Each flag, whether it was given, and what a format must use for it to act.
     pub fn given(&self) -> impl Iterator<Item = (&'static str, bool, ExportOption)> {
         let own = [
             ("--preset", self.preset.is_some(), ExportOption::Preset),
+            ("--acting", self.acting.is_some(), ExportOption::Preset),
+            ("--seed", self.seed.is_some(), ExportOption::Preset),
             ("--emotion", self.emotion.is_some(), ExportOption::Emotion),
             ("--emotion-strength", self.emotion_strength.is_some(), ExportOption::Emotion),
             ("--custom", self.custom.is_some(), ExportOption::Custom),

@@ -1,9 +1,11 @@
-//! The emotion and custom layers that a command puts on its lines.
+//! The layers and the acting that a command puts on its lines.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::about;
-use crate::engine::{Curves, Expression, Inputs, LayerSource};
+use crate::engine::preset::ActingStyle;
+use crate::engine::{Curves, Expression, Inputs, LayerSource, Preset};
 use crate::formats::{self, Content, FileError};
 
 /// What is `None` stays as each line has it.
@@ -13,6 +15,8 @@ pub(crate) struct LayerOverrides {
     /// It also scales the line's emotion cues.
     pub emotion_strength: Option<f64>,
     pub custom: Option<LayerSource>,
+    pub acting_style: Option<ActingStyle>,
+    pub seed: Option<u32>,
 }
 
 impl LayerOverrides {
@@ -30,6 +34,8 @@ impl LayerOverrides {
                 cue.strength *= strength;
             }
         }
+        inputs.acting.style = self.acting_style.or(own.acting.style);
+        inputs.acting.seed = self.seed.unwrap_or(own.acting.seed);
         inputs
     }
 }
@@ -39,25 +45,42 @@ pub(crate) fn has_emotion(inputs: &Inputs) -> bool {
     inputs.emotion.source != LayerSource::Off || !inputs.cues.emotions.is_empty()
 }
 
-/// A built-in expression by name, or else a curve file.
-pub(crate) fn layer_source(
+/// Says which expressions some lines use and their preset lacks, if there are any.
+pub(crate) fn missing_expressions<'a>(
+    lines: impl Iterator<Item = &'a Inputs>,
+    preset: &Preset,
+) -> Option<String> {
+    let missing: BTreeSet<_> = lines.flat_map(|inputs| inputs.missing_expressions(preset)).collect();
+    let names = Vec::from_iter(missing.iter().map(Expression::name)).join(", ");
+    (!missing.is_empty())
+        .then(|| format!("the preset lacks these expressions, so they show nothing: {names}"))
+}
+
+/// One of a preset's expressions by name, or else a curve file.
+pub(crate) fn expression_or_file(
     name_or_path: &Path,
+    preset: &Preset,
     warnings: &mut Vec<String>,
 ) -> Result<LayerSource, FileError> {
-    if let Some(expression) = name_or_path.to_str().and_then(Expression::from_name) {
+    if let Some(expression) = name_or_path.to_str().and_then(|name| preset.expression(name)) {
         return Ok(LayerSource::Expression(expression));
     } else if !name_or_path.exists() {
-        let names = Expression::ALL.map(Expression::name).join(", ");
+        let names = Vec::from_iter(preset.all_expressions().iter().map(Expression::name)).join(", ");
         return Err(FileError::new(
             name_or_path,
             format!("there is no such file or expression; the expressions are {names}"),
         ));
     }
-    let import = formats::read(name_or_path)?;
-    warnings.extend(about(name_or_path, import.warnings));
+    layer_source(name_or_path, warnings)
+}
+
+/// Reads a curve file.
+pub(crate) fn layer_source(path: &Path, warnings: &mut Vec<String>) -> Result<LayerSource, FileError> {
+    let import = formats::read(path)?;
+    warnings.extend(about(path, import.warnings));
     match import.content {
-        Content::Curves(curves) => Ok(curve_source(name_or_path, curves)),
-        other => Err(FileError::new(name_or_path, format!("it is {}, not a curve file", other.kind()))),
+        Content::Curves(curves) => Ok(curve_source(path, curves)),
+        other => Err(FileError::new(path, format!("it is {}, not a curve file", other.kind()))),
     }
 }
 

@@ -210,7 +210,7 @@ impl LineEdit {
 
     fn apply(self, line: &mut Line) {
         match self {
-            Self::SetLayer(Layer::LipSync, _) => {}
+            Self::SetLayer(Layer::LipSync | Layer::Acting, _) => {}
             Self::SetLayer(Layer::Emotion, input) => line.inputs.emotion = input,
             Self::SetLayer(Layer::Custom, input) => line.inputs.custom = input,
             Self::SetTiming(timing) => line.inputs.timing = timing,

@@ -114,9 +114,9 @@ fn differing<'a, T: PartialEq>(old: &'a [T], new: &'a [T]) -> impl Iterator<Item
 
 /// The time outside which two inputs give the same face.
 pub(super) fn changed_s(old: &Inputs, new: &Inputs) -> Range<f64> {
-    let Inputs { emotion, custom, cues, keys, timing, silenced } = new;
+    let Inputs { emotion, custom, cues, acting, keys, timing, silenced } = new;
     let has_same_layers = *emotion == old.emotion && *custom == old.custom && *silenced == old.silenced;
-    if !has_same_layers || *cues != old.cues || *timing != old.timing {
+    if !has_same_layers || *cues != old.cues || *acting != old.acting || *timing != old.timing {
         return ALL_TIME_S;
     }
     differing(&old.keys, keys).map(KeyCurve::span_s).fold(NO_TIME_S, hull)

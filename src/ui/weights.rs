@@ -55,7 +55,7 @@ fn speech_ui(ui: &mut Ui, speech_factor: f32) {
 }
 
 fn layer_cells(row: Rect) -> impl Iterator<Item = (Layer, Rect)> {
-    let width = (row.width() - NAME_WIDTH) / 3.0;
+    let width = (row.width() - NAME_WIDTH) / Layer::COUNT as f32;
     let cell = move |layer: Layer| {
         Rect::from_min_size(
             pos2(row.left() + NAME_WIDTH + width * layer as usize as f32, row.top()),

@@ -43,7 +43,7 @@ fn random_layer(rng: &mut fastrand::Rng) -> LayerInput {
         LayerSource::Sliders(Expression::Thinking.pose()),
         LayerSource::Curves { name: "brows.csv".into(), curves: curves.into() },
     ];
-    LayerInput { source: rng.choice(sources).unwrap(), strength: rng.f32() }
+    LayerInput { source: rng.choice(sources).unwrap(), strength: rng.f32(), ..LayerInput::default() }
 }
 
 fn random_edit(document: &Document, folder: &Path, rng: &mut fastrand::Rng) -> Edit {
@@ -228,7 +228,11 @@ fn assert_holds_the_two_lines(document: &Document) {
     assert_eq!(inputs.timing, LineTiming { offset_ms: -20.0, rate: 1.25 });
     assert_eq!(
         inputs.emotion,
-        LayerInput { source: LayerSource::Expression(Expression::Angry), strength: 0.5 }
+        LayerInput {
+            source: LayerSource::Expression(Expression::Angry),
+            strength: 0.5,
+            ..LayerInput::default()
+        }
     );
     let LayerSource::Curves { curves, .. } = &inputs.custom.source else { panic!("it holds curves") };
     assert_eq!(curves.sample(0.25).collect::<Vec<_>>(), [0.5]);

@@ -27,7 +27,11 @@ pub fn take(window: &mut Window, name: &str) {
 /// Smiling, in the middle of the demo's first `viseme` after two seconds.
 fn speaking(viseme: Viseme) -> Window {
     let mut window = window();
-    let happy = LayerInput { source: LayerSource::Expression(Expression::Happy), strength: 0.8 };
+    let happy = LayerInput {
+        source: LayerSource::Expression(Expression::Happy),
+        strength: 0.8,
+        ..LayerInput::default()
+    };
     window.edit_line(LineEdit::SetLayer(Layer::Emotion, happy));
     let line = window.studio().line();
     let index = line

@@ -152,7 +152,7 @@ impl<'a> Frames<'a> {
         let mut played = Vec::with_capacity(self.captured.len());
         for frames in self.frames.chunk_by(|one, next| one.take == next.take) {
             let take = frames[0].take;
-            let mut evaluator = Evaluator::sharing(self.takes[take].track, preset, &Inputs::default());
+            let mut evaluator = Evaluator::sharing(self.takes[take].track, preset, &Inputs::unacted());
             let columns: Vec<_> =
                 self.targets.iter().map(|target| target.columns_in(evaluator.channels())).collect();
             for frame in frames {

@@ -31,7 +31,7 @@ pub(crate) fn opening(preset: &CompiledPreset) -> f64 {
         ];
         let events = events.map(|(ms, viseme)| Event::new(ms, viseme, 1.0));
         let track = Track::new(1000, events.into()).expect("the events are in order");
-        let mut evaluator = Evaluator::sharing(&track, preset, &Inputs::default());
+        let mut evaluator = Evaluator::sharing(&track, preset, &Inputs::unacted());
         let times_s = (vowel_ms..vowel_ms + VOWEL_MS).step_by(4).map(|ms| ms as f64 / 1000.0 - early_s);
         least = least.min(times_s.map(|time_s| evaluator.at(time_s).value(JawOpen)).fold(0.0, f32::max));
     }

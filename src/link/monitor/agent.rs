@@ -85,7 +85,7 @@ impl Agent {
             playback: Playback::default(),
             doubts: Doubts::default(),
             correction_s: None,
-            player: LipSync::sharing(preset),
+            player: unacted_player(preset),
             events_added: 0,
             arrived_to_s: 0.0,
             furthest_s: 0.0,
@@ -352,7 +352,7 @@ impl Agent {
         if self.diagnosis.face.has_samples() {
             let track = self.history.turns().back().map_or_else(Track::default, Turn::whole_track);
             let preset = self.player.evaluator().preset();
-            self.diagnosis.face.compare(&mut Evaluator::sharing(&track, preset, &Inputs::default()));
+            self.diagnosis.face.compare(&mut Evaluator::sharing(&track, preset, &Inputs::unacted()));
         }
     }
 
@@ -385,6 +385,13 @@ impl Agent {
         });
         self.history.advance_applied(self.treatment.face_advance_s());
     }
+}
+
+/// A game's take and idle time are not in its feed, so the face that is expected of it only speaks.
+fn unacted_player(preset: &CompiledPreset) -> LipSync {
+    let mut player = LipSync::sharing(preset);
+    player.set_inputs(Inputs::unacted());
+    player
 }
 
 /// A channel that a message leaves out keeps its value.

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::folder::Folder;
 use super::script::StoredScripted;
 use crate::channel::{Channel, Pose};
-use crate::engine::preset::Settings;
-use crate::engine::{Cues, Curves, Expression, Inputs, KeyCurve, LayerInput, LayerSource};
+use crate::engine::{
+    Cues, Curves, Expression, Inputs, KeyCurve, LayerInput, LayerSource, LineActing, Placement,
+};
 use crate::formats::{Checksum, FormatError};
 use crate::project::{Approval, AudioRef, CharacterId, Line, LineId, TrackOrigin};
-use crate::track::{Event, LineTiming, SmolStr, Track, Viseme, Word};
+use crate::track::{Accent, Event, LineTiming, Phrase, Prosody, SmolStr, Track, Viseme, Word};
 
 /// No path can be spelled like this on Windows, and none is likely to be elsewhere.
 const DEMO_AUDIO: &str = "<demo>";
@@ -47,6 +48,8 @@ pub(super) struct StoredLine {
     cues: Cues,
     #[serde(default, serialize_with = "one_per_line", skip_serializing_if = "Vec::is_empty")]
     keys: Vec<KeyCurve>,
+    #[serde(default, skip_serializing_if = "LineActing::is_default")]
+    acting: LineActing,
     sample_rate: u32,
     end_sample: Option<u64>,
     #[serde(serialize_with = "one_per_line")]
@@ -55,6 +58,10 @@ pub(super) struct StoredLine {
     words: Vec<(u64, u64, SmolStr)>,
     #[serde(default, serialize_with = "one_per_line", skip_serializing_if = "Vec::is_empty")]
     doubts: Vec<(u64, u64)>,
+    #[serde(default, serialize_with = "one_per_line", skip_serializing_if = "Vec::is_empty")]
+    accents: Vec<Accent>,
+    #[serde(default, serialize_with = "one_per_line", skip_serializing_if = "Vec::is_empty")]
+    phrases: Vec<Phrase>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +84,8 @@ struct StoredEvent {
 #[serde(deny_unknown_fields)]
 struct StoredLayer {
     strength: f32,
+    #[serde(default, skip_serializing_if = "Placement::is_default")]
+    placement: Placement,
     source: StoredSource,
 }
 
@@ -117,30 +126,27 @@ impl StoredLayer {
                 rows: curves.rows().map(|(time_s, row)| (time_s, row.to_vec())).collect(),
             },
         };
-        (*input != LayerInput::default()).then_some(Self { strength: input.strength, source })
+        (*input != LayerInput::default()).then_some(Self {
+            strength: input.strength,
+            placement: input.placement,
+            source,
+        })
     }
 
     fn into_input(self) -> Result<LayerInput, FormatError> {
-        let is_share = |value: &f32| (0.0..=1.0).contains(value);
         let source = match self.source {
-            StoredSource::Off => Some(LayerSource::Off),
-            StoredSource::Expression(expression) => Some(LayerSource::Expression(expression)),
-            StoredSource::Sliders(pose) => pose.values().all(is_share).then_some(LayerSource::Sliders(pose)),
+            StoredSource::Off => LayerSource::Off,
+            StoredSource::Expression(expression) => LayerSource::Expression(expression),
+            StoredSource::Sliders(pose) => LayerSource::Sliders(pose),
             StoredSource::Curves { name, channels, rows } => {
                 let mut curves = Curves::new(channels);
-                rows.iter()
-                    .all(|(time_s, row)| curves.push_row(*time_s, row))
-                    .then(|| LayerSource::Curves { name, curves: curves.into() })
+                if !rows.iter().all(|(time_s, row)| curves.push_row(*time_s, row)) {
+                    return Err(FormatError::invalid("a layer has rows that are uneven or out of order"));
+                }
+                LayerSource::Curves { name, curves: curves.into() }
             }
         };
-        let input = source
-            .map(|source| LayerInput { source, strength: self.strength })
-            .filter(|input| is_share(&input.strength));
-        input.ok_or_else(|| {
-            FormatError::invalid(
-                "a layer has a value outside 0 to 1, or rows that are uneven or out of order",
-            )
-        })
+        Ok(LayerInput { source, strength: self.strength, placement: self.placement })
     }
 }
 
@@ -210,6 +216,7 @@ impl StoredLine {
             custom: StoredLayer::new(&inputs.custom),
             cues: inputs.cues.clone(),
             keys: inputs.keys.clone(),
+            acting: inputs.acting.clone(),
             sample_rate: track.sample_rate(),
             end_sample: track.end_sample,
             events: track.events().iter().cloned().map(event).collect(),
@@ -219,6 +226,8 @@ impl StoredLine {
                 .map(|word| (word.samples.start, word.samples.end, word.text.clone()))
                 .collect(),
             doubts: track.doubts.iter().map(|doubt| (doubt.start, doubt.end)).collect(),
+            accents: track.prosody.accents.clone(),
+            phrases: track.prosody.phrases.clone(),
         })
     }
 
@@ -242,20 +251,21 @@ impl StoredLine {
             .map(|(start, end, text)| Word { samples: span(start, end), text })
             .collect();
         track.doubts = self.doubts.into_iter().map(|(start, end)| span(start, end)).collect();
+        track.set_prosody(Prosody { accents: self.accents, phrases: self.phrases });
 
-        self.cues.emotions.iter().try_for_each(|cue| cue.check("cues.emotions."))?;
-        if !self.cues.are_in_order() {
-            return Err(FormatError::invalid("its cues overlap or are out of order"));
-        } else if !LineTiming::OFFSETS_MS.contains(&self.offset_ms) || !LineTiming::RATES.contains(&self.rate)
-        {
-            return Err(FormatError::invalid(
-                "`offset_ms` goes from -60000 to 60000, and `rate` from 0.1 to 10",
-            ));
-        }
         let layer = |stored: Option<StoredLayer>| {
             stored.map_or_else(|| Ok(LayerInput::default()), StoredLayer::into_input)
         };
-        let timing = LineTiming { offset_ms: self.offset_ms, rate: self.rate };
+        let inputs = Inputs {
+            emotion: layer(self.emotion)?,
+            custom: layer(self.custom)?,
+            cues: self.cues,
+            acting: self.acting,
+            keys: self.keys,
+            timing: LineTiming { offset_ms: self.offset_ms, rate: self.rate },
+            ..Inputs::default()
+        };
+        inputs.check()?;
         Ok(Line {
             id: self.id,
             character: self.character,
@@ -269,14 +279,7 @@ impl StoredLine {
             scripted: self.scripted.map(|row| row.into_scripted(folder).into()),
             approval: self.approval,
             has_new_take: self.new_take,
-            inputs: Inputs {
-                emotion: layer(self.emotion)?,
-                custom: layer(self.custom)?,
-                cues: self.cues,
-                keys: self.keys,
-                timing,
-                ..Inputs::default()
-            },
+            inputs,
         })
     }
 }

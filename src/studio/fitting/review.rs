@@ -50,7 +50,7 @@ pub struct Review {
 impl Review {
     pub(super) fn new(outcome: Outcome, character: CharacterId, start: Preset) -> Self {
         let evaluator =
-            |preset| Evaluator::new(&outcome.performances[0].line.track, preset, &Inputs::default());
+            |preset| Evaluator::new(&outcome.performances[0].line.track, preset, &Inputs::unacted());
         let channels = &outcome.fitted.channels;
         let jaw = channels.iter().find(|&channel| *channel == Arkit::JawOpen.into());
         Self {

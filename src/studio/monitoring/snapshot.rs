@@ -88,7 +88,7 @@ impl AgentView {
         let shown_s = shown_s(moment.time_s, history.span_s());
         let turn = history.turn_at(moment.time_s).cloned();
         let track = turn.as_ref().map_or_else(Track::default, |turn| turn.track_at(moment.time_s + 0.001));
-        let mut evaluator = Evaluator::sharing(&track, preset, &Inputs::default());
+        let mut evaluator = Evaluator::sharing(&track, preset, &Inputs::unacted());
         for (layer, face) in [(Layer::Emotion, moment.emotion), (Layer::Custom, moment.custom)] {
             if let Some(face) = face {
                 evaluator.feed_layer(layer, &face.values());

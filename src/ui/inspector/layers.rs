@@ -14,7 +14,7 @@ use crate::ui::{View, theme};
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     for layer in Layer::ALL {
         let inputs = &studio.line().inputs;
-        let before = [None, Some(&inputs.emotion), Some(&inputs.custom)][layer as usize].cloned();
+        let before = [None, Some(&inputs.emotion), Some(&inputs.custom), None][layer as usize].cloned();
         let mut input = before.clone();
         ui.push_id(layer, |ui| {
             ui.horizontal(|ui| {

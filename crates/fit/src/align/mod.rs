@@ -153,7 +153,7 @@ impl Speech {
             let unknown = pose.iter().filter(|(channel, _)| !known.contains(channel));
             guess.poses[viseme].extend(unknown.map(|(channel, &value)| (channel.clone(), value)));
         }
-        let mut evaluator = Evaluator::new(take.track, &guess, &Inputs::default());
+        let mut evaluator = Evaluator::new(take.track, &guess, &Inputs::unacted());
         let columns_of = |target: &Target| match target.columns_in(evaluator.channels()) {
             none if none.is_empty() && target.part() == Some(MouthPart::Jaw) => vec![Arkit::JawOpen as usize],
             columns => columns,

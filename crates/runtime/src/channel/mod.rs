@@ -4,6 +4,7 @@ mod arkit;
 mod kind;
 mod rotation;
 mod spelling;
+mod turn;
 
 use std::collections::BTreeMap;
 
@@ -15,6 +16,7 @@ pub use kind::ChannelKind;
 pub use rotation::Rotation;
 pub use spelling::{Fit, channel_of_shape, fold, words};
 pub(crate) use spelling::{Meaning, meanings};
+pub use turn::{Side, Turn};
 
 use crate::track::Viseme;
 

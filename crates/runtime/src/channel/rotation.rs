@@ -2,7 +2,8 @@
 
 macro_rules! rotations {
     ($($variant:ident $name:literal,)*) => {
-        /// An angle in degrees, in Live Link Face's wire order and with its signs.
+        /// An angle in degrees, in Live Link Face's wire order and with its signs: the head turns to its
+        /// left, up, and towards its right shoulder; an eye turns to the right and down. See [`super::Turn`].
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Rotation {
             $(#[doc = $name] $variant,)*

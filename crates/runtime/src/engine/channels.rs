@@ -20,10 +20,10 @@ struct Table {
 impl Table {
     fn push(&mut self, channel: Channel, region: Region) -> usize {
         let index = self.channels.len();
-        let mixed_in = (channel.kind() != ChannelKind::Angle).then_some(region);
+        let are_angles = channel.kind() == ChannelKind::Angle;
         match self.runs.last_mut() {
-            Some(run) if run.mixed_in == mixed_in => run.indices.end += 1,
-            _ => self.runs.push(Run { indices: index..index + 1, mixed_in }),
+            Some(run) if run.region == region && run.are_angles == are_angles => run.indices.end += 1,
+            _ => self.runs.push(Run { indices: index..index + 1, region, are_angles }),
         }
         self.channels.push(channel);
         self.regions.push(region);
@@ -35,8 +35,8 @@ impl Table {
 #[derive(Clone, Debug)]
 pub(super) struct Run {
     pub indices: Range<usize>,
-    /// `None` for angles, which take no region's weights.
-    pub mixed_in: Option<Region>,
+    pub region: Region,
+    pub are_angles: bool,
 }
 
 /// The built-in channels, then any others in the order in which they were first named.

@@ -27,6 +27,7 @@ pub(super) struct Compiled {
     pub motion: Motion,
     pub seal: Option<SealShape>,
     pub limits_mouth_close: bool,
+    pub ends_at_rest: bool,
     /// Whether speech overwrites its channels, in place of sharing them with other layers.
     pub speech_overwrites: bool,
     pub sync_offset_s: f64,
@@ -56,6 +57,7 @@ impl CompiledPreset {
             motion: Motion::new(&played),
             seal: played.articulation.seal_closures.then(|| SealShape::new(&played)),
             limits_mouth_close: played.articulation.limit_mouth_close,
+            ends_at_rest: prepares && played.motion.end_at_rest,
             speech_overwrites: preset.engine_compatible
                 && preset.engine_components == EngineComponents::LipSync,
             sync_offset_s: played.envelope.sync_offset_ms / 1000.0,

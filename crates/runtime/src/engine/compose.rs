@@ -4,6 +4,9 @@ use super::layer::{Layer, PerLayer};
 use super::preset::profile::{BlendMode, Profile, Region};
 use crate::channel::ChannelKind;
 
+/// The layers that Max and Override choose between. A blink must show whichever wins.
+const RIVALS: [Layer; 3] = [Layer::LipSync, Layer::Emotion, Layer::Custom];
+
 /// One channel, mixed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mix {
@@ -20,6 +23,8 @@ pub struct Mix {
 pub(super) struct Blend {
     pub weights: PerLayer<f32>,
     pub mode: BlendMode,
+    /// Also under an eased Override, whose lower layers have given way already.
+    adds: bool,
     normalizes: bool,
     /// How far from 0 the result may go.
     limit: f32,
@@ -34,16 +39,22 @@ impl Blend {
         Self {
             weights,
             mode: config.mode,
+            adds: config.mode == BlendMode::WeightedAdditive || profile.eases_override_in(region),
             normalizes: config.normalize,
             limit: if clamps { 1.0 } else { f32::INFINITY },
         }
     }
 
-    /// Angles add up unweighted, so that a turned head does not swing when speech starts.
-    pub fn of_angles() -> Self {
+    /// Angles add up unweighted, so that a turned head does not swing when speech starts. Only acting
+    /// takes its region's weight.
+    #[inline]
+    pub fn of_angles(region_weights: PerLayer<f32>) -> Self {
+        let mut weights = PerLayer([1.0; Layer::COUNT]);
+        weights[Layer::Acting] = region_weights[Layer::Acting];
         Self {
-            weights: PerLayer([1.0; Layer::COUNT]),
+            weights,
             mode: BlendMode::WeightedAdditive,
+            adds: true,
             normalizes: false,
             limit: *ChannelKind::Angle.range().end(),
         }
@@ -54,7 +65,7 @@ impl Blend {
     #[inline]
     pub fn mix_all(&self, layers: &[PerLayer<f32>], values: &mut [f32]) {
         let channels = layers.iter().zip(values);
-        if self.mode == BlendMode::WeightedAdditive {
+        if self.adds {
             for (layers, value) in channels {
                 let weighted = layers.0.iter().zip(&self.weights.0).map(|(value, weight)| value * weight);
                 *value = self.limited(weighted.sum());
@@ -77,12 +88,14 @@ impl Blend {
         let weighted = PerLayer(std::array::from_fn(|at| layers.0[at] * self.weights.0[at]));
         let mut shares = match self.mode {
             BlendMode::WeightedAdditive => weighted,
+            BlendMode::Override if self.adds => weighted,
             BlendMode::Max => weighted.only(largest(weighted)),
             BlendMode::Override => {
-                let first = Layer::ALL.into_iter().find(|&layer| layers[layer] != 0.0);
+                let first = RIVALS.into_iter().find(|&layer| layers[layer] != 0.0);
                 first.map_or_else(PerLayer::default, |layer| weighted.only(layer))
             }
         };
+        shares[Layer::Acting] = weighted[Layer::Acting];
         let unclamped = shares.0.iter().fold(0.0, |sum, share| sum + share);
         if self.normalizes && unclamped.abs() > 1.0 {
             shares.0 = shares.0.map(|share| share / unclamped.abs());
@@ -94,5 +107,5 @@ impl Blend {
 /// The layer that is furthest from 0; the first of equals.
 fn largest(values: PerLayer<f32>) -> Layer {
     let larger = |best, layer| if values[layer].abs() > values[best].abs() { layer } else { best };
-    Layer::ALL.into_iter().fold(Layer::ALL[0], larger)
+    RIVALS.into_iter().fold(RIVALS[0], larger)
 }

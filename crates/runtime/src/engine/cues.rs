@@ -1,5 +1,7 @@
 //! What changes during a line: its emotion, and the pose of a 2D character.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -35,6 +37,16 @@ impl EmotionCue {
         [self.fade_in_s, self.fade_out_s].map(|fade_s| fade_s.min(self.end_s - self.start_s).max(1e-6))
     }
 
+    /// All the time in which it shows, with its fades.
+    pub fn shown_s(&self) -> Range<f64> {
+        let [fade_in_s, fade_out_s] = self.fades_s();
+        self.start_s - fade_in_s / 2.0..self.end_s + fade_out_s / 2.0
+    }
+
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        self.start_s < other.end_s && other.start_s < self.end_s
+    }
+
     /// From 0 outside it to 1 inside. Two cues that touch, with equal fades, always sum to 1.
     pub fn presence(&self, audio_s: f64) -> f32 {
         let [fade_in_s, fade_out_s] = self.fades_s();
@@ -56,7 +68,7 @@ pub struct PoseCue {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cues {
-    /// They do not overlap.
+    /// In the order of their starts. Where they overlap, the channels that both name are averaged.
     pub emotions: Vec<EmotionCue>,
     /// Each lasts until the next.
     pub poses: Vec<PoseCue>,
@@ -75,15 +87,10 @@ impl Cues {
         self.emotions.is_empty() && self.poses.is_empty() && self.drawings.is_empty()
     }
 
-    /// The emotion cues that may show at a time.
-    pub(super) fn emotions_near(&self, audio_s: f64) -> &[EmotionCue] {
-        let next = self.emotions.partition_point(|cue| cue.start_s <= audio_s);
-        &self.emotions[next.saturating_sub(3)..(next + 2).min(self.emotions.len())]
-    }
-
-    /// The cue whose span holds a time.
+    /// Of the cues whose spans hold a time, the one that started last.
     pub fn emotion_at(&self, audio_s: f64) -> Option<&EmotionCue> {
-        self.emotions_near(audio_s).iter().find(|cue| (cue.start_s..cue.end_s).contains(&audio_s))
+        let started = self.emotions.partition_point(|cue| cue.start_s <= audio_s);
+        self.emotions[..started].iter().rfind(|cue| audio_s < cue.end_s)
     }
 
     /// The pose that is in force at a time.
@@ -91,62 +98,37 @@ impl Cues {
         self.poses[..self.poses.partition_point(|cue| cue.start_s <= audio_s)].last().map(|cue| &cue.pose)
     }
 
-    /// Adds a cue, and gives its index. It cuts short the cue that it starts in, which resumes if it
-    /// was the longer, and it ends before the next.
+    /// Adds a cue, and gives its index.
     pub fn add_emotion(&mut self, mut cue: EmotionCue) -> usize {
-        cue.end_s = cue.end_s.max(cue.start_s + Self::SHORTEST_S);
-        let surrounds = |old: &&EmotionCue| {
-            old.start_s < cue.start_s + Self::SHORTEST_S
-                && old.end_s >= cue.end_s + Self::SHORTEST_S
-                && cue.end_s <= Self::LATEST_START_S
-        };
-        let resumed = self.emotions.iter().find(surrounds).map(|old| EmotionCue {
-            start_s: cue.end_s,
-            fade_in_s: cue.fade_out_s,
-            ..old.clone()
-        });
-        self.emotions.retain(|old| (old.start_s - cue.start_s).abs() >= Self::SHORTEST_S);
-        let index = self.emotions.partition_point(|old| old.start_s < cue.start_s);
-        if let Some(before) = self.emotions[..index].last_mut()
-            && before.end_s > cue.start_s
-        {
-            before.end_s = cue.start_s;
-            before.fade_out_s = cue.fade_in_s;
-        }
-        self.emotions.splice(index..index, [cue.clone()].into_iter().chain(resumed));
-        self.set_emotion(index, cue);
+        cue.start_s = cue.start_s.clamp(0.0, Self::LATEST_START_S);
+        cue.end_s = cue.end_s.clamp(cue.start_s + Self::SHORTEST_S, Self::LATEST_END_S);
+        let index = self.emotions.partition_point(|old| old.start_s <= cue.start_s);
+        self.emotions.insert(index, cue);
         index
     }
 
-    /// Removes a cue. If it had interrupted another, the two parts of that one are joined again.
+    /// An index past the end is ignored.
     pub fn remove_emotion(&mut self, index: usize) {
-        if index >= self.emotions.len() {
-            return;
-        }
-        let removed = self.emotions.remove(index);
-        if let ([.., before], [after, ..]) = self.emotions.split_at_mut(index)
-            && before.end_s == removed.start_s
-            && after.start_s == removed.end_s
-            && before.expression == after.expression
-            && before.strength == after.strength
-        {
-            before.end_s = after.end_s;
-            before.fade_out_s = after.fade_out_s;
+        if index < self.emotions.len() {
             self.emotions.remove(index);
         }
     }
 
-    /// Replaces a cue, keeping it between its neighbours.
-    pub fn set_emotion(&mut self, index: usize, mut cue: EmotionCue) {
-        if index >= self.emotions.len() {
-            return;
+    /// Replaces a cue, and gives its new index. A start that is dragged past the end stops short of it.
+    pub fn set_emotion(&mut self, index: usize, mut cue: EmotionCue) -> usize {
+        let Some(old) = self.emotions.get(index) else { return index };
+        if cue.end_s == old.end_s {
+            cue.start_s = cue.start_s.min(cue.end_s - Self::SHORTEST_S);
         }
-        let earliest_s = self.emotions[..index].last().map_or(0.0, |before| before.end_s);
-        let latest_s = self.emotions.get(index + 1).map_or(Self::LATEST_END_S, |next| next.start_s);
-        let latest_start_s = cue.end_s.min(latest_s).min(Self::LATEST_START_S) - Self::SHORTEST_S;
-        cue.start_s = cue.start_s.min(latest_start_s).max(earliest_s);
-        cue.end_s = cue.end_s.max(cue.start_s + Self::SHORTEST_S).min(latest_s);
-        self.emotions[index] = cue;
+        let keeps_its_start = cue.start_s == old.start_s;
+        self.emotions.remove(index);
+        let added = self.add_emotion(cue);
+        if keeps_its_start && added > index {
+            // It keeps its place among cues that start with it.
+            self.emotions[index..=added].rotate_right(1);
+            return index;
+        }
+        added
     }
 
     /// Gives its index.
@@ -167,9 +149,10 @@ impl Cues {
         self.poses[index].start_s = start_s.min(latest_s).max(earliest_s);
     }
 
-    /// Whether both lanes are in time order, with no emotions overlapping.
+    /// Whether both lanes are in the order of their starts, and no cue ends before it starts.
     pub fn are_in_order(&self) -> bool {
-        self.emotions.iter().flat_map(|cue| [cue.start_s, cue.end_s]).is_sorted()
+        self.emotions.is_sorted_by_key(|cue| cue.start_s)
+            && self.emotions.iter().all(|cue| cue.start_s <= cue.end_s)
             && self.poses.is_sorted_by_key(|cue| cue.start_s)
             && self.drawings.are_in_order()
     }

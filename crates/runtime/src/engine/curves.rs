@@ -9,12 +9,14 @@ pub struct Curves {
     times_s: Vec<f64>,
     /// One row of `channels.len()` values for each time.
     values: Vec<f32>,
+    /// For each channel, whether its value ever changes.
+    changes: Vec<bool>,
 }
 
 impl Curves {
     /// Curves with no rows yet.
     pub fn new(channels: Vec<Channel>) -> Self {
-        Self { channels, ..Self::default() }
+        Self { changes: vec![false; channels.len()], channels, ..Self::default() }
     }
 
     /// Adds a row, with each value clamped to the range of its channel's kind. Returns false, adding
@@ -27,6 +29,10 @@ impl Curves {
             self.times_s.push(time_s);
             let clamped = row.iter().zip(&self.channels).map(|(&value, channel)| channel.kind().clamp(value));
             self.values.extend(clamped);
+            let latest = &self.values[self.values.len() - row.len()..];
+            for ((changes, first), latest) in self.changes.iter_mut().zip(&self.values).zip(latest) {
+                *changes |= first != latest;
+            }
         }
         fits
     }
@@ -34,6 +40,11 @@ impl Curves {
     /// In the order of a row's values.
     pub fn channels(&self) -> &[Channel] {
         &self.channels
+    }
+
+    /// Those of its channels that do not keep one value throughout.
+    pub(super) fn animated(&self) -> impl Iterator<Item = &Channel> {
+        self.channels.iter().zip(&self.changes).filter(|(_, changes)| **changes).map(|(channel, _)| channel)
     }
 
     /// The time of each row.

@@ -1,7 +1,9 @@
 //! The one evaluator that preview, plots, export, monitor and games all call.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::acting::{ActingItem, Actor, Bearing, ItemKind};
 use super::compiled::CompiledPreset;
 use super::compose::Mix;
 use super::frame::Frame;
@@ -11,6 +13,7 @@ use super::motion::{MouthPart, PartLevels, PerPart, Pull};
 use super::preset::Preset;
 use super::preset::profile::{Profile, Region};
 use super::sources::Moment;
+use super::sources::expressed::Expressing;
 use super::stages::{Explanation, Stages};
 use super::timeline::Timeline;
 use crate::channel::{Arkit, Channel};
@@ -22,6 +25,7 @@ use crate::track::{Event, Track, TrackError, Viseme};
 pub struct Evaluator {
     timeline: Timeline,
     stages: Stages,
+    actor: Actor,
     /// What `frame` was made from.
     moment: Moment,
     /// Whether that was one held pose, and not the track.
@@ -39,11 +43,13 @@ impl Evaluator {
     pub fn sharing(track: &Track, preset: &CompiledPreset, inputs: &Inputs) -> Self {
         let mut evaluator = Self {
             timeline: Timeline::new(track, inputs.timing, &preset.0),
-            stages: Stages::new(preset, inputs),
+            stages: Stages::new(preset, inputs, None),
+            actor: Actor::default(),
             moment: Moment::default(),
             is_holding: false,
             frame: Frame::default(),
         };
+        evaluator.actor.direct(preset.preset(), inputs, None);
         evaluator.fit_frame();
         evaluator
     }
@@ -60,32 +66,73 @@ impl Evaluator {
     /// Plays the same events and fed values with another preset or other inputs. The events are gone
     /// through again only for a new preset or timing.
     pub fn reconfigure(&mut self, preset: &CompiledPreset, inputs: &Inputs) {
+        self.restage(preset, inputs, None);
+    }
+
+    /// As [`Self::reconfigure`], with the expression that a host has asked for. Gives the stages that it replaced.
+    pub(super) fn restage(
+        &mut self,
+        preset: &CompiledPreset,
+        inputs: &Inputs,
+        expressing: Option<&Expressing>,
+    ) -> Stages {
         if !Arc::ptr_eq(&preset.0, &self.preset().0) || inputs.timing != self.timeline.steps().timing() {
             self.timeline = self.timeline.retimed(inputs.timing, &preset.0);
         }
-        let old = std::mem::replace(&mut self.stages, Stages::new(preset, inputs));
+        let old = std::mem::replace(&mut self.stages, Stages::new(preset, inputs, expressing));
         self.stages.keep_fed(&old);
+        self.actor.direct(preset.preset(), inputs, expressing.and_then(Expressing::mood));
         self.fit_frame();
+        old
+    }
+
+    /// See [`Stages::keep_driving`].
+    pub(super) fn keep_driving(&mut self, old: &Stages) {
+        self.stages.keep_driving(old);
+        self.fit_frame();
+    }
+
+    /// See [`Actor::set_listening`].
+    pub(super) fn set_listening(&mut self, is_listening: bool) {
+        self.actor.set_listening(is_listening);
     }
 
     /// Plays another track, and keeps all else.
     pub fn set_track(&mut self, track: &Track) {
         self.timeline = Timeline::new(track, self.timeline.steps().timing(), &self.preset().0);
+        self.actor.forget();
     }
 
     /// Adds events in any order, at the track's sample rate. The cost follows the number of events
     /// from the earliest of them on, not the track's length. A refused batch changes nothing.
     pub fn add_events(&mut self, batch: &[Event]) -> Result<(), TrackError> {
+        self.actor.forget();
         self.timeline.revise(None, batch)
     }
 
     /// As [`Self::add_events`], but first drops the events from a sample on.
     pub fn revise_events(&mut self, from_sample: u64, batch: &[Event]) -> Result<(), TrackError> {
+        self.actor.forget();
         self.timeline.revise(Some(from_sample), batch)
     }
 
     pub(super) fn has_events(&self) -> bool {
         self.timeline.steps().event_count() > 0
+    }
+
+    /// Whether no event is still to come at a time in the audio.
+    pub(super) fn is_past_the_events(&self, audio_s: f64) -> bool {
+        audio_s >= self.timeline.steps().last_event_s()
+    }
+
+    /// The blinks, glances or accents that touch a span of the audio, generated or made by hand, in the
+    /// order of their starts. The work follows the span's length.
+    pub fn acting_items(
+        &self,
+        kind: ItemKind,
+        span_s: Range<f64>,
+    ) -> impl Iterator<Item = ActingItem> + use<> {
+        self.actor.items(&self.timeline, kind, span_s).into_iter()
     }
 
     /// The built-in channels, then any others that the poses, layers or keys name.
@@ -153,13 +200,25 @@ impl Evaluator {
 
     /// The face while `audio_s` is audible.
     pub fn at(&mut self, audio_s: f64) -> &Frame {
+        let bearing = self.bearing(audio_s);
+        self.acted_at(audio_s, bearing, 0.0)
+    }
+
+    pub(super) fn bearing(&mut self, acting_s: f64) -> Bearing {
+        self.actor.bearing(&self.timeline, finite(acting_s))
+    }
+
+    /// As [`Self::at`], for a player whose acting and expression go on when the audio does not.
+    pub(super) fn acted_at(&mut self, audio_s: f64, bearing: Bearing, expressed: f32) -> &Frame {
         self.moment = self.timeline.moment(finite(audio_s), &self.stages.preset.0);
+        self.moment.bearing = bearing;
+        self.moment.expressed = expressed;
         self.is_holding = false;
         self.stages.run(&self.moment, &mut self.frame);
         &self.frame
     }
 
-    /// The face in mid-speech, settled on one viseme at full weight.
+    /// The face in mid-speech, settled on one viseme at full weight, with no acting.
     pub fn holding(&mut self, viseme: Viseme, audio_s: f64) -> &Frame {
         let mut levels = PartLevels::default();
         levels[viseme as usize] = PerPart::all(1.0);
@@ -167,7 +226,8 @@ impl Evaluator {
             Some(shape) if viseme == Viseme::PP => shape.strength,
             _ => 0.0,
         };
-        self.moment = Moment { audio_s, viseme, weight: 1.0, levels, speech_factor: 1.0, seal };
+        self.moment =
+            Moment { audio_s, viseme, weight: 1.0, levels, speech_factor: 1.0, seal, ..Moment::default() };
         self.is_holding = true;
         self.stages.run(&self.moment, &mut self.frame);
         &self.frame

@@ -1,10 +1,23 @@
-//! Built-in expressions for the emotion and custom layers.
+//! Expressions for the emotion and custom layers: the built-in ones, and the names of a preset's own.
+
+use arrayvec::ArrayString;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::channel::{Arkit, Pose, symmetric_pose};
 
+const LONGEST_NAME_BYTES: usize = 48;
+
+/// The name of an expression that a preset holds. [`Expression::named`] makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExpressionName(ArrayString<LONGEST_NAME_BYTES>);
+
+/// Why a name was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("an expression's name is one line of 1 to 48 letters, or fewer outside the English alphabet")]
+pub struct ExpressionNameError;
+
 /// A mood that the whole face shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Expression {
     /// No expression.
     #[default]
@@ -25,10 +38,12 @@ pub enum Expression {
     Disgusted,
     /// A look up and aside.
     Thinking,
+    /// One of a preset's own. It shows nothing under a preset that lacks it.
+    Own(ExpressionName),
 }
 
 impl Expression {
-    /// All of them, as menus list them.
+    /// The built-in ones, as menus list them.
     pub const ALL: [Self; 9] = [
         Self::Neutral,
         Self::Happy,
@@ -42,21 +57,46 @@ impl Expression {
     ];
 
     /// The spelling in files and on the command line.
-    pub fn name(self) -> &'static str {
-        ["neutral", "happy", "laughing", "sad", "angry", "surprised", "afraid", "disgusted", "thinking"]
-            [self as usize]
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Neutral => "neutral",
+            Self::Happy => "happy",
+            Self::Laughing => "laughing",
+            Self::Sad => "sad",
+            Self::Angry => "angry",
+            Self::Surprised => "surprised",
+            Self::Afraid => "afraid",
+            Self::Disgusted => "disgusted",
+            Self::Thinking => "thinking",
+            Self::Own(name) => &name.0,
+        }
     }
 
-    /// Reads a name in any letter case.
+    /// Reads a built-in expression's name, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|expression| expression.name().eq_ignore_ascii_case(name))
+        Self::ALL.into_iter().find(|expression| expression.is_named(name))
     }
 
-    /// The expression at full strength.
+    /// The built-in expression of that name, or else one of a preset's own.
+    pub fn named(name: &str) -> Result<Self, ExpressionNameError> {
+        let name = name.trim();
+        if name.is_empty() || name.contains(char::is_control) {
+            return Err(ExpressionNameError);
+        }
+        let own = ArrayString::from(name).map_err(|_| ExpressionNameError)?;
+        Ok(Self::from_name(name).unwrap_or(Self::Own(ExpressionName(own))))
+    }
+
+    /// Whether it has a name, in any letter case.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name().chars().flat_map(char::to_lowercase).eq(name.trim().chars().flat_map(char::to_lowercase))
+    }
+
+    /// A built-in expression at full strength. What a character plays is [`super::Preset::pose_of`].
     pub fn pose(self) -> Pose {
         use Arkit::*;
         let mut pose = symmetric_pose(match self {
-            Self::Neutral => &[],
+            Self::Neutral | Self::Own(_) => &[],
             Self::Happy => &[
                 (MouthSmileLeft, 0.8),
                 (MouthDimpleLeft, 0.25),
@@ -120,5 +160,23 @@ impl Expression {
             pose.extend(lopsided.map(|(arkit, value)| (arkit.into(), value)));
         }
         pose
+    }
+}
+
+impl std::fmt::Display for Expression {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Expression {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Expression {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::named(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }

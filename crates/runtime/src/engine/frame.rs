@@ -2,7 +2,7 @@
 
 use super::layer::PerLayer;
 use super::preset::profile::Region;
-use crate::channel::{Arkit, Rotation};
+use crate::channel::{Arkit, Rotation, Side, Turn};
 use crate::track::Viseme;
 
 /// The face at one instant. Its lists are in the order of the evaluator's channels.
@@ -42,6 +42,16 @@ impl Frame {
     /// A turn of the head or an eye.
     pub fn degrees(&self, rotation: Rotation) -> f32 {
         self.values[rotation.index()]
+    }
+
+    /// The whole turn of neck and head.
+    pub fn head_turn(&self) -> Turn {
+        Turn::of_head(&self.values)
+    }
+
+    /// An eye's turn within the head. Its `eyeLook*` shapes show the same, so use the one or the other.
+    pub fn eye_turn(&self, side: Side) -> Turn {
+        Turn::of_eye(&self.values, side)
     }
 
     pub(super) fn resize(&mut self, channel_count: usize, has_keys: bool) {

@@ -11,13 +11,15 @@ pub enum Layer {
     Emotion,
     /// Whatever else is animated.
     Custom,
+    /// Blinks, gaze, brows and head. It is added to what the blend mode makes of the others.
+    Acting,
 }
 
 impl Layer {
     /// How many there are.
-    pub const COUNT: usize = 3;
+    pub const COUNT: usize = 4;
     /// All of them, in order of priority.
-    pub const ALL: [Self; Self::COUNT] = [Self::LipSync, Self::Emotion, Self::Custom];
+    pub const ALL: [Self; Self::COUNT] = [Self::LipSync, Self::Emotion, Self::Custom, Self::Acting];
 
     /// Its name in the window.
     pub fn name(self) -> &'static str {
@@ -25,6 +27,7 @@ impl Layer {
             Self::LipSync => "Lip sync",
             Self::Emotion => "Emotion",
             Self::Custom => "Custom",
+            Self::Acting => "Acting",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::acting::{Carry, Course};
 use super::clock::ClockSmoother;
 use super::compiled::CompiledPreset;
 use super::evaluator::Evaluator;
@@ -10,19 +11,23 @@ use super::inputs::Inputs;
 use super::layer::Layer;
 use super::preset::{Preset, PresetError};
 use super::readouts::Readouts;
-use super::rig::{Binding, Bindings, Driver, Rig};
+use super::rig::{Binding, Bindings, BoneTurn, Driver, Rig};
+use super::sources::expressed::Expressing;
 use super::transition::{self, Transition};
 use crate::channel::{Arkit, Channel};
 use crate::track::{Event, MAX_SECONDS, Track, TrackError, Viseme};
 
 /// The moment of a turn that shows until its first position is known.
 const BEFORE_THE_START_S: f64 = -1.0;
+/// A position that stands still for longer is no mere step of the audio buffer.
+const STALL_S: f64 = 0.1;
 
 /// One character's player.
 ///
 /// It shows exactly what the studio shows at the same position. Only when the events under the
-/// playhead change, as in an interruption, does it take 150 ms to get there. Updating and
-/// writing never allocate, and feeding does only when it first names a rig's own channel.
+/// playhead change, as in an interruption, does it take 150 ms to get there, and the head about a second.
+/// Before, between and after turns, the face idles on the host's time. Updating and writing never
+/// allocate, and feeding does only when it first names a rig's own channel.
 #[derive(Clone, Debug)]
 pub struct LipSync {
     /// When off, the pose is evaluated but [`Self::write_to`] writes nothing.
@@ -43,6 +48,12 @@ pub struct LipSync {
     is_paused: bool,
     has_ended: bool,
     transition: Transition,
+    /// How long the position has stood still after the last event.
+    stalled_s: f64,
+    /// How far the acting has gone on without the audio.
+    idled_s: f64,
+    carry: Carry,
+    expressing: Option<Expressing>,
     face: Option<BoundFace>,
 }
 
@@ -75,6 +86,10 @@ impl LipSync {
             is_paused: false,
             has_ended: false,
             transition: Transition::default(),
+            stalled_s: 0.0,
+            idled_s: 0.0,
+            carry: Carry::default(),
+            expressing: None,
             face: None,
         }
     }
@@ -107,14 +122,34 @@ impl LipSync {
 
     /// As [`Self::set_preset`], with a preset that is already compiled.
     pub fn share_preset(&mut self, preset: &CompiledPreset) {
-        self.evaluator.reconfigure(preset, &self.inputs);
-        if let Some(face) = &mut self.face {
-            face.driver = face.binding.driver(&self.evaluator);
-        }
+        self.evaluator.restage(preset, &self.inputs, self.expressing.as_ref());
+        self.rebind();
         self.show();
     }
 
-    /// Sets the layers, cues, hand keys and timing. For values that change every frame, use [`Self::feed`].
+    /// Shows an expression over whatever emotion the lines have, until the next call. It fades in on the
+    /// host's time, also between turns, and colours the acting. A strength of 0 fades back to the lines' own
+    /// emotion. Returns false, changing nothing, if the name is neither built in nor one of the preset's.
+    pub fn express(&mut self, name: &str, strength: f32, fade_s: f64) -> bool {
+        let Some(pose) = self.preset().expression(name).and_then(|found| self.preset().pose_of(found)) else {
+            return false;
+        };
+        let strength = if strength.is_nan() { 0.0 } else { strength.clamp(0.0, 1.0) };
+        self.expressing = Some(self.expressing.take().unwrap_or_default().towards(&pose, strength, fade_s));
+        self.act_on(Self::restage);
+        self.show();
+        true
+    }
+
+    /// Chooses another take of the acting. Give each character of a crowd its own, or they idle in step.
+    /// [`Self::set_inputs`] and [`Self::play_line`] replace it with the line's.
+    pub fn set_seed(&mut self, seed: u32) {
+        self.inputs.acting.seed = seed;
+        self.act_on(Self::restage);
+        self.show();
+    }
+
+    /// Sets the layers, cues, acting, hand keys and timing. For values that change every frame, use [`Self::feed`].
     pub fn set_inputs(&mut self, inputs: Inputs) {
         self.inputs = inputs;
         self.share_preset(&self.evaluator.preset().clone());
@@ -124,10 +159,8 @@ impl LipSync {
     pub fn feed(&mut self, layer: Layer, channel: &Channel, value: f32) {
         let channel_count = self.evaluator.channels().len();
         self.evaluator.feed(layer, channel, value);
-        if self.evaluator.channels().len() > channel_count
-            && let Some(face) = &mut self.face
-        {
-            face.driver = face.binding.driver(&self.evaluator);
+        if self.evaluator.channels().len() > channel_count {
+            self.rebind();
             self.drive_face();
         }
     }
@@ -145,13 +178,25 @@ impl LipSync {
 
     /// Begins a turn whose events are all known, such as a recorded line.
     pub fn play(&mut self, track: &Track) {
+        self.smoothly(|player| player.start(track));
+    }
+
+    /// As [`Self::play`], with the line's own layers, cues, acting, hand keys and timing.
+    pub fn play_line(&mut self, track: &Track, inputs: Inputs) {
         self.smoothly(|player| {
-            player.evaluator.set_track(track);
-            player.sample_rate = track.sample_rate();
-            player.is_paused = false;
-            player.has_ended = false;
-            player.reset_clock();
+            player.inputs = inputs;
+            player.restage();
+            player.start(track);
         });
+    }
+
+    fn start(&mut self, track: &Track) {
+        self.evaluator.set_track(track);
+        self.evaluator.set_listening(false);
+        self.sample_rate = track.sample_rate();
+        self.is_paused = false;
+        self.has_ended = false;
+        self.reset_clock();
     }
 
     /// Adds a sentence's events. Returns how many milliseconds ahead of playback the first of them
@@ -160,7 +205,7 @@ impl LipSync {
         if self.has_ended {
             return Ok(None);
         }
-        self.smoothly(|player| player.evaluator.add_events(&batch))?;
+        self.smoothly(|player| player.evaluator.add_events(&batch).map(|()| player.stop_idling()))?;
         let first_s = batch.iter().map(|event| event.sample).min().map(|sample| self.seconds(sample));
         let ahead_ms =
             |(first_s, position_s)| (self.inputs.timing.audio_seconds(first_s) - position_s) * 1000.0;
@@ -172,7 +217,9 @@ impl LipSync {
         if self.has_ended {
             return Ok(());
         }
-        self.smoothly_within(catch_up_s, |player| player.evaluator.add_events(batch))
+        self.smoothly_within(catch_up_s, |player| {
+            player.evaluator.add_events(batch).map(|()| player.listen(batch))
+        })
     }
 
     /// Replaces the events from a sample on, as a listener does when it has heard more.
@@ -180,7 +227,17 @@ impl LipSync {
         if self.has_ended {
             return Ok(());
         }
-        self.smoothly(|player| player.evaluator.revise_events(from_sample, batch))
+        self.smoothly(|player| {
+            player.evaluator.revise_events(from_sample, batch).map(|()| player.listen(batch))
+        })
+    }
+
+    /// A listener's last phrase may go on, so the acting must not lead up to its end.
+    fn listen(&mut self, batch: &[Event]) {
+        self.evaluator.set_listening(true);
+        if batch.iter().any(|event| !event.is_rest()) {
+            self.stop_idling();
+        }
     }
 
     /// The host has played its last sample. What its lead and latency still hold is spoken, and then
@@ -205,7 +262,7 @@ impl LipSync {
         self.has_ended = true;
     }
 
-    /// While paused the mouth holds still, whatever position is reported. Fed layers go on.
+    /// While paused the face holds still, whatever position is reported. Fed layers go on.
     pub fn set_paused(&mut self, is_paused: bool) {
         if self.is_paused != is_paused {
             self.is_paused = is_paused;
@@ -218,6 +275,8 @@ impl LipSync {
         self.clock.reset();
         self.position_s = Some(self.seconds(samples_played) - self.correction_s());
         self.transition.finish();
+        self.carry = Carry::default();
+        self.stop_idling();
         self.show();
     }
 
@@ -225,24 +284,27 @@ impl LipSync {
     pub fn reset_clock(&mut self) {
         self.clock.reset();
         self.position_s = None;
+        self.stop_idling();
     }
 
     /// Evaluates the face, given the host's time and the samples that its audio engine reports as played.
     pub fn update(&mut self, now_s: f64, samples_played: u64) -> &Frame {
+        let before_s = self.position_s;
         if self.follows_the_host() {
             let reported_s = self.seconds(samples_played);
             let smoothed_s = self.clock.smooth(&self.evaluator.preset().preset().clock, now_s, reported_s);
             self.position_s = Some(smoothed_s - self.correction_s());
         }
-        self.advance(now_s)
+        self.advance(now_s, before_s)
     }
 
     /// As [`Self::update`], for a host that knows exactly what is audible. Nothing is smoothed or taken off.
     pub fn update_at(&mut self, now_s: f64, audible_s: f64) -> &Frame {
+        let before_s = self.position_s;
         if self.follows_the_host() {
             self.position_s = Some(audible_s);
         }
-        self.advance(now_s)
+        self.advance(now_s, before_s)
     }
 
     /// The audible position in this turn, once there is one.
@@ -264,6 +326,14 @@ impl LipSync {
         }
     }
 
+    /// The bones that are driven, as the last update turned them. There are none while [`Self::apply_to_face`] is off.
+    pub fn bone_turns(&self) -> &[BoneTurn] {
+        match &self.face {
+            Some(face) if self.apply_to_face => face.driver.last_turns(),
+            _ => &[],
+        }
+    }
+
     /// The live figures for a debug display.
     pub fn readouts(&self) -> Readouts {
         let latency_ms = self.preset().clock.latency_subtracted_ms(self.output_latency_ms);
@@ -273,7 +343,9 @@ impl LipSync {
 
     /// Why the mouth is not moving, if the cause is in how this was set up.
     pub fn setup_problem(&self) -> Option<&'static str> {
-        if !self.face.as_ref().is_some_and(|face| face.driver.driven().contains(&true)) {
+        let is_moved =
+            |face: &BoundFace| face.driver.driven().contains(&true) || !face.driver.last_turns().is_empty();
+        if !self.face.as_ref().is_some_and(is_moved) {
             Some("no shape of the face is bound: call bind_face with ARKit or viseme names")
         } else if !self.evaluator.has_events() && self.position_s > Some(0.0) {
             Some("audio is playing but no visemes have arrived: check that the voice emits them")
@@ -295,7 +367,7 @@ impl LipSync {
         !self.is_paused && !self.has_ended
     }
 
-    fn advance(&mut self, now_s: f64) -> &Frame {
+    fn advance(&mut self, now_s: f64, position_before_s: Option<f64>) -> &Frame {
         let elapsed_s = self.now_s.replace(now_s).map_or(0.0, |before_s| (now_s - before_s).max(0.0));
         // After the end there is no audio to follow, and the face settles on the host's time.
         if let Some(position_s) = &mut self.position_s
@@ -304,9 +376,57 @@ impl LipSync {
         {
             *position_s += elapsed_s;
         }
+        if !self.is_paused {
+            self.idle(elapsed_s, position_before_s);
+        }
         self.transition.pass_time(elapsed_s);
+        self.carry.pass_time(elapsed_s);
+        if let Some(expressing) = &mut self.expressing {
+            expressing.pass_time(elapsed_s);
+        }
         self.show();
         self.evaluator.frame()
+    }
+
+    /// Lets the acting go on where the position does not: before the first turn, and when a host's audio has run out.
+    fn idle(&mut self, elapsed_s: f64, position_before_s: Option<f64>) {
+        let position_s = self.position_s.unwrap_or(0.0);
+        let advanced_s = position_s - position_before_s.unwrap_or(position_s);
+        if !self.evaluator.is_past_the_events(position_s) {
+            if self.idled_s > 0.0 {
+                self.act_on(Self::stop_idling);
+            }
+        } else if advanced_s.abs() > elapsed_s / 4.0 {
+            self.stalled_s = 0.0;
+        } else {
+            self.stalled_s += elapsed_s;
+            if self.stalled_s > STALL_S {
+                self.idled_s += elapsed_s;
+            }
+        }
+    }
+
+    fn stop_idling(&mut self) {
+        self.stalled_s = 0.0;
+        self.idled_s = 0.0;
+    }
+
+    fn acting_s(&self) -> f64 {
+        self.position_s.unwrap_or(0.0) + self.idled_s
+    }
+
+    /// Takes up changed inputs. What the old ones drove comes to rest, and is not left where it was.
+    fn restage(&mut self) {
+        let preset = self.evaluator.preset().clone();
+        let old = self.evaluator.restage(&preset, &self.inputs, self.expressing.as_ref());
+        self.evaluator.keep_driving(&old);
+        self.rebind();
+    }
+
+    fn rebind(&mut self) {
+        if let Some(face) = &mut self.face {
+            face.driver = face.binding.driver(&self.evaluator);
+        }
     }
 
     /// Makes a change without a jump in the face.
@@ -315,16 +435,44 @@ impl LipSync {
     }
 
     fn smoothly_within<T>(&mut self, length_s: f64, change: impl FnOnce(&mut Self) -> T) -> T {
-        let Some(position_s) = self.position_s else { return change(self) };
-        self.transition.prepare(self.evaluator.at(position_s));
-        let result = change(self);
-        self.transition.start(self.evaluator.at(self.position_s.unwrap_or(BEFORE_THE_START_S)), length_s);
+        if self.position_s.is_none() {
+            return self.act_on(change);
+        }
+        self.evaluate();
+        self.transition.prepare(self.evaluator.frame());
+        let result = self.act_on(change);
+        self.evaluate();
+        self.transition.start(self.evaluator.frame(), length_s);
         self.show();
         result
     }
 
+    /// Makes a change without a jump in the acting.
+    fn act_on<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        if self.now_s.is_none() {
+            return change(self);
+        }
+        let before = self.course();
+        let result = change(self);
+        let after = self.course();
+        self.carry.absorb(before, after);
+        result
+    }
+
+    fn course(&mut self) -> Course {
+        let acting_s = self.acting_s();
+        Course([acting_s, acting_s + Course::STEP_S].map(|acting_s| self.evaluator.bearing(acting_s)))
+    }
+
+    fn evaluate(&mut self) {
+        let mut bearing = self.evaluator.bearing(self.acting_s());
+        self.carry.add_to(&mut bearing);
+        let expressed = self.expressing.as_ref().map_or(0.0, Expressing::share);
+        self.evaluator.acted_at(self.position_s.unwrap_or(BEFORE_THE_START_S), bearing, expressed);
+    }
+
     fn show(&mut self) {
-        self.evaluator.at(self.position_s.unwrap_or(BEFORE_THE_START_S));
+        self.evaluate();
         if self.transition.is_running() {
             self.evaluator.amend(|frame| self.transition.apply(frame));
         }
@@ -335,6 +483,7 @@ impl LipSync {
         if let Some(face) = &mut self.face {
             face.driver.follow(&self.evaluator);
             face.driver.weights(self.evaluator.frame());
+            face.driver.turns(self.evaluator.frame());
         }
     }
 }

@@ -3,6 +3,7 @@
 //! [`Evaluator`] gives the face at any time. [`LipSync`] is the player around it, with turns, a
 //! smoothed playback clock and a bound face.
 
+mod acting;
 mod channels;
 mod clock;
 mod compiled;
@@ -11,6 +12,7 @@ mod cues;
 mod cursor;
 mod curves;
 mod drawing_cues;
+mod ending;
 mod envelope;
 mod evaluator;
 mod expression;
@@ -27,12 +29,14 @@ mod readouts;
 pub mod rig;
 mod seal;
 mod sources;
+mod spans;
 mod speech_factor;
 mod stages;
 mod steps;
 mod timeline;
 mod transition;
 
+pub use acting::{ActingItem, Action, ClearedSpan, ItemKind, LineActing};
 pub use clock::ClockSmoother;
 pub use compiled::CompiledPreset;
 pub use compose::Mix;
@@ -40,9 +44,9 @@ pub use cues::{Cues, EmotionCue, PoseCue};
 pub use curves::Curves;
 pub use drawing_cues::{DrawingCue, DrawingCues};
 pub use evaluator::Evaluator;
-pub use expression::Expression;
+pub use expression::{Expression, ExpressionName, ExpressionNameError};
 pub use frame::Frame;
-pub use inputs::{Inputs, LayerInput, LayerSource};
+pub use inputs::{Inputs, LayerInput, LayerSource, Placement};
 pub use keys::{Key, KeyCurve, KeyMode, Keys, KeysError, Tangent};
 pub use layer::{Layer, PerLayer};
 pub use lip_sync::LipSync;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::acting;
 use super::channels::Channels;
 use super::compiled::CompiledPreset;
 use super::compose::{Blend, Mix};
@@ -12,6 +13,7 @@ use super::layer::{Layer, PerLayer};
 use super::motion::Pull;
 use super::preset::profile::{BlendMode, Region};
 use super::seal;
+use super::sources::expressed::Expressing;
 use super::sources::fed::Fed;
 use super::sources::{self, Moment, Source};
 use crate::channel::{Arkit, Channel, ChannelKind};
@@ -72,19 +74,30 @@ pub(super) struct Stages {
     pub channels: Channels,
     sources: Vec<Arc<dyn Source>>,
     fed: Fed,
+    overriding: Option<Arc<dyn Source>>,
+    /// It comes last, since a blink must get through whatever the others give.
+    acting: Option<Arc<dyn Source>>,
+    acts_gaze: bool,
     pub keys: HandKeys,
     speaks: bool,
 }
 
 impl Stages {
-    pub fn new(preset: &CompiledPreset, inputs: &Inputs) -> Self {
+    pub fn new(preset: &CompiledPreset, inputs: &Inputs, expressing: Option<&Expressing>) -> Self {
         let mut channels = preset.0.channels.undriven();
-        let sources = sources::of_line(&preset.0.poses, inputs, &mut channels);
+        let sources = sources::of_line(&preset.0, inputs, expressing, &mut channels);
+        let is_silenced = inputs.silenced[Layer::Acting];
+        let amounts = if is_silenced { None } else { acting::amounts(preset.preset(), inputs) };
+        let acting =
+            amounts.map(|amounts| sources::acting::source(amounts, &preset.0.profile, &mut channels));
         let keys = HandKeys::new(&inputs.keys, &mut channels);
         Self {
             preset: preset.clone(),
             fed: Fed::new(channels.all().len(), inputs.silenced),
             speaks: !inputs.silenced[Layer::LipSync],
+            acts_gaze: amounts.is_some_and(|amounts| amounts.gaze > 0.0),
+            overriding: sources::overriding::source(&preset.0, &channels, !inputs.silenced[Layer::LipSync]),
+            acting,
             channels,
             sources,
             keys,
@@ -111,6 +124,13 @@ impl Stages {
         }
     }
 
+    /// Goes on writing the channels that the stages which these replace drove, so that those come to rest.
+    pub fn keep_driving(&mut self, old: &Self) {
+        for index in old.channels.driven() {
+            self.channels.drive(&old.channels.all()[index]);
+        }
+    }
+
     pub fn run(&self, moment: &Moment, frame: &mut Frame) {
         frame.viseme = moment.viseme;
         frame.raw_jaw_open = self.preset.0.poses.raw_jaw_open[moment.viseme as usize] * moment.weight;
@@ -132,7 +152,12 @@ impl Stages {
     }
 
     fn all_sources(&self) -> impl Iterator<Item = &dyn Source> {
-        self.sources.iter().map(|source| &**source).chain([&self.fed as &dyn Source])
+        self.sources
+            .iter()
+            .map(|source| &**source)
+            .chain([&self.fed as &dyn Source])
+            .chain(self.overriding.as_deref())
+            .chain(self.acting.as_deref())
     }
 
     fn gather(&self, moment: &Moment, frame: &mut Frame) {
@@ -153,11 +178,16 @@ impl Stages {
             *weights = profile.regions[region].weights(frame.speech_factor);
         }
         for run in self.channels.runs() {
-            let blend = match run.mixed_in {
-                Some(region) => Blend::of_region(profile, region, frame.weights[region as usize]),
-                None => Blend::of_angles(),
+            let weights = frame.weights[run.region as usize];
+            let blend = if run.are_angles {
+                Blend::of_angles(weights)
+            } else {
+                Blend::of_region(profile, run.region, weights)
             };
             blend.mix_all(&frame.layers[run.indices.clone()], &mut frame.values[run.indices.clone()]);
+        }
+        if self.acts_gaze {
+            sources::acting::turn_eyes_with_their_shapes(&mut frame.values, &frame.layers);
         }
     }
 
@@ -179,10 +209,10 @@ impl Stages {
 
     /// How the channel at `index` was mixed in a frame.
     pub fn blend(&self, index: usize, frame: &Frame) -> Blend {
-        if self.channels.all()[index].kind() == ChannelKind::Angle {
-            return Blend::of_angles();
-        }
         let region = self.channels.region(index);
+        if self.channels.all()[index].kind() == ChannelKind::Angle {
+            return Blend::of_angles(frame.weights[region as usize]);
+        }
         Blend::of_region(&self.preset.0.profile, region, frame.weights[region as usize])
     }
 

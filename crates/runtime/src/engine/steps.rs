@@ -7,7 +7,7 @@ use crate::track::{Event, LineTiming, Phone, Track, TrackError, Viseme, check_ba
 pub(super) struct Step {
     pub start_s: f64,
     /// In the track.
-    sample: u64,
+    pub sample: u64,
     pub weight: f32,
     pub viseme: Viseme,
     /// The sound, if the event's label names one.
@@ -61,6 +61,7 @@ pub(super) struct Steps {
     steps: Vec<Step>,
     event_count: usize,
     sample_rate: u32,
+    end_sample: Option<u64>,
     timing: LineTiming,
     /// 0 holds the last shape for good.
     max_hold_s: f64,
@@ -75,8 +76,14 @@ impl Steps {
         let mut list = Vec::with_capacity(event_count + 3);
         list.push(Step::rest(f64::NEG_INFINITY));
         list.extend(track.events().iter().map(Step::of));
-        let mut steps =
-            Self { steps: list, event_count, sample_rate: track.sample_rate(), timing, max_hold_s };
+        let mut steps = Self {
+            steps: list,
+            event_count,
+            sample_rate: track.sample_rate(),
+            end_sample: track.end_sample,
+            timing,
+            max_hold_s,
+        };
         steps.place_from(Self::FIRST);
         steps
     }
@@ -91,6 +98,21 @@ impl Steps {
 
     pub fn timing(&self) -> LineTiming {
         self.timing
+    }
+
+    /// When a sample of the track is heard.
+    pub fn audio_seconds(&self, sample: u64) -> f64 {
+        self.timing.audio_seconds(sample as f64 / f64::from(self.sample_rate))
+    }
+
+    /// When the audio ends, if that is known.
+    pub fn audio_end_s(&self) -> Option<f64> {
+        self.end_sample.map(|sample| self.audio_seconds(sample))
+    }
+
+    /// When the last event starts, if there is one.
+    pub fn last_event_s(&self) -> f64 {
+        self.steps[self.event_count].start_s
     }
 
     pub fn retime(&mut self, timing: LineTiming, max_hold_s: f64) {

@@ -1,15 +1,24 @@
 //! Hiding the jump when what is being played changes under the playhead.
 
+use std::ops::Range;
+
 use super::curves::smoothstep;
 use super::frame::Frame;
 use super::layer::{Layer, PerLayer};
 use super::preset::profile::Region;
-use crate::channel::Channel;
+use crate::channel::{Arkit, Channel};
 
 /// About as long as a mouth takes to close on its own.
 pub(super) const LENGTH_S: f64 = 0.15;
 /// A smaller jump is left as it is, so that the player stays exact.
 const INVISIBLE: f32 = 1e-4;
+
+/// The indices of the eyes, of the brows, cheeks and nose, and of the angles.
+const OFF_THE_MOUTH: [Range<usize>; 3] = [
+    0..Arkit::JawForward as usize,
+    Arkit::BrowDownLeft as usize..Arkit::TongueOut as usize,
+    Channel::STANDARD_COUNT..Channel::BUILT_IN_COUNT,
+];
 
 /// Numbers of a frame that can jump.
 #[derive(Clone, Debug, Default)]
@@ -44,8 +53,9 @@ impl Transition {
         self.before.weights = before.weights;
     }
 
-    /// Takes the evaluated frame just after it, with the same channels.
+    /// Takes the evaluated frame just after it.
     pub fn start(&mut self, after: &Frame, length_s: f64) {
+        self.before.values.resize(after.values.len(), 0.0);
         let mut jumps = false;
         for (before, after) in self.before.numbers_mut().zip(numbers(after)) {
             *before -= after;
@@ -79,11 +89,13 @@ impl Transition {
         if self.is_running() { smoothstep(self.remaining_s / self.length_s) } else { 0.0 }
     }
 
-    /// A seal wins over it.
+    /// A seal wins over it, except where the lips have no say.
     pub fn apply(&self, frame: &mut Frame) {
-        let share = self.share() * (1.0 - frame.seal);
-        for (value, offset) in frame.values.iter_mut().zip(&self.offsets.values) {
-            *value += offset * share;
+        let whole_share = self.share();
+        let share = whole_share * (1.0 - frame.seal);
+        let is_off_the_mouth = |index| OFF_THE_MOUTH.iter().any(|indices| indices.contains(&index));
+        for (index, (value, offset)) in frame.values.iter_mut().zip(&self.offsets.values).enumerate() {
+            *value += offset * if is_off_the_mouth(index) { whole_share } else { share };
         }
         for weight in &mut frame.values[..Channel::STANDARD_COUNT] {
             *weight = weight.max(0.0);

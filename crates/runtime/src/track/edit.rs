@@ -192,6 +192,7 @@ impl Track {
         }
         self.overwrite(span.clone(), merged);
 
+        self.prosody.take(&span, &fresh.prosody.placed(&place));
         let place_span = |samples: &Range<u64>| place(samples.start)..place(samples.end);
         let is_inside = |samples: &Range<u64>| span.contains(&samples.start.midpoint(samples.end));
         self.doubts.retain(|doubt| !is_inside(doubt));
@@ -255,7 +256,7 @@ impl Track {
         self.events.splice(replaced, events);
     }
 
-    /// Moves the starts of some events, and the words and doubts with them. Says whether they moved.
+    /// Moves the starts of some events, and the words, doubts and accents with them. Says whether they moved.
     fn shift(&mut self, moved: Range<usize>, by: i64) -> bool {
         let moved = moved.start..moved.end.min(self.events.len());
         let Some((first, last)) = self
@@ -290,6 +291,9 @@ impl Track {
         for span in self.words.iter_mut().map(|word| &mut word.samples).chain(&mut self.doubts) {
             follow(&mut span.start);
             follow(&mut span.end);
+        }
+        for sample in self.prosody.samples_mut() {
+            follow(sample);
         }
         for event in self.blocks_mut(&moved) {
             event.sample = event.sample.saturating_add_signed(by);

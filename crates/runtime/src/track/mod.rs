@@ -3,6 +3,7 @@
 mod edit;
 pub mod frames;
 mod phone;
+mod prosody;
 mod timing;
 mod viseme;
 
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 pub use edit::{Clipping, TrackEdit};
 pub use phone::Phone;
+pub use prosody::{Accent, Phrase, Prosody};
 pub use smol_str::SmolStr;
 pub use timing::LineTiming;
 pub use viseme::Viseme;
@@ -109,6 +111,8 @@ pub struct Track {
     pub words: Vec<Word>,
     /// Stretches that the recogniser was unsure of, in time order.
     pub doubts: Vec<Range<u64>>,
+    /// The voice's accents and phrases. Give it one that was read with [`Self::set_prosody`].
+    pub prosody: Prosody,
 }
 
 impl Default for Track {
@@ -119,6 +123,7 @@ impl Default for Track {
             end_sample: None,
             words: Vec::new(),
             doubts: Vec::new(),
+            prosody: Prosody::default(),
         }
     }
 }
@@ -142,6 +147,16 @@ impl Track {
         self.events.append(&mut batch);
         self.events[undisturbed..].sort_by_key(|event| event.sample);
         Ok(())
+    }
+
+    /// Takes accents and phrases in any order, and brings their numbers into range.
+    pub fn set_prosody(&mut self, prosody: Prosody) {
+        let latest = MAX_SECONDS * u64::from(self.sample_rate);
+        self.prosody = prosody;
+        for sample in self.prosody.samples_mut() {
+            *sample = latest.min(*sample);
+        }
+        self.prosody.tidy();
     }
 
     /// Samples in each second.

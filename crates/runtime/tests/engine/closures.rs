@@ -112,7 +112,7 @@ fn a_short_vowel_between_closures_still_opens_and_closures_are_on_time() {
 fn intensity_zero_is_no_movement() {
     let mut preset = Preset::natural();
     preset.envelope.intensity = 0.0;
-    let mut evaluator = Evaluator::new(&track(&[(0, Aa), (300, PP), (400, Aa)]), &preset, &Inputs::default());
+    let mut evaluator = Evaluator::new(&track(&[(0, Aa), (300, PP), (400, Aa)]), &preset, &Inputs::unacted());
     assert!(
         (0..100).all(|step| evaluator.at(f64::from(step) / 100.0).values.iter().all(|&value| value == 0.0))
     );
@@ -146,5 +146,40 @@ fn real_speech_keeps_99_percent_of_its_closures() {
             .fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
         println!("intensity {}, {:?}: {kept} of {all}", preset.envelope.intensity, inputs.emotion.source);
         assert!(all > 300 && kept * 100 >= all * 99);
+    }
+}
+
+#[test]
+fn a_clip_that_ends_soon_after_its_speech_ends_with_the_mouth_at_rest() {
+    for silence_ms in [0, 40, 120, 300] {
+        let mut line = track(&[(200, PP), (300, Aa), (700, Sil)]);
+        line.end_sample = Some(700 + silence_ms);
+        let mut evaluator = Evaluator::new(&line, &Preset::natural(), &Inputs::default());
+        let jaw =
+            Vec::from_iter((0..=700 + silence_ms).map(|ms| evaluator.at(ms as f64 / 1000.0).value(JawOpen)));
+        assert!(jaw[500] > 0.3, "the vowel is kept");
+        // At 24 frames a second, the last frame may be this early.
+        assert!(jaw[jaw.len() - 42..].iter().all(|&open| open < 0.05), "after {silence_ms} ms");
+        assert!(jaw[500..].array_windows().all(|[a, b]| (b - a).abs() < 0.01));
+    }
+}
+
+#[test]
+fn under_any_settings_the_mouth_comes_to_rest_in_a_long_pause() {
+    for seed in 0..200 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut preset = Preset::natural();
+        preset.envelope.intensity = 1.5 * rng.f64();
+        preset.motion.blending = 2.0 * rng.f64();
+        preset.motion.emphasis = 2.0 * rng.f64();
+        preset.motion.parting = rng.f64();
+        preset.motion.pause_ms = 1500.0 * rng.f64();
+        preset.motion.prepare_ms = 600.0 * rng.f64();
+        preset.motion.settle_ms = 600.0 * rng.f64();
+        // A pause may be written as any number of rests.
+        let rests = (0..rng.u64(1..40)).map(|index| (500 + 50 * index, Sil));
+        let events: Vec<_> = [(200, Aa)].into_iter().chain(rests).chain([(3000, Aa), (3300, Sil)]).collect();
+        let jaw = Evaluator::new(&track(&events), &preset, &Inputs::default()).at(1.75).value(JawOpen);
+        assert!(jaw < 0.01, "seed {seed}: {jaw}");
     }
 }

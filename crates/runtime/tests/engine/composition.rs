@@ -204,6 +204,7 @@ fn curves_are_joined_by_lines_and_their_ends_hold() {
     let emotion = LayerInput {
         source: LayerSource::Curves { name: String::new(), curves: curves.into() },
         strength: 0.5,
+        ..LayerInput::default()
     };
     let mut evaluator =
         Evaluator::new(&track(&[]), &Preset::default(), &Inputs { emotion, ..Inputs::default() });
@@ -211,4 +212,22 @@ fn curves_are_joined_by_lines_and_their_ends_hold() {
         assert_near(evaluator.at(seconds).value(BrowInnerUp), brow);
     }
     assert_near(*evaluator.at(1.5).values.last().unwrap(), 0.25);
+}
+
+#[test]
+fn an_eased_override_gives_the_jaw_to_speech_without_a_snap() {
+    let largest_step_and_jaws = |ease_override| {
+        let mut preset = Preset::natural();
+        let profile = preset.composition.as_mut().unwrap();
+        profile.regions[Region::Mouth].mode = BlendMode::Override;
+        profile.ease_override = ease_override;
+        let inputs = Inputs { emotion: sliders(&[(JawOpen, 0.5)]), ..Inputs::unacted() };
+        let mut evaluator = Evaluator::new(&track(&[(1000, Aa), (2000, Sil)]), &preset, &inputs);
+        let jaw: Vec<_> = (0..4000).map(|ms| evaluator.at(f64::from(ms) / 1000.0).value(JawOpen)).collect();
+        (jaw.array_windows().map(|[a, b]| (b - a).abs()).fold(0.0, f32::max), [jaw[0], jaw[1500], jaw[3999]])
+    };
+    let (documented_step, documented_jaws) = largest_step_and_jaws(false);
+    let (eased_step, eased_jaws) = largest_step_and_jaws(true);
+    assert!(documented_step > 0.2 && eased_step < 0.01, "{documented_step} and {eased_step}");
+    assert_eq!(eased_jaws, documented_jaws);
 }

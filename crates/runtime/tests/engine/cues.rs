@@ -30,7 +30,7 @@ fn emotion_cues_fade_over_the_layer_and_into_each_other() {
         ..Cues::default()
     };
     let inputs =
-        Inputs { emotion: LayerSource::Expression(Expression::Afraid).into(), cues, ..Inputs::default() };
+        Inputs { emotion: LayerSource::Expression(Expression::Afraid).into(), cues, ..Inputs::unacted() };
     let mut evaluator = Evaluator::new(&Track::default(), &Preset::natural(), &inputs);
     for (seconds, smile, brow) in [
         (0.7, 0.0, 1.0),
@@ -46,15 +46,29 @@ fn emotion_cues_fade_over_the_layer_and_into_each_other() {
 }
 
 #[test]
-fn a_longer_cue_resumes_after_one_inside_it_and_is_whole_again_without_it() {
-    let long = Cues { emotions: vec![cue(1.0, 9.0, Happy)], ..Cues::default() };
-    let mut cues = long.clone();
-    assert_eq!(cues.add_emotion(cue(3.0, 4.0, Sad)), 1);
-    assert_eq!(spans(&cues), [(1.0, 3.0, Happy), (3.0, 4.0, Sad), (4.0, 9.0, Happy)]);
-    cues.remove_emotion(1);
-    assert_eq!(cues, long);
-    assert_eq!(cues.add_emotion(cue(1.0, 2.0, Sad)), 0);
-    assert_eq!(spans(&cues), [(1.0, 2.0, Sad), (2.0, 9.0, Happy)]);
+fn cues_that_overlap_average_the_channels_that_both_name_and_keep_the_others() {
+    let mut preset = Preset { composition: None, ..Preset::default() };
+    let wry = Expression::named("Wry").unwrap();
+    preset.expressions.insert(wry, [(MouthSmileLeft.into(), 0.2), (CheekPuff.into(), 0.5)].into());
+    let mut cues = Cues::default();
+    assert_eq!(cues.add_emotion(cue(3.0, 5.0, wry)), 0);
+    assert_eq!(cues.add_emotion(cue(1.0, 9.0, Happy)), 0);
+    assert_eq!(spans(&cues), [(1.0, 9.0, Happy), (3.0, 5.0, wry)]);
+    let mut evaluator = Evaluator::new(&Track::default(), &preset, &Inputs { cues, ..Inputs::default() });
+    for (seconds, smile, puff) in [(2.0, 0.8, 0.0), (4.0, 0.5, 0.5), (7.0, 0.8, 0.0)] {
+        assert_near(evaluator.at(seconds).value(MouthSmileLeft), smile);
+        assert_near(evaluator.at(seconds).value(CheekPuff), puff);
+    }
+    let smiles: Vec<_> =
+        (0..1000).map(|step| evaluator.at(f64::from(step) / 100.0).value(MouthSmileLeft)).collect();
+    assert!(smiles.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.07));
+}
+
+#[test]
+fn a_cue_that_is_moved_past_another_changes_places_with_it() {
+    let mut cues = Cues { emotions: vec![cue(1.0, 2.0, Happy), cue(3.0, 4.0, Sad)], ..Cues::default() };
+    assert_eq!(cues.set_emotion(0, cue(3.5, 4.5, Happy)), 1);
+    assert_eq!(spans(&cues), [(3.0, 4.0, Sad), (3.5, 4.5, Happy)]);
 }
 
 #[test]

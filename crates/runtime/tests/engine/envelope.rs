@@ -137,8 +137,12 @@ fn extreme_settings_and_times_give_values_in_range() {
         (envelope.smoothing_per_s, envelope.closure_smoothing_per_s) = (extreme(120.0), extreme(200.0));
         let mut evaluator = Evaluator::new(&track, &preset, &Inputs::default());
         for seconds in [f64::NAN, f64::NEG_INFINITY, -1.0, 0.0, 3.3, 1e300] {
+            let values = evaluator.at(seconds).values.clone();
             assert!(
-                evaluator.at(seconds).values.iter().all(|value| (0.0..=1.0).contains(value)),
+                values
+                    .iter()
+                    .zip(evaluator.channels())
+                    .all(|(value, channel)| channel.kind().range().contains(value)),
                 "{:?}",
                 preset.envelope
             );

@@ -1,5 +1,7 @@
 //! The engine against its documentation. These tests need no features.
 
+mod acting;
+mod acting_in_games;
 mod clock;
 mod closures;
 mod composition;

@@ -44,7 +44,7 @@ struct Mouth(Evaluator);
 
 impl Mouth {
     fn new(track: &Track, preset: &Preset) -> Self {
-        Self(Evaluator::new(track, preset, &Inputs::default()))
+        Self(Evaluator::new(track, preset, &Inputs::unacted()))
     }
 
     fn natural(track: &Track) -> Self {

@@ -35,10 +35,15 @@ fn inputs() -> Inputs {
         cue(Expression::Neutral, [1.2, 2.1], [0.3, 0.1], 1.0),
     ];
     Inputs {
-        emotion: LayerInput { source: LayerSource::Expression(Expression::Afraid), strength: 0.6 },
+        emotion: LayerInput {
+            source: LayerSource::Expression(Expression::Afraid),
+            strength: 0.6,
+            ..LayerInput::default()
+        },
         custom: LayerInput {
             source: LayerSource::Curves { name: String::new(), curves: curves.into() },
             strength: 0.9,
+            ..LayerInput::default()
         },
         cues: Cues { emotions, ..Cues::default() },
         timing: LineTiming { offset_ms: -15.0, rate: 1.05 },

@@ -66,6 +66,7 @@ macro_rules! __settings {
         pub struct $group:ident {
             $(
                 $(#[doc = $doc:literal])+
+                $(#[serde($($serde:tt)*)])?
                 $key:ident: $type:ident = $default:expr, $label:literal $(, $unit:literal, $usual:expr, $allowed:expr)?;
             )*
         }
@@ -75,7 +76,7 @@ macro_rules! __settings {
         $(#[$meta])*
         #[serde(deny_unknown_fields)]
         pub struct $group {
-            $($(#[doc = $doc])+ pub $key: $type,)*
+            $($(#[doc = $doc])+ $(#[serde($($serde)*)])? pub $key: $type,)*
             $($($(#[$nested_meta])* pub $nested: $nested_type,)*)?
         }
 

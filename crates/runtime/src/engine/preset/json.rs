@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::poses::PoseTable;
 use super::profile::Profile;
-use super::{FirmnessTable, MotionSettings, Preset, PresetError};
+use super::{ActingSettings, FirmnessTable, MotionSettings, Preset, PresetError};
 
 /// The format version that this build writes.
 pub const VERSION: u64 = 1;
@@ -76,6 +76,7 @@ impl Preset {
         merged["poses"] = Value::Object(Map::new());
         merged["motion"] = serde_json::json!(MotionSettings::default());
         merged["firmness"] = serde_json::json!(FirmnessTable::default());
+        merged["acting"] = serde_json::json!(ActingSettings::default());
         overlay(&mut merged, Value::Object(given));
         let preset: Self =
             serde_path_to_error::deserialize(merged).map_err(|error| PresetError::Invalid {

@@ -1,6 +1,8 @@
 //! Every setting between a track and a face, as one value with a JSON form.
 
+mod acting;
 mod components;
+mod expressions;
 mod field;
 mod groups;
 mod json;
@@ -10,10 +12,12 @@ pub(super) mod profile;
 mod schema;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+pub use acting::{ActingSettings, ActingStyle};
 pub use components::EngineComponents;
 pub use field::{Field, FieldKind, Scale, Settings, settings};
 pub use groups::{Articulation, ClockSettings, EnvelopeSettings};
@@ -21,7 +25,8 @@ pub use json::{Part, VERSION};
 pub use motion::{Firmness, FirmnessTable, Glide, MotionSettings, Sound, SoundSize, Sounds};
 pub use schema::schema;
 
-use crate::channel::Channel;
+use super::expression::Expression;
+use crate::channel::{Channel, Pose};
 use poses::PoseTable;
 use profile::{MeshPatterns, Profile};
 
@@ -100,6 +105,12 @@ pub struct Preset {
     /// How labelled events use the poses. It counts only when `motion` is enabled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sounds: Sounds,
+    /// Blinks, gaze, brows and head.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub acting: ActingSettings,
+    /// The character's own expressions. One with a built-in name takes that one's place.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub expressions: BTreeMap<Expression, Pose>,
     /// `None` is a profile that was cleared on purpose: the strongest layer wins, unweighted.
     pub composition: Option<Profile>,
 }
@@ -116,6 +127,8 @@ impl Default for Preset {
             poses: PoseTable::default(),
             firmness: FirmnessTable::default(),
             sounds: Sounds::default(),
+            acting: ActingSettings::default(),
+            expressions: BTreeMap::new(),
             composition: Some(Profile::default()),
         }
     }
@@ -151,6 +164,11 @@ impl Preset {
         self.motion.enabled && has_own_motion
     }
 
+    /// Whether `acting` is played: it is enabled, and the documented engines, which have none, do not stand in for ours.
+    pub fn acts(&self) -> bool {
+        self.acting.enabled && !self.engine_compatible
+    }
+
     /// What is evaluated. When engine-compatible, that is this preset without the additions that its
     /// components cannot play, and with the strengths and the `mouthClose` limit folded into its pose table.
     pub fn as_played(&self) -> Cow<'_, Self> {
@@ -159,6 +177,10 @@ impl Preset {
         }
         let poses = self.poses.with_strengths(&self.articulation).within_engine_limits(&self.articulation);
         let mut played = Self { poses, articulation: Articulation::default(), ..self.clone() };
+        played.acting = ActingSettings::default();
+        if let Some(profile) = &mut played.composition {
+            profile.ease_override = false;
+        }
         if !self.blends_sounds() {
             played.motion = MotionSettings::default();
             played.firmness = FirmnessTable::default();
@@ -191,6 +213,8 @@ impl Preset {
         for (phone, sound) in &self.sounds {
             sound.check(&format!("sounds.{}.", phone.name()))?;
         }
+        self.acting.check("acting.")?;
+        self.check_expressions()?;
         let Some(profile) = &self.composition else { return Ok(()) };
         profile.check("composition.")?;
         profile
@@ -224,7 +248,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-fn check_range(
+pub(super) fn check_range(
     key: impl Fn() -> String,
     value: f64,
     allowed: &RangeInclusive<f64>,

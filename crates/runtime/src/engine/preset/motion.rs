@@ -30,6 +30,9 @@ settings! {
         prepare_ms: f64 = 300.0, "Prepare", "ms", 0.0..=600.0, 0.0..=1000.0;
         /// How long the last shape of a phrase lingers on its way to rest.
         settle_ms: f64 = 200.0, "Settle", "ms", 0.0..=600.0, 0.0..=600.0;
+        /// Brings the mouth to rest by the end of the audio, even if there is no time to settle, so that a clip's last frame is not left ajar.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        end_at_rest: bool = false, "End at rest";
         /// Ends a seal this long before its p or b does, as the burst is heard after the lips part. A block that is known to be an m stays shut to its end. A seal keeps its hold, and at least half of its sound.
         release_ms: f64 = 45.0, "Seal release", "ms", 0.0..=80.0, 0.0..=200.0;
     }

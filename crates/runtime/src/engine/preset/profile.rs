@@ -43,7 +43,7 @@ impl Region {
     }
 }
 
-/// How the three layers combine within a region.
+/// How lip sync, emotion and custom combine within a region. Acting is added to the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BlendMode {
     /// The weighted layers are added, and the sum is clamped.
@@ -89,6 +89,12 @@ settings! {
         idle_custom: f64 = 0.0, "Custom, idle", "×", 0.0..=1.0, 0.0..=1.0;
         /// How much of the custom layer shows during speech.
         speaking_custom: f64 = 0.0, "Custom, speaking", "×", 0.0..=1.0, 0.0..=1.0;
+        /// How much of the acting shows while the character is silent.
+        #[serde(default = "full_weight", skip_serializing_if = "is_full_weight")]
+        idle_acting: f64 = 1.0, "Acting, idle", "×", 0.0..=1.0, 0.0..=1.0;
+        /// How much of the acting shows during speech.
+        #[serde(default = "full_weight", skip_serializing_if = "is_full_weight")]
+        speaking_acting: f64 = 1.0, "Acting, speaking", "×", 0.0..=1.0, 0.0..=1.0;
         /// Clamps this region's channels to 1, and reduces each layer's share in proportion.
         normalize: bool = false, "Normalise region";
     }
@@ -98,16 +104,35 @@ settings! {
     }
 }
 
+fn full_weight() -> f64 {
+    1.0
+}
+
+/// A profile that leaves the acting as it is holds only the documented keys.
+fn is_full_weight(weight: &f64) -> bool {
+    *weight == full_weight()
+}
+
+#[inline]
+fn between(idle: f64, speaking: f64, speech_factor: f32) -> f32 {
+    (idle + (speaking - idle) * f64::from(speech_factor)) as f32
+}
+
 impl RegionConfig {
     /// Each layer's weight at a speech factor.
     #[inline]
     pub fn weights(&self, speech_factor: f32) -> PerLayer<f32> {
-        let between = |idle: f64, speaking: f64| (idle + (speaking - idle) * f64::from(speech_factor)) as f32;
         PerLayer([
-            between(self.idle_lip_sync, self.speaking_lip_sync),
-            between(self.idle_emotion, self.speaking_emotion),
-            between(self.idle_custom, self.speaking_custom),
+            between(self.idle_lip_sync, self.speaking_lip_sync, speech_factor),
+            between(self.idle_emotion, self.speaking_emotion, speech_factor),
+            between(self.idle_custom, self.speaking_custom, speech_factor),
+            self.acting_weight(speech_factor),
         ])
+    }
+
+    #[inline]
+    pub(in crate::engine) fn acting_weight(&self, speech_factor: f32) -> f32 {
+        between(self.idle_acting, self.speaking_acting, speech_factor)
     }
 }
 
@@ -278,6 +303,9 @@ settings! {
         pause_s: f64 = 0.6, "Pause length", "s", 0.0..=2.0, 0.0..=60.0;
         /// Clamps every channel to 1 after all layers have contributed.
         global_normalization: bool = false, "Normalise all regions";
+        /// In a region that is set to Override, a layer takes over gradually: lip sync with the ramps of speech, and emotion as it grows. Off, it takes over in one frame, as documented.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        ease_override: bool = false, "Ease Override";
     }
     nested {
         /// Each region's weights and blend mode.
@@ -290,6 +318,11 @@ settings! {
 }
 
 impl Profile {
+    #[inline]
+    pub(in crate::engine) fn eases_override_in(&self, region: Region) -> bool {
+        self.ease_override && self.regions[region].mode == BlendMode::Override
+    }
+
     /// What a cleared profile amounts to: the largest layer wins, unweighted.
     pub(in crate::engine) fn fallback() -> Self {
         let mut profile = Self::default();

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::profile::{BlendMode, Profile};
-use super::{EngineComponents, FieldKind, Preset, Settings, SoundSize, VERSION};
+use super::{ActingStyle, EngineComponents, FieldKind, Preset, Settings, SoundSize, VERSION};
 use crate::track::{Phone, Viseme};
 
 fn object(properties: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
@@ -51,6 +51,8 @@ pub fn schema() -> Value {
     let profile = Profile::default();
     let pose =
         json!({ "type": "object", "additionalProperties": { "type": "number", "minimum": 0, "maximum": 1 } });
+    let expression = json!({ "type": "object", "additionalProperties": { "type": "number" } });
+    let style = json!({ "enum": ActingStyle::ALL, "default": ActingStyle::default() });
     let mode = || [("mode", json!({ "enum": BlendMode::ALL, "default": BlendMode::default() }))];
     let regions =
         object(profile.regions.iter().map(|(region, config)| (region.key(), group(config, mode()))));
@@ -78,6 +80,8 @@ pub fn schema() -> Value {
         ("poses", object(Viseme::ALL.map(|viseme| (viseme.name(), pose.clone())))),
         ("firmness", object(preset.firmness.iter().map(|(viseme, own)| (viseme.name(), group(own, []))))),
         ("sounds", sounds()),
+        ("acting", group(&preset.acting, [("style", style)])),
+        ("expressions", json!({ "type": "object", "additionalProperties": expression })),
         ("composition", composition),
     ]);
     schema["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();

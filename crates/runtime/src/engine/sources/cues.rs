@@ -1,49 +1,71 @@
 //! Emotion cues, over whatever the emotion layer holds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
+
 use super::{Moment, Source};
-use crate::channel::{Arkit, Channel};
+use crate::channel::Arkit;
 use crate::engine::channels::Channels;
-use crate::engine::cues::Cues;
+use crate::engine::cues::EmotionCue;
 use crate::engine::expression::Expression;
 use crate::engine::inputs::{Inputs, LayerSource};
 use crate::engine::layer::{Layer, PerLayer};
+use crate::engine::preset::Preset;
+use crate::engine::spans::Spans;
+
+/// Of more cues at one time, those that started last show.
+const MOST_AT_ONCE: usize = 16;
+
+#[derive(Debug)]
+struct PlayedCue {
+    cue: EmotionCue,
+    /// For each of [`PlayedCues::indices`], if its expression names that channel.
+    values: Arc<[Option<f32>]>,
+}
 
 #[derive(Debug)]
 struct PlayedCues {
-    cues: Cues,
-    /// For each expression that a cue uses: the indices of its channels, and their values.
-    poses: [Vec<(usize, f32)>; Expression::ALL.len()],
+    cues: Spans<PlayedCue>,
+    /// Of the channels that some cue names.
+    indices: Vec<usize>,
     /// One expression gives way to another as a whole. Curves and sliders keep what a cue does not name.
     is_over_an_expression: bool,
 }
 
-pub(super) fn source(inputs: &Inputs, channels: &mut Channels) -> Option<Arc<dyn Source>> {
+pub(super) fn source(inputs: &Inputs, preset: &Preset, channels: &mut Channels) -> Option<Arc<dyn Source>> {
     let emotions = &inputs.cues.emotions;
     if emotions.is_empty() {
         return None;
     }
-    let poses = Expression::ALL.map(|expression| {
-        if !emotions.iter().any(|cue| cue.expression == expression) {
-            Vec::new()
-        } else if expression == Expression::Neutral {
-            expressive_channels()
-                .iter()
-                .filter_map(|channel| Some((channels.index_of(channel)?, 0.0)))
-                .collect()
-        } else {
-            expression.pose().iter().map(|(channel, &value)| (channels.drive(channel), value)).collect()
-        }
-    });
-    let is_over_an_expression = matches!(inputs.emotion.source, LayerSource::Expression(_));
-    Some(Arc::new(PlayedCues { cues: inputs.cues.clone(), poses, is_over_an_expression }))
+    let used: BTreeSet<_> = emotions.iter().map(|cue| cue.expression).collect();
+    let poses: Vec<_> = used.iter().map(|&expression| placed_pose(expression, preset, channels)).collect();
+    let indices = BTreeSet::from_iter(poses.iter().flat_map(BTreeMap::keys).copied());
+    let values_of =
+        |pose: &BTreeMap<usize, f32>| indices.iter().map(|index| pose.get(index).copied()).collect();
+    let values: BTreeMap<_, Arc<[_]>> = used.into_iter().zip(poses.iter().map(values_of)).collect();
+    let played = |cue: &EmotionCue| {
+        (cue.shown_s(), PlayedCue { cue: cue.clone(), values: values[&cue.expression].clone() })
+    };
+    Some(Arc::new(PlayedCues {
+        cues: emotions.iter().map(played).collect(),
+        indices: indices.into_iter().collect(),
+        is_over_an_expression: matches!(inputs.emotion.source, LayerSource::Expression(_)),
+    }))
 }
 
-/// What a neutral cue relaxes: all that some expression moves.
-fn expressive_channels() -> BTreeSet<Channel> {
-    Expression::ALL.into_iter().flat_map(|expression| expression.pose().into_keys()).collect()
+/// By channel index. A neutral cue relaxes all that some expression moves.
+fn placed_pose(expression: Expression, preset: &Preset, channels: &mut Channels) -> BTreeMap<usize, f32> {
+    if expression == Expression::Neutral {
+        let poses = preset.all_expressions().into_iter().filter_map(|other| preset.pose_of(other));
+        return poses
+            .flatten()
+            .filter_map(|(channel, _)| Some((channels.index_of(&channel)?, 0.0)))
+            .collect();
+    }
+    let pose = preset.pose_of(expression).unwrap_or_default();
+    pose.iter().map(|(channel, &value)| (channels.drive(channel), value)).collect()
 }
 
 impl Source for PlayedCues {
@@ -52,31 +74,41 @@ impl Source for PlayedCues {
     }
 
     fn add_to(&self, layers: &mut [PerLayer<f32>], moment: &Moment) {
-        let cues = self.cues.emotions_near(moment.audio_s);
-        let presence: f32 = cues.iter().map(|cue| cue.presence(moment.audio_s)).sum();
-        if presence == 0.0 {
+        let near = self.cues.at(moment.audio_s).rev().take(MOST_AT_ONCE);
+        let shown: ArrayVec<_, MOST_AT_ONCE> =
+            near.map(|played| (played, played.cue.presence(moment.audio_s))).collect();
+        if shown.is_empty() {
             return;
         }
-        // Expressions move only ARKit channels.
-        let mut covered = [0.0; Arkit::COUNT];
-        let mut added = [0.0; Arkit::COUNT];
-        for cue in cues {
-            let share = cue.presence(moment.audio_s) / presence.max(1.0);
-            for &(index, value) in &self.poses[cue.expression as usize] {
-                covered[index] += share;
-                added[index] += value * share * cue.strength as f32;
+        if self.is_over_an_expression {
+            let presence: f32 = shown.iter().map(|(_, presence)| presence).sum();
+            for channel in &mut *layers {
+                channel[Layer::Emotion] *= (1.0 - presence).max(0.0);
             }
         }
-        if self.is_over_an_expression {
-            covered.fill(presence);
-        }
-        for (arkit, channel) in Arkit::ALL.into_iter().zip(layers) {
-            let under = channel[Layer::Emotion];
-            let cued = under * (1.0 - covered[arkit as usize]).max(0.0) + added[arkit as usize];
-            // A cue may lower the lids, but never holds them open through a blink.
-            let is_blink =
-                matches!(arkit, Arkit::EyeBlinkLeft | Arkit::EyeBlinkRight) && !self.is_over_an_expression;
-            channel[Layer::Emotion] = if is_blink { cued.max(under) } else { cued };
+        for (place, &index) in self.indices.iter().enumerate() {
+            let mut covered = 0.0;
+            let mut added = 0.0;
+            for &(played, presence) in &shown {
+                let Some(value) = played.values[place] else { continue };
+                // Cues that overlap share only the channels that both name. One that follows another takes all.
+                let rivals = shown
+                    .iter()
+                    .filter(|(other, _)| other.values[place].is_some() || !other.cue.overlaps(&played.cue));
+                let share = presence / rivals.map(|(_, presence)| presence).sum::<f32>().max(1.0);
+                covered += share;
+                added += value * share * played.cue.strength as f32;
+            }
+            let under = layers[index][Layer::Emotion];
+            layers[index][Layer::Emotion] = if self.is_over_an_expression {
+                under + added
+            } else {
+                let cued = under * (1.0 - covered).max(0.0) + added;
+                // A cue may lower the lids, but never holds them open through a blink.
+                let is_blink =
+                    index == Arkit::EyeBlinkLeft as usize || index == Arkit::EyeBlinkRight as usize;
+                if is_blink { cued.max(under) } else { cued }
+            };
         }
     }
 }

@@ -5,18 +5,30 @@ use std::sync::Arc;
 use super::{Moment, Source};
 use crate::engine::channels::Channels;
 use crate::engine::curves::Curves;
-use crate::engine::inputs::{LayerInput, LayerSource};
+use crate::engine::inputs::{LayerInput, LayerSource, Placement};
 use crate::engine::layer::{Layer, PerLayer};
+use crate::engine::preset::Preset;
 
-pub(super) fn source(layer: Layer, input: &LayerInput, channels: &mut Channels) -> Option<Arc<dyn Source>> {
+pub(super) fn source(
+    layer: Layer,
+    input: &LayerInput,
+    preset: &Preset,
+    channels: &mut Channels,
+) -> Option<Arc<dyn Source>> {
     let strength = input.strength;
     let (name, pose) = match &input.source {
         LayerSource::Off => return None,
-        LayerSource::Expression(expression) => ("Expression", expression.pose()),
+        LayerSource::Expression(expression) => ("Expression", preset.pose_of(*expression)?),
         LayerSource::Sliders(pose) => ("Sliders", pose.clone()),
         LayerSource::Curves { curves, .. } => {
             let indices = curves.channels().iter().map(|channel| channels.drive(channel)).collect();
-            return Some(Arc::new(PlayedCurves { layer, curves: Arc::clone(curves), indices, strength }));
+            return Some(Arc::new(PlayedCurves {
+                layer,
+                curves: Arc::clone(curves),
+                indices,
+                strength,
+                placement: input.placement,
+            }));
         }
     };
     let values = pose.iter().map(|(channel, value)| (channels.drive(channel), value * strength)).collect();
@@ -50,6 +62,7 @@ struct PlayedCurves {
     /// Of each of the curves' channels.
     indices: Vec<usize>,
     strength: f32,
+    placement: Placement,
 }
 
 impl Source for PlayedCurves {
@@ -58,8 +71,10 @@ impl Source for PlayedCurves {
     }
 
     fn add_to(&self, layers: &mut [PerLayer<f32>], moment: &Moment) {
-        for (&index, value) in self.indices.iter().zip(self.curves.sample(moment.audio_s)) {
-            layers[index][self.layer] += value * self.strength;
+        let strength = self.strength * self.placement.presence(moment.audio_s);
+        let take_s = moment.audio_s - self.placement.slip_s;
+        for (&index, value) in self.indices.iter().zip(self.curves.sample(take_s)) {
+            layers[index][self.layer] += value * strength;
         }
     }
 }

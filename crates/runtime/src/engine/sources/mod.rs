@@ -1,19 +1,24 @@
 //! What fills the layers. A new source is a file here, and a line in [`of_line`].
 
+pub(super) mod acting;
 mod cues;
+pub(super) mod expressed;
 pub(super) mod fed;
 mod input;
+pub(super) mod overriding;
 pub(super) mod speech;
 
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use super::acting::Bearing;
 use super::channels::Channels;
+use super::compiled::Compiled;
 use super::inputs::Inputs;
 use super::layer::{Layer, PerLayer};
 use super::motion::PartLevels;
 use crate::track::Viseme;
-use speech::SpeechPoses;
+use expressed::Expressing;
 
 /// What the track says at one instant.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +30,9 @@ pub(super) struct Moment {
     pub levels: PartLevels,
     pub speech_factor: f32,
     pub seal: f32,
+    pub bearing: Bearing,
+    /// How far the host's expression has faded in.
+    pub expressed: f32,
 }
 
 /// Something that puts values on a layer. What it puts there depends only on the moment.
@@ -36,22 +44,26 @@ pub(super) trait Source: Debug + Send + Sync {
     fn add_to(&self, layers: &mut [PerLayer<f32>], moment: &Moment);
 }
 
-/// A line's sources, in the order in which they act. Each marks the channels that it drives.
+/// A line's sources, in the order in which they act. Each marks the channels that it drives. What a host
+/// feeds comes after them, and then an eased Override and the acting.
 pub(super) fn of_line(
-    poses: &Arc<SpeechPoses>,
+    compiled: &Compiled,
     inputs: &Inputs,
+    expressing: Option<&Expressing>,
     channels: &mut Channels,
 ) -> Vec<Arc<dyn Source>> {
+    let preset = &compiled.preset;
     let mut sources = Vec::new();
     if !inputs.silenced[Layer::LipSync] {
-        sources.push(speech::source(poses, channels));
+        sources.push(speech::source(&compiled.poses, channels));
     }
     if !inputs.silenced[Layer::Emotion] {
-        sources.extend(input::source(Layer::Emotion, &inputs.emotion, channels));
-        sources.extend(cues::source(inputs, channels));
+        sources.extend(input::source(Layer::Emotion, &inputs.emotion, preset, channels));
+        sources.extend(cues::source(inputs, preset, channels));
+        sources.extend(expressing.map(|expressing| expressing.source(channels)));
     }
     if !inputs.silenced[Layer::Custom] {
-        sources.extend(input::source(Layer::Custom, &inputs.custom, channels));
+        sources.extend(input::source(Layer::Custom, &inputs.custom, preset, channels));
     }
     sources
 }
