@@ -1,10 +1,13 @@
 //! Turning another tool's timed labels into a track. Errors are causes, which the reader places in its file.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::text::{excerpt, some_of};
 use super::{Content, FormatError, Import};
-use crate::track::{Event, MAX_EVENTS, MAX_SECONDS, Track, TrackError, Viseme, Word};
+use crate::track::{
+    Accent, Event, MAX_EVENTS, MAX_SECONDS, Phrase, Prosody, Track, TrackError, Viseme, Word,
+};
 use mouthpiece_speech::median::median;
 
 pub(super) const OUT_OF_ORDER: &str = "its events were out of time order, and have been sorted";
@@ -14,6 +17,7 @@ pub(super) const OUT_OF_ORDER: &str = "its events were out of time order, and ha
 pub(super) struct Cues {
     track: Track,
     events: Vec<Event>,
+    prosody: Prosody,
     unknown: BTreeMap<String, usize>,
     /// Where the newest span ends, and the shortest gap after it that is a pause.
     open_span: Option<(f64, f64)>,
@@ -94,6 +98,30 @@ impl Cues {
         Ok(())
     }
 
+    pub(crate) fn add_accent(&mut self, at_s: f64, strength: f64) -> Result<(), String> {
+        if !(0.0..=1.0).contains(&strength) {
+            return Err(format!("its strength is {strength}; it goes from 0 to 1"));
+        } else if self.prosody.accents.len() == MAX_EVENTS {
+            return Err(TrackError::TooManyEvents.to_string());
+        }
+        self.prosody.accents.push(Accent { sample: self.sample_at(at_s)?, strength: strength as f32 });
+        Ok(())
+    }
+
+    pub(crate) fn add_phrase(&mut self, span_s: Range<f64>, rise: f64) -> Result<(), String> {
+        let start = self.sample_at(span_s.start)?;
+        let end = self.sample_at(span_s.end)?;
+        if end < start {
+            return Err(format!("it ends at {} s, before it starts", span_s.end));
+        } else if !(-1.0..=1.0).contains(&rise) {
+            return Err(format!("its rise is {rise}; it goes from -1 to 1"));
+        } else if self.prosody.phrases.len() == MAX_EVENTS {
+            return Err(TrackError::TooManyEvents.to_string());
+        }
+        self.prosody.phrases.push(Phrase { start, end, rise: rise as f32 });
+        Ok(())
+    }
+
     /// The audio lasts at least until here.
     pub(crate) fn end_at(&mut self, end_s: f64) {
         let end = self.track.sample_at(end_s.min(MAX_SECONDS as f64));
@@ -115,6 +143,7 @@ impl Cues {
             self.warnings.push(OUT_OF_ORDER.into());
         }
         self.track.add_batch(self.events)?;
+        self.track.set_prosody(self.prosody);
         self.track.words.sort_by_key(|word| word.samples.start);
         self.warnings.extend(absurd_pace(&self.track));
         Ok(Import { warnings: self.warnings, ..Import::new(format, Content::Track(self.track)) })

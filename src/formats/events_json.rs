@@ -7,7 +7,7 @@ use serde_json::json;
 use super::cues::Cues;
 use super::json::{Json, List, each};
 use super::{Export, FormatError, Import};
-use crate::track::{Event, Viseme};
+use crate::track::{Accent, Event, Phrase, Viseme};
 
 const VERSION: u64 = 1;
 const OFFSET: &[&str] = &["sample_offset"];
@@ -41,6 +41,13 @@ fn read_events(file: &Json, events: List) -> Result<Import, FormatError> {
     })?;
     each(file.list(&["words"]).unwrap_or_default(), "word", |word| {
         cues.add_word(word.number(&["start"])? / rate, word.number(&["end"])? / rate, &word.text(&["text"])?)
+    })?;
+    each(file.list(&["accents"]).unwrap_or_default(), "accent", |accent| {
+        cues.add_accent(accent.number(&["sample"])? / rate, accent.number_or(&["strength"], 1.0)?)
+    })?;
+    each(file.list(&["phrases"]).unwrap_or_default(), "phrase", |phrase| {
+        let span_s = phrase.number(&["start"])? / rate..phrase.number(&["end"])? / rate;
+        cues.add_phrase(span_s, phrase.number_or(&["rise"], 0.0)?)
     })?;
     if file.has(&["end_sample"]) {
         cues.end_at(file.number(&["end_sample"])? / rate);
@@ -85,6 +92,16 @@ pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatEr
             format!("{{ \"start\": {start}, \"end\": {end}, \"text\": {} }}", json!(word.text.as_str()))
         });
         write_list(out, "words", words)?;
+    }
+    if !track.prosody.is_empty() {
+        let prosody = track.prosody.placed(moved);
+        let accent =
+            |Accent { sample, strength }| format!("{{ \"sample\": {sample}, \"strength\": {strength:?} }}");
+        write_list(out, "accents", prosody.accents.into_iter().map(accent))?;
+        let phrase = |Phrase { start, end, rise }| {
+            format!("{{ \"start\": {start}, \"end\": {end}, \"rise\": {rise:?} }}")
+        };
+        write_list(out, "phrases", prosody.phrases.into_iter().map(phrase))?;
     }
     Ok(writeln!(out, "\n}}")?)
 }

@@ -107,8 +107,11 @@ impl Chunk {
         let hear = |frame: usize| {
             let mut heard = Frame::new(&scores[frame - seen_start], levels_db[frame]);
             heard.brightness_db = brightness_db[frame].round() as i8;
-            if heard.likeliest().is_vowel() {
-                heard.periodicity_percent = periodicity::percent(&self.samples, first + frame);
+            if heard.likeliest().is_vowel()
+                && let Some(measured) = periodicity::measure(&self.samples, first + frame)
+            {
+                heard.periodicity_percent = Some(measured.percent);
+                heard.pitch_steps = measured.pitch_steps;
             }
             heard
         };

@@ -20,6 +20,8 @@ pub(crate) struct Frame {
     pub brightness_db: i8,
     /// How closely the sound repeats itself. It is measured only where a vowel is likeliest.
     pub periodicity_percent: Option<u8>,
+    /// See [`crate::periodicity::Periodicity`].
+    pub pitch_steps: u8,
 }
 
 static PROBABILITY_OF_COST: LazyLock<[f32; 256]> =
@@ -37,7 +39,7 @@ impl Frame {
     }
 
     fn of_costs(costs: [u8; Phone::COUNT], level_db: i8) -> Self {
-        Self { costs, level_db, brightness_db: 0, periodicity_percent: None }
+        Self { costs, level_db, brightness_db: 0, periodicity_percent: None, pitch_steps: 0 }
     }
 
     #[cfg(test)]

@@ -33,6 +33,7 @@ mod live;
 pub mod median;
 mod network;
 mod periodicity;
+mod prosody;
 mod recognition;
 mod resampler;
 mod retuning;

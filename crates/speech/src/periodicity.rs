@@ -1,6 +1,6 @@
-//! How closely a sound repeats itself, which tells a voice from a whisper.
+//! How closely a sound repeats itself, which tells a voice from a whisper, and how often, which is its pitch.
 
-use crate::features::FRAME_SAMPLES;
+use crate::features::{FRAME_SAMPLES, SAMPLE_RATE};
 
 /// Samples are summed in groups of this many, which leaves 4 kHz. The rest count at that rate.
 const GROUP_SAMPLES: usize = 4;
@@ -10,10 +10,23 @@ const WINDOW: usize = 12 * LANES;
 const SHORTEST_LAG: usize = 8;
 const LONGEST_LAG: usize = 67;
 const SPAN: usize = WINDOW + LONGEST_LAG;
+/// A sound repeats at every multiple of its period, so the first lag that is nearly the best is taken.
+const NEARLY_BEST: f32 = 0.88;
+/// Pitch counts from here, in these steps.
+const LOWEST_HZ: f32 = 55.0;
+pub(crate) const PITCH_STEPS_PER_SEMITONE: f32 = 4.0;
 
-/// The best correlation of the sound around a frame with itself a little later. Voiced vowels have
-/// about 90, and whispered ones about 40. A frame at the very edge of `samples` has none.
-pub(crate) fn percent(samples: &[f32], frame: usize) -> Option<u8> {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Periodicity {
+    /// The best correlation of the sound with itself a little later. Voiced vowels have about 90, and
+    /// whispered ones about 40.
+    pub percent: u8,
+    /// It means something only in a voiced sound.
+    pub pitch_steps: u8,
+}
+
+/// Of the sound around a frame. One at the very edge of `samples` has none.
+pub(crate) fn measure(samples: &[f32], frame: usize) -> Option<Periodicity> {
     let centre = frame * FRAME_SAMPLES + FRAME_SAMPLES / 2;
     let start = centre.checked_sub(SPAN * GROUP_SAMPLES / 2)?;
     let (groups, _) = samples.get(start..start + SPAN * GROUP_SAMPLES)?.as_chunks::<GROUP_SAMPLES>();
@@ -24,9 +37,26 @@ pub(crate) fn percent(samples: &[f32], frame: usize) -> Option<u8> {
     let now = &low[..WINDOW];
     let power_now = dot(now, now);
     let correlation = |later: &[f32]| dot(now, later) / (power_now * dot(later, later)).sqrt();
+    let by_lag: [f32; LONGEST_LAG - SHORTEST_LAG + 1] =
+        std::array::from_fn(|index| correlation(&low[SHORTEST_LAG + index..][..WINDOW]));
     // `max` passes over the NaN that silence gives.
-    let best = low[SHORTEST_LAG..].windows(WINDOW).map(correlation).fold(0.0, f32::max);
-    Some((100.0 * best.min(1.0)).round() as u8)
+    let best = by_lag.into_iter().fold(0.0, f32::max);
+    let hz = period(&by_lag).map_or(LOWEST_HZ, |lag| SAMPLE_RATE as f32 / GROUP_SAMPLES as f32 / lag);
+    Some(Periodicity {
+        percent: (100.0 * best.min(1.0)).round() as u8,
+        pitch_steps: (12.0 * PITCH_STEPS_PER_SEMITONE * libm::log2f(hz / LOWEST_HZ)).round() as u8,
+    })
+}
+
+/// The lags are too coarse for a high voice, so each peak is placed by a parabola through three of them.
+fn period(by_lag: &[f32]) -> Option<f32> {
+    let peaks = by_lag.array_windows().enumerate().filter_map(|(index, &[before, peak, after])| {
+        let shift = 0.5 * (before - after) / (before - 2.0 * peak + after);
+        let lag = (SHORTEST_LAG + index + 1) as f32 + shift;
+        (peak > before && peak >= after).then_some((lag, peak - 0.25 * (before - after) * shift))
+    });
+    let best = peaks.clone().map(|(_, height)| height).fold(0.0, f32::max);
+    peaks.into_iter().find(|&(_, height)| height >= NEARLY_BEST * best).map(|(lag, _)| lag)
 }
 
 /// In lanes, so that it vectorises.
@@ -41,6 +71,20 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn percent(samples: &[f32], frame: usize) -> Option<u8> {
+        measure(samples, frame).map(|measured| measured.percent)
+    }
+
+    #[test]
+    fn the_pitch_of_a_buzz_is_found_within_half_a_semitone() {
+        for semitones in 3..36 {
+            let hz = 55.0 * 2f32.powf(semitones as f32 / 12.0);
+            let saw: Vec<f32> = (0..1600).map(|sample| (sample as f32 * hz / 16_000.0).fract()).collect();
+            let steps = measure(&saw, 5).unwrap().pitch_steps;
+            assert!(steps.abs_diff(4 * semitones) <= 2, "{hz} Hz: {steps}");
+        }
+    }
 
     #[test]
     fn a_buzz_of_any_pitch_repeats_and_noise_does_not() {

@@ -4,7 +4,7 @@ use mouthpiece_runtime::track::{Event, Phone, Track, Viseme, Word};
 
 use crate::hearing::{Heard, hear};
 use crate::segments::{self, Segment};
-use crate::{Error, doubts, emphasis, transcript};
+use crate::{Error, doubts, emphasis, prosody, transcript};
 
 const BLOCK_SAMPLES: usize = 16_384;
 
@@ -20,7 +20,7 @@ pub struct Options<'a> {
 /// What the mouth does in a recording.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recognition {
-    /// Its events, words and doubts, in samples of the recording.
+    /// Its events, words, accents, phrases and doubts, in samples of the recording.
     pub track: Track,
     /// Sentences for the user: where the transcript does not match, and where loud sound stays at rest.
     pub notes: Vec<String>,
@@ -49,6 +49,8 @@ impl Heard {
         track.end_sample = Some(self.sample_count);
         let word = |(frames, text)| Word { samples: self.samples_of(frames), text };
         track.words = aligned.words.into_iter().map(word).collect();
+        let in_frames = prosody::find(&segments, &self.frames);
+        track.set_prosody(in_frames.placed(|frame| self.sample_at(frame as usize)));
 
         let mut notes = aligned.notes;
         if track.events().iter().all(Event::is_rest) {

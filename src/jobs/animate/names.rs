@@ -28,6 +28,7 @@ pub(super) fn restore(drawn: &Track, source: &Track) -> Track {
     let words =
         source.words.iter().map(|word| Word { samples: moved(&word.samples), ..word.clone() }).collect();
     let doubts = source.doubts.iter().map(moved).collect();
+    track.prosody = source.prosody.placed(|sample| track.sample_at(source.seconds(sample)));
     track.words = words;
     track.doubts = doubts;
     track
