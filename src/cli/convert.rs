@@ -1,20 +1,22 @@
 //! `analyze` and `export`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::look::find_line;
-use super::output::{Output, Purpose};
+use super::output::{self, Output, Purpose};
 use super::source::{Hearing, Reading};
 use super::{Failure, refuse_given, report};
 use crate::audio;
 use crate::formats::{self, Guard};
-use crate::jobs::batch::Plan;
+use crate::jobs::batch::{CastExport, Plan, Tally};
 use crate::jobs::convert::{Conversion, Input};
 use crate::jobs::line::{self, Recipe, Transcript};
-use crate::jobs::open;
-use crate::project::file;
+use crate::jobs::{endings, open};
+use crate::progress::Progress;
+use crate::project::{Character, Document, LineId, file};
 
 #[derive(Args)]
 pub(super) struct Analyze {
@@ -37,6 +39,12 @@ pub(super) struct Export {
     /// Of a project, only this line, by id, name or number
     #[arg(long, value_name = "NAME")]
     line: Option<String>,
+    /// Of a project, only this character's lines
+    #[arg(long, value_name = "NAME", conflicts_with = "line")]
+    character: Vec<String>,
+    /// Of a project, only the lines that have changed since they were last exported into that folder; prints the files that it wrote
+    #[arg(long, alias = "only-changed")]
+    changed: bool,
     #[command(flatten)]
     reading: Reading,
     /// The track's audio, which sets the length and is checked against it
@@ -69,7 +77,12 @@ impl Export {
         if let Some(project) = self.inputs.iter().find(|path| file::is_project(path)) {
             return self.run_project(project);
         }
-        refuse_given(&[("--line", self.line.is_some())], "it is for a project")?;
+        let of_a_project = [
+            ("--line", self.line.is_some()),
+            ("--character", !self.character.is_empty()),
+            ("--changed", self.changed),
+        ];
+        refuse_given(&of_a_project, "it is for a project")?;
         if !is_one_file(&self.inputs) {
             let of_one_line = [("--audio", self.audio.is_some()), ("--text", self.hearing.text.is_some())];
             refuse_given(&of_one_line, "it is for one input")?;
@@ -102,8 +115,17 @@ impl Export {
             Some(name) => Some(find_line(&project, name)?),
             None => (project.lines().count() == 1).then(|| &**project.line()),
         };
-        let is_batch = self.output.is_batch(only.is_some())?;
-        let conversion_for = |character| {
+        let chosen = match only {
+            _ if !self.character.is_empty() => Some(lines_of_characters(&project, &self.character)?),
+            Some(line) if self.line.is_some() => Some([line.id.clone()].into()),
+            _ => None,
+        };
+        // A cast goes into a folder, however few its lines.
+        let names_no_file =
+            self.output.path().is_some_and(|path| !endings::names_a_file(path) && !path.is_file());
+        let wants_folder = self.changed || (project.has_cast() && self.line.is_none() && names_no_file);
+        let is_batch = self.output.is_batch(only.is_some() && !wants_folder)?;
+        let conversion_for = |character: &Character| {
             self.output.conversion(Purpose::Export, is_batch, Recipe::default(), Some((&project, character)))
         };
         let mut guard = project.guard();
@@ -119,25 +141,67 @@ impl Export {
             )));
         };
         let extension = self.output.exporter(Purpose::Export, is_batch)?.extension;
-        let mut failed = Vec::new();
-        for (character, plan) in Plan::of_project(&project, only.map(|line| &line.id), folder, extension) {
-            match conversion_for(character)
-                .and_then(|conversion| self.output.run_plan(&conversion, &plan, guard.clone()))
-            {
-                // One character's missing face does not hold up the others' lines.
-                Err(failure @ (Failure::File(_) | Failure::Other(_))) if project.has_cast() => {
-                    report::message("error", format_args!("{}: {failure}", character.label()));
-                    failed.push(character.label());
-                }
-                result => result?,
-            }
+        let progress = Progress::default();
+        let export = CastExport {
+            document: &project,
+            lines: chosen.as_ref(),
+            folder,
+            extension,
+            guard: self.output.complete(guard),
+            only_changed: self.changed,
+            progress: &progress,
+        };
+        let tally = report::with_bar(&progress, || {
+            export.run(conversion_for, |outcome| output::report_outcome(&outcome))
+        })?;
+        report::warnings(&tally.warnings);
+        if self.changed {
+            report::to_stdout(|out| {
+                Ok(tally.written.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?)
+            })?;
+            report::message("exported", tally.summary());
         }
-        if failed.is_empty() {
-            Ok(())
-        } else {
-            Err(Failure::Other(format!("not every line was exported for {}", failed.join(", "))))
-        }
+        conclude(tally, project.has_cast())
     }
+}
+
+fn conclude(tally: Tally<Failure>, has_cast: bool) -> Result<(), Failure> {
+    let mut left_out = Vec::new();
+    for (character, failure) in tally.left_out {
+        if !has_cast || matches!(failure, Failure::Usage(_)) {
+            return Err(failure);
+        }
+        report::message("error", format_args!("{character}: {failure}"));
+        left_out.push(character);
+    }
+    let mut causes = Vec::new();
+    if tally.failed > 0 {
+        causes.push(format!("{} of {} files failed", tally.failed, tally.total));
+    }
+    if !left_out.is_empty() {
+        causes.push(format!("no line was exported for {}", left_out.join(", ")));
+    }
+    if causes.is_empty() { Ok(()) } else { Err(Failure::Other(causes.join("; "))) }
+}
+
+/// Names are taken in any letter case.
+fn lines_of_characters(project: &Document, names: &[String]) -> Result<HashSet<LineId>, Failure> {
+    let mut lines = HashSet::new();
+    for name in names {
+        let named = project
+            .characters()
+            .iter()
+            .filter(|each| each.label().to_lowercase() == name.trim().to_lowercase());
+        let named = Vec::from_iter(named);
+        if named.is_empty() {
+            let cast = formats::some_of(project.characters().iter().map(|each| each.label()));
+            return Err(Failure::Usage(format!("the project has no character `{name}`; it has {cast}")));
+        }
+        lines.extend(
+            named.iter().flat_map(|character| project.lines_of(character.id)).map(|line| line.id.clone()),
+        );
+    }
+    Ok(lines)
 }
 
 fn is_one_file(inputs: &[PathBuf]) -> bool {

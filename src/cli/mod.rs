@@ -1,14 +1,18 @@
 //! The command line. It parses arguments and prints; the work is in [`crate::jobs`].
 
+mod cast;
+mod check;
 mod convert;
 mod face;
 mod fit;
+mod import;
 mod look;
 mod monitor;
 mod output;
 mod render;
 mod report;
 pub mod rhubarb;
+
 mod source;
 mod values;
 
@@ -25,7 +29,7 @@ use crate::jobs::line::Recipe;
 #[derive(Parser)]
 #[command(name = "mouthpiece", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// Any mix of audio, track, face, preset, curve, project and capture files to open in the studio; none opens the demo
+    /// Any mix of audio, track, face, preset, curve, script, project and capture files to open in the studio; none opens the demo
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(subcommand)]
@@ -39,6 +43,10 @@ enum Command {
     Analyze(convert::Analyze),
     /// Write tracks in another format, or bake them into channel curves
     Export(convert::Export),
+    /// Make or update a project from the writers' CSV or XLSX, or from a folder of recordings
+    Import(import::Import),
+    /// Report a project's problems as CSV or JSON, and fail if a line cannot ship
+    Check(check::Check),
     /// Fit a preset to recordings and their facial captures, so that new lines move like that actor
     Fit(fit::Fit),
     /// Measure how early or late a track is against its audio, and whether it drifts
@@ -95,6 +103,8 @@ pub fn main() -> ExitCode {
         None => open_studio(arguments.files),
         Some(Command::Analyze(analyze)) => analyze.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Import(import)) => import.run(),
+        Some(Command::Check(check)) => check.run(),
         Some(Command::Fit(fit)) => fit.run(),
         Some(Command::Monitor(monitor)) => monitor.run(),
         Some(Command::DemoGame(game)) => game.run(),

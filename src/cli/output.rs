@@ -63,6 +63,14 @@ fn parse_full_weight(text: &str) -> Result<f64, String> {
     parse_within(text, 0.01, 1000.0)
 }
 
+pub(super) fn report_outcome(outcome: &Outcome) {
+    match outcome {
+        Outcome::Done { warnings, .. } => report::warnings(warnings),
+        Outcome::Kept { warning } => report::message("warning", warning),
+        Outcome::Failed(error) => report::message("error", error),
+    }
+}
+
 /// Which command is running. They differ in what they write unasked.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -151,7 +159,7 @@ impl Output {
         })
     }
 
-    fn complete(&self, mut guard: Guard) -> Guard {
+    pub fn complete(&self, mut guard: Guard) -> Guard {
         guard.protect(self.look.files());
         guard.force = self.force;
         guard
@@ -181,16 +189,12 @@ impl Output {
         let total = plan.items.len() + plan.failures.len();
         let bar = indicatif::ProgressBar::new(plan.items.len() as u64);
         let failed = AtomicUsize::new(plan.failures.len());
-        let batch = Batch { conversion, guard: self.complete(guard), progress: &Progress::default() };
+        let batch =
+            Batch { conversion, settings: None, guard: self.complete(guard), progress: &Progress::default() };
         batch.run(plan, |outcome| {
-            match outcome {
-                Outcome::Done { warnings } if warnings.is_empty() => {}
-                Outcome::Done { warnings } => bar.suspend(|| report::warnings(&warnings)),
-                Outcome::Kept { warning } => bar.suspend(|| report::message("warning", warning)),
-                Outcome::Failed(error) => {
-                    failed.fetch_add(1, Relaxed);
-                    bar.suspend(|| report::message("error", error));
-                }
+            failed.fetch_add(usize::from(matches!(outcome, Outcome::Failed(_))), Relaxed);
+            if !matches!(&outcome, Outcome::Done { warnings, .. } if warnings.is_empty()) {
+                bar.suspend(|| report_outcome(&outcome));
             }
             bar.inc(1);
         })?;

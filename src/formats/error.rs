@@ -37,6 +37,10 @@ pub enum FormatError {
          in the studio, choose Reanalyse or Accept for that line"
     )]
     Retake(&'static str),
+    #[error("the script names it as a new take, but it is missing, and the line's track is for the old one")]
+    AwaitedRetake,
+    #[error("it is not Unicode; save it as CSV UTF-8 or as XLSX, or say which encoding it is in")]
+    NotUnicode,
     #[error("{0}")]
     Invalid(String),
     /// In none of our formats, which a search through a folder passes over.
@@ -70,6 +74,11 @@ pub struct FileError {
 impl FileError {
     pub fn new(path: &Path, cause: impl Into<String>) -> Self {
         Self { path: path.to_owned(), cause: FormatError::invalid(cause) }
+    }
+
+    /// Whether the work was only stopped.
+    pub(crate) fn is_cancel(&self) -> bool {
+        matches!(self.cause, FormatError::Cancelled(_) | FormatError::Audio(AudioError::Cancelled(_)))
     }
 }
 

@@ -63,6 +63,7 @@ use crate::engine::Preset;
 use json::Json;
 use text::Text;
 pub use text::number;
+pub(crate) use text::{as_cell, some_of};
 pub(crate) use transcript::TRANSCRIPT_EXTENSIONS;
 pub use transcript::clean_transcript;
 

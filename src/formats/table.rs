@@ -10,6 +10,8 @@ use super::{FormatError, columns};
 
 /// How many rows may stand above the first one that a reader knows.
 const MAX_TITLE_ROWS: usize = 20;
+pub(super) const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 const SEPARATORS: [char; 5] = ['\t', ';', ',', '|', ' '];
 
 /// A row that has something in it.
@@ -50,6 +52,13 @@ pub(super) struct Rows<'a> {
     rest: &'a str,
     line: u64,
     pub separator: char,
+    /// Its cells are sentences, so `#` opens no comment, and a cell's second line may look like anything.
+    holds_prose: bool,
+}
+
+/// Every row of a table of sentences.
+pub(super) fn prose_rows<'a>(text: &'a Text, separator: char) -> Rows<'a> {
+    Rows { rest: text.as_str(), line: 0, separator, holds_prose: true }
 }
 
 impl<'a> Iterator for Rows<'a> {
@@ -94,7 +103,7 @@ impl<'a> Rows<'a> {
             let Some(is_comment) = row.cells().find(|cell| !cell.is_empty()).map(is_comment) else {
                 continue;
             };
-            row.is_comment = is_comment;
+            row.is_comment = is_comment && !self.holds_prose;
             return Some(row);
         }
         None
@@ -132,8 +141,13 @@ impl<'a> Rows<'a> {
         let cell = &opened[..length];
         let after = opened[length + 1..].trim_start_matches(is_padding);
         let is_closed = after.is_empty() || after.starts_with([self.separator, '\n']);
-        let is_ditto = cell.starts_with([self.separator, '\n']);
-        if !is_closed || is_ditto || cell.split('\n').skip(1).any(|line| self.looks_like_row(line, column)) {
+        let is_stray = if self.holds_prose {
+            cell.starts_with(self.separator) && cell.contains('\n')
+        } else {
+            let is_ditto = cell.starts_with([self.separator, '\n']);
+            is_ditto || cell.split('\n').skip(1).any(|line| self.looks_like_row(line, column))
+        };
+        if !is_closed || is_stray {
             return None;
         }
         self.line += cell.matches('\n').count() as u64;
@@ -151,8 +165,7 @@ impl<'a> Rows<'a> {
 
 /// A spreadsheet's `#DIV/0!` is a lost value, and must be reported.
 fn is_comment(first_cell: &str) -> bool {
-    let errors = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
-    first_cell.starts_with('#') && !errors.contains(&first_cell) || first_cell.starts_with("```")
+    first_cell.starts_with('#') && !SPREADSHEET_ERRORS.contains(&first_cell) || first_cell.starts_with("```")
 }
 
 pub(super) struct Table<'a> {
@@ -169,7 +182,7 @@ pub(super) fn find<'a>(text: &'a Text, is_first: &dyn Fn(&Row) -> bool) -> Optio
         return None;
     }
     let under = |separator: char| {
-        let rows = Rows { rest: text.as_str(), line: 0, separator };
+        let rows = Rows { rest: text.as_str(), line: 0, separator, holds_prose: false };
         let mut table = Table { above: Vec::new(), comment: None, rows };
         while table.above.len() < MAX_TITLE_ROWS {
             let mut below = table.rows.clone();

@@ -159,7 +159,7 @@ pub(super) fn excerpt(text: &str) -> String {
 }
 
 /// The first few of many names, for a message.
-pub(super) fn some_of(names: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn some_of(names: impl IntoIterator<Item = String>) -> String {
     let mut names = names.into_iter();
     let shown = names.by_ref().take(12).collect::<Vec<_>>().join(", ");
     match names.count() {
@@ -169,7 +169,7 @@ pub(super) fn some_of(names: impl IntoIterator<Item = String>) -> String {
 }
 
 /// Keeps a spreadsheet from running a name as a formula.
-pub(super) fn as_cell(name: &str) -> Cow<'_, str> {
+pub(crate) fn as_cell(name: &str) -> Cow<'_, str> {
     if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}").into() } else { name.into() }
 }
 

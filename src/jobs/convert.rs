@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::folder::file_name_for;
 use super::layers::LayerOverrides;
 use super::line::{self, MadeLine, Recipe, Transcript};
 use super::{analyse, animate};
@@ -112,6 +113,8 @@ impl Conversion {
             _ => None,
         };
         let ExportOptions { name, sound_file, .. } = ExportOptions::for_line(line.name.as_ref(), recording);
+        // A game asks for a script's clips by their ids, whatever the recordings are called.
+        let name = if line.scripted.is_some() { file_name_for(line.id.as_str()) } else { name };
         let export = Export {
             track: &line.track,
             preset: &self.preset,

@@ -1,8 +1,11 @@
-//! Listing the files in a folder, the same way for a batch and for the window.
+//! Listing and naming the files in a folder, the same way for a batch and for the window.
 
 use std::path::{Path, PathBuf};
 
 use crate::formats::FileError;
+
+/// File systems take 255, and an ending and a checksum may follow.
+const MAX_NAME_BYTES: usize = 220;
 
 #[derive(Debug, Default)]
 pub(super) struct Listing {
@@ -39,5 +42,21 @@ impl Listing {
             }
         }
         listing
+    }
+}
+
+/// A user's text as one name that every file system takes, and that cannot lead out of its folder.
+pub(super) fn file_name_for(text: &str) -> String {
+    let is_refused = |letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter);
+    let name = text.replace(is_refused, "_");
+    let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_matches(['.', ' ']);
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let is_port =
+        matches!(stem.as_bytes(), [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']);
+    // Windows keeps these for devices, with any ending.
+    if is_port || ["", "CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) {
+        format!("_{name}")
+    } else {
+        name.to_owned()
     }
 }

@@ -1,16 +1,19 @@
 //! What is wrong with each line of a project. After the first look, only what has changed is looked at again.
 
-use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::line::{self, Take};
+use super::script::FolderCast;
 use super::workers;
 use crate::engine::problems;
 use crate::progress::{Cancelled, Progress};
-use crate::project::{AudioRef, Document, Fingerprint, Line, LineId, TrackOrigin};
+use crate::project::{
+    AudioRef, Change, CharacterChecksum, CharacterId, Document, Fingerprint, Line, LineId, Standing,
+    TrackOrigin,
+};
 
 /// A round of checks ends after about this long, so that its results show while the rest go on.
 const ROUND: Duration = Duration::from_millis(500);
@@ -40,6 +43,7 @@ impl Checked {
     fn new(line: &Line, progress: &Progress) -> Self {
         let mut origin = line.origin;
         let (condition, found) = match line::examine(line, progress) {
+            Ok(Take::Fixed) if line.audio.is_none() && line.awaits_recording() => (Condition::Missing, None),
             Ok(Take::Fixed) => (Condition::Sound, None),
             Ok(Take::Same(found)) => {
                 origin.fingerprint = Some(found);
@@ -59,6 +63,7 @@ pub(crate) struct Recordings(HashMap<LineId, Checked>);
 
 /// What one round of checks found.
 pub(crate) struct Round {
+    /// Of all lines, unless none was examined.
     pub recordings: Recordings,
     /// The lines that it looked at, as they were then.
     pub examined: Vec<Arc<Line>>,
@@ -88,17 +93,19 @@ impl Recordings {
         progress: &Progress,
     ) -> Result<Round, Cancelled> {
         let started = Instant::now();
+        let known = |line: &Line| {
+            let is_touched = line.recording_path().is_some_and(|path| touched.contains(path));
+            if is_touched { None } else { self.checked(line) }
+        };
+        let mut due = Vec::from_iter(document.lines().iter().filter(|line| known(line).is_none()).cloned());
         let mut recordings = Self::default();
-        let mut due = Vec::new();
-        for line in document.lines().iter() {
-            match self.checked(line) {
-                Some(checked) if line.recording_path().is_none_or(|path| !touched.contains(path)) => {
-                    recordings.0.insert(line.id.clone(), checked.clone());
-                }
-                _ if line.id == document.line().id => due.insert(0, line.clone()),
-                _ => due.push(line.clone()),
-            }
+        if due.is_empty() {
+            return Ok(Round { recordings, examined: due, is_complete: true });
         }
+        due.sort_by_key(|line| line.id != document.line().id);
+        recordings
+            .0
+            .extend(document.lines().iter().filter_map(|line| Some((line.id.clone(), known(line)?.clone()))));
         let mut done = 0;
         for lines in due.chunks(LINES_AT_ONCE) {
             let found = workers::map(lines, 0, progress, |line| Ok(Checked::new(line, &progress.part())))?;
@@ -122,60 +129,121 @@ impl Recordings {
     }
 }
 
-/// What is wrong with one line. The worst sorts last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Health {
+/// What is wrong with one line, and how it stands to its approval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Health {
     pub recording: Condition,
     pub has_no_track: bool,
     /// Lost closures, too-short shapes and doubts, under its character's preset.
     pub problems: usize,
+    pub standing: Standing,
+}
+
+impl Health {
+    /// The worst is the greatest.
+    pub(crate) fn badness(self) -> impl Ord {
+        (self.recording, self.has_no_track, self.problems)
+    }
+}
+
+/// What takes time to work out of a line, and holds until it or its character changes.
+#[derive(Clone, Copy)]
+struct Judged {
+    problems: usize,
+    standing: Standing,
+}
+
+/// The lines of one character.
+pub struct Part {
+    pub lines: usize,
+    pub first_line: LineId,
 }
 
 /// The health of every line of one document.
-pub(crate) struct Survey {
-    pub document: Document,
-    /// In the order of the lines.
+pub struct Survey {
+    document: Document,
+    checksums: HashMap<CharacterId, CharacterChecksum>,
+    /// Both in the order of the lines.
+    judged: Vec<Judged>,
     health: Vec<Health>,
-    /// Indices of the lines.
-    pub worst_first: Vec<usize>,
+    /// Of the characters who have lines.
+    pub parts: HashMap<CharacterId, Part>,
+    pub folder_cast: Option<FolderCast>,
+    pub approved: usize,
+    pub lapsed: usize,
+    /// Lines whose retake waits for a choice, or has not been heard.
     pub retakes: usize,
     /// Lines whose recording is missing or cannot be read.
     pub silent: usize,
 }
 
 impl Survey {
-    pub fn take(
+    pub(crate) fn take(
         document: Document,
         recordings: &Recordings,
         earlier: Option<&Self>,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let mut health = Vec::with_capacity(document.lines().count());
-        for line in document.lines().iter() {
-            progress.check()?;
-            let known = earlier.and_then(|earlier| earlier.problems_if_unchanged(line, &document));
-            let count = || problems(&line.track, &document.character_of(line).preset, &line.inputs).len();
+        let checksums = document.character_checksums();
+        let lines = Vec::from_iter(document.lines().iter());
+        let known = |line: &&Arc<Line>| earlier?.judged_if_unchanged(line, checksums[&line.character]);
+        let due = Vec::from_iter(lines.iter().filter(|line| known(line).is_none()));
+        let judge = |line: &&&Arc<Line>| {
+            Ok(Judged {
+                problems: problems(&line.track, &document.character_of(line).preset, &line.inputs).len(),
+                standing: line.standing(checksums[&line.character]),
+            })
+        };
+        let mut fresh = workers::map(&due, 0, progress, judge)?.into_iter();
+        let faulty = Judged { problems: 1, standing: Standing::Unapproved };
+        let judged = Vec::from_iter(
+            lines.iter().map(|line| known(line).or_else(|| fresh.next()?.ok()).unwrap_or(faulty)),
+        );
+
+        let mut health = Vec::with_capacity(lines.len());
+        let mut parts = HashMap::new();
+        let mut retakes = 0;
+        for (line, &Judged { problems, standing }) in lines.iter().zip(&judged) {
+            let recording = recordings.condition(line);
+            let standing = match (standing, recording) {
+                (Standing::Approved, Condition::Retake) => Standing::Lapsed(Change::Take),
+                _ => standing,
+            };
             health.push(Health {
-                recording: recordings.condition(line),
+                recording,
                 has_no_track: line.track.events().is_empty(),
-                problems: known.unwrap_or_else(count),
+                problems,
+                standing,
             });
+            parts
+                .entry(line.character)
+                .or_insert_with(|| Part { lines: 0, first_line: line.id.clone() })
+                .lines += 1;
+            retakes += usize::from(recording == Condition::Retake || line.has_new_take);
         }
-        let mut worst_first = Vec::from_iter(0..health.len());
-        worst_first.sort_by_key(|&index| Reverse(health[index]));
-        let retakes = health.iter().filter(|health| health.recording == Condition::Retake).count();
-        let silent = health.iter().filter(|health| health.recording >= Condition::Unreadable).count();
-        Ok(Self { document, health, worst_first, retakes, silent })
+        let count = |test: fn(&Health) -> bool| health.iter().filter(|health| test(health)).count();
+        Ok(Self {
+            approved: count(|health| health.standing == Standing::Approved),
+            lapsed: count(|health| matches!(health.standing, Standing::Lapsed(_))),
+            silent: count(|health| health.recording >= Condition::Unreadable),
+            folder_cast: FolderCast::of(&document),
+            document,
+            checksums,
+            judged,
+            health,
+            parts,
+            retakes,
+        })
     }
 
-    fn problems_if_unchanged(&self, line: &Arc<Line>, document: &Document) -> Option<usize> {
+    fn judged_if_unchanged(&self, line: &Arc<Line>, character: CharacterChecksum) -> Option<Judged> {
         let index = self.document.lines().index_of(&line.id)?;
-        let is_unchanged = Arc::ptr_eq(line, &self.document.lines()[index])
-            && Arc::ptr_eq(document.character_of(line), self.document.character_of(line));
-        is_unchanged.then(|| self.health[index].problems)
+        let is_unchanged =
+            Arc::ptr_eq(line, &self.document.lines()[index]) && self.checksums[&line.character] == character;
+        is_unchanged.then(|| self.judged[index])
     }
 
-    pub(crate) fn health_of(&self, line: &LineId) -> Option<Health> {
+    pub fn health_of(&self, line: &LineId) -> Option<Health> {
         Some(self.health[self.document.lines().index_of(line)?])
     }
 }

@@ -1,17 +1,19 @@
 //! What a file is, as facts that print for people or as JSON.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
 use super::line::{self, Take};
 use super::monitor::Capture;
+use super::script::{Draft, Entry};
 use crate::audio::VoicePlace;
 use crate::engine::{Preset, problems};
 use crate::formats::{self, Content, FileError};
 use crate::link::monitor::Monitor;
 use crate::progress::Progress;
-use crate::project::{AudioRef, Character, Document, Line, file};
+use crate::project::{AudioRef, Character, Document, Line, ScriptSource, file};
 use crate::track::{Track, Viseme};
 
 /// A JSON object, with at least `kind`, `format` and `warnings`.
@@ -21,6 +23,8 @@ pub fn inspect(path: &Path) -> Result<Value, FileError> {
     }
     if file::is_project(path) {
         return Ok(project_facts(&file::load(path)?.document));
+    } else if formats::script::is_script(path) {
+        return script_facts(path);
     } else if Capture::is_in(path) {
         let mut monitor = Monitor::new(Preset::default());
         let warnings = Capture::File(path.into()).replay(&mut monitor, &Default::default())?;
@@ -83,6 +87,31 @@ pub fn inspect(path: &Path) -> Result<Value, FileError> {
     };
     facts["warnings"] = warnings.into();
     Ok(facts)
+}
+
+/// What importing it into a new project would find.
+fn script_facts(path: &Path) -> Result<Value, FileError> {
+    let source = ScriptSource { path: path.to_owned(), ..ScriptSource::default() };
+    let draft = Draft::read(&source, &Document::new(Line::default()))?;
+    let read = || draft.sheets.iter().filter(|sheet| sheet.is_read);
+    let columns = read().next().map(|sheet| {
+        BTreeMap::from_iter(sheet.fields.iter().map(|(&field, &column)| (field, &sheet.columns[column].key)))
+    });
+    let mut characters: BTreeMap<&str, usize> = BTreeMap::new();
+    for entry in draft.entries.iter().filter(|entry| !entry.row.character.is_empty()) {
+        *characters.entry(&entry.row.character).or_default() += 1;
+    }
+    let sheets = Vec::from_iter(read().map(|sheet| &sheet.name).filter(|name| !name.is_empty()));
+    Ok(json!({
+        "kind": "script",
+        "format": if sheets.is_empty() { "text table" } else { "workbook" },
+        "sheets": sheets,
+        "columns": columns,
+        "lines": draft.entries.len(),
+        "characters": characters,
+        "missing_audio": Vec::from_iter(draft.entries.iter().filter_map(Entry::describe_lack)),
+        "warnings": Vec::from_iter(draft.obstacle.iter().chain(&draft.left_out).chain(&draft.warnings)),
+    }))
 }
 
 fn project_facts(document: &Document) -> Value {

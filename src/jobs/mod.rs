@@ -15,6 +15,7 @@ pub mod line;
 pub mod monitor;
 pub mod open;
 pub mod render;
+pub mod report;
 pub mod rhubarb;
 pub mod script;
 pub mod sync;

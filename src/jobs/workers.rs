@@ -66,10 +66,19 @@ pub fn map<T: Sync, R: Send>(
     progress: &Progress,
     work: impl Fn(&T) -> Result<R, FormatError> + Sync,
 ) -> Result<Vec<Result<R, FormatError>>, Cancelled> {
-    let results = Mutex::new(Vec::with_capacity(items.len()));
-    let keep = |index, result| results.lock().expect("pushing does not panic").push((index, result));
-    each(items, threads, progress, work, keep)?;
-    let mut results = results.into_inner().expect("pushing does not panic");
-    results.sort_by_key(|&(index, _)| index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    let results = map_until_cancelled(items, threads, progress, work);
+    progress.check().map(|()| results)
+}
+
+/// [`map`] that keeps what was done before a cancel. The other items have the cancel as their error.
+pub fn map_until_cancelled<T: Sync, R: Send>(
+    items: &[T],
+    threads: usize,
+    progress: &Progress,
+    work: impl Fn(&T) -> Result<R, FormatError> + Sync,
+) -> Vec<Result<R, FormatError>> {
+    let results = Mutex::new(Vec::from_iter(items.iter().map(|_| Err(Cancelled.into()))));
+    let keep = |index: usize, result| results.lock().expect("storing does not panic")[index] = result;
+    each(items, threads, progress, work, keep).ok();
+    results.into_inner().expect("storing does not panic")
 }

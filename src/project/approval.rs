@@ -1,10 +1,12 @@
 //! Approving a line as it is. An approval holds checksums of what was seen, so it lapses by itself when any of that
 //! changes, however it was changed, and holds again if the change is taken back.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Character, FaceChoice, Line, file};
+use super::{Character, CharacterId, Document, FaceChoice, Line, file};
 use crate::engine::Preset;
 use crate::formats::Checksum;
 
@@ -71,6 +73,12 @@ impl Line {
         } else {
             Standing::Approved
         }
+    }
+}
+
+impl Document {
+    pub fn character_checksums(&self) -> HashMap<CharacterId, CharacterChecksum> {
+        self.characters().iter().map(|character| (character.id, character.checksum())).collect()
     }
 }
 

@@ -263,7 +263,7 @@ impl CharacterEdit {
         }
     }
 
-    fn apply(self, character: &mut Character) {
+    pub(crate) fn apply(self, character: &mut Character) {
         let Character { name, face, preset, preset_origin, cartoon_timing, .. } = character;
         match self {
             Self::SetClock(clock) => preset.clock = clock,

@@ -145,6 +145,11 @@ impl Line {
         self.scripted.is_some() && self.origin.fingerprint.is_none() && self.track.events().is_empty()
     }
 
+    /// Whether the script has given it another recording, which has not come yet.
+    pub(crate) fn awaits_retake(&self) -> bool {
+        self.scripted.as_ref().is_some_and(|scripted| scripted.names_missing_take) && self.audio_is_missing()
+    }
+
     /// Whether it holds anything that opening its files again would not bring back.
     pub fn has_hand_work(&self) -> bool {
         let Inputs { emotion, custom, .. } = &self.inputs;

@@ -72,11 +72,6 @@ impl Lines {
         let page = Arc::make_mut(&mut self.pages[index / LINES_PER_PAGE]);
         Some(Arc::make_mut(&mut page[index % LINES_PER_PAGE]))
     }
-
-    /// True if one is a copy of the other to which no line was added, and from which none was removed.
-    pub(crate) fn has_order_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.indices, &other.indices)
-    }
 }
 
 impl std::ops::Index<usize> for Lines {

@@ -9,6 +9,7 @@ mod history;
 mod id;
 mod line;
 mod lines;
+mod listing;
 mod open;
 mod presets;
 mod recording;

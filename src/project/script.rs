@@ -21,4 +21,6 @@ pub struct Scripted {
     pub emotion: String,
     /// The file that its row led to, or where that was expected.
     pub recording: Option<PathBuf>,
+    /// That file was not there, and the line has its track from another.
+    pub names_missing_take: bool,
 }

@@ -2,6 +2,7 @@
 
 use super::{Answer, EditorCommand, FileCommand, FitCommand, LineCommand, MonitorCommand, PreviewCommand};
 use super::{LayoutCommand, PlaybackCommand, SoundCommand, StreamCommand, Studio, TaskId, Workspace};
+use super::{ScriptCommand, TableCommand};
 use crate::project::{Edit, LineId, Theme};
 
 pub enum Command {
@@ -26,6 +27,8 @@ pub enum Command {
     Line(LineCommand),
     Monitor(MonitorCommand),
     Preview(PreviewCommand),
+    Script(ScriptCommand),
+    Table(TableCommand),
     Sound(SoundCommand),
     Stream(StreamCommand),
     Playback(PlaybackCommand),
@@ -51,6 +54,8 @@ topics!(
     Line(LineCommand),
     Monitor(MonitorCommand),
     Preview(PreviewCommand),
+    Script(ScriptCommand),
+    Table(TableCommand),
     Sound(SoundCommand),
     Stream(StreamCommand),
     Playback(PlaybackCommand)
@@ -79,6 +84,8 @@ impl Studio {
             Command::Line(command) => self.apply_to_line(command),
             Command::Monitor(command) => self.apply_to_monitor(command),
             Command::Preview(command) => self.apply_to_preview(command),
+            Command::Script(command) => self.apply_to_script(command),
+            Command::Table(command) => self.apply_to_table(command),
             Command::Sound(command) => self.apply_to_sound(command),
             Command::Stream(command) => self.apply_to_stream(command),
             Command::Playback(command) => self.apply_to_playback(command),

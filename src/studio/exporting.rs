@@ -1,18 +1,19 @@
 //! Writing the line, or every line, in another format or as pictures.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::{Level, Studio, TaskKind};
 use crate::face::LoadedFace;
-use crate::formats::{EXPORTERS, ExportOption, ExportOptions, Exporter, FileError, Guard, InFile};
-use crate::jobs::batch::{Batch, Outcome, Plan, save_one};
+use crate::formats::{EXPORTERS, ExportOption, ExportOptions, Exporter, FileError, Guard};
+use crate::jobs::batch::{CastExport, Outcome, Tally, save_one};
 use crate::jobs::character;
 use crate::jobs::convert::{Conversion, Input};
 use crate::jobs::line::{self, file_name};
 use crate::jobs::render::{self, LineRender};
 use crate::progress::Progress;
-use crate::project::{Character, Document, Line};
+use crate::project::{Character, CharacterId, Document, Line, LineId};
 
 /// What the Export dialog asks.
 #[derive(Clone, Copy, Debug)]
@@ -23,13 +24,35 @@ pub struct ExportRequest {
     pub start_frame: u32,
     pub tolerance: f64,
     pub full_weight: f64,
+    /// Writes lines into a folder, and not the one that is shown into a file.
     pub all_lines: bool,
+    pub scope: ExportScope,
+    /// Passes over lines whose files in that folder are up to date.
+    pub only_changed: bool,
+}
+
+/// Which lines go into a folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExportScope {
+    All,
+    Character(CharacterId),
+    /// In the table.
+    Selected,
 }
 
 impl Default for ExportRequest {
     fn default() -> Self {
         let ExportOptions { start_frame, tolerance, full_weight, .. } = ExportOptions::default();
-        Self { exporter: &EXPORTERS[0], fps: None, start_frame, tolerance, full_weight, all_lines: false }
+        Self {
+            exporter: &EXPORTERS[0],
+            fps: None,
+            start_frame,
+            tolerance,
+            full_weight,
+            all_lines: false,
+            scope: ExportScope::All,
+            only_changed: false,
+        }
     }
 }
 
@@ -37,6 +60,7 @@ impl Default for ExportRequest {
 struct Subject {
     document: Document,
     project_path: Option<PathBuf>,
+    selected: HashSet<LineId>,
     /// The face of the line that was shown, unless it was still being read.
     shown: Option<LoadedFace>,
 }
@@ -88,7 +112,7 @@ impl Subject {
         let conversion = self.conversion(request, self.document.character_of(line), progress)?;
         let warnings =
             save_one(&conversion, &Input::Line(Line::clone(line).into()), path, self.guard(), progress)?;
-        Ok(Exported { warnings, ..Exported::default() })
+        Ok(Exported { warnings, failures: Vec::new(), tally: None })
     }
 
     /// A line or a character that fails does not stop the rest.
@@ -98,47 +122,47 @@ impl Subject {
         folder: &Path,
         progress: &Progress,
     ) -> Result<Exported, FileError> {
-        let total = self.document.lines().count() as u64;
-        let guard = self.guard();
-        let exported = Mutex::new(Exported::default());
-        let tally = || exported.lock().expect("nothing panics while holding it");
-        for (character, plan) in Plan::of_project(&self.document, None, folder, request.exporter.extension) {
-            let conversion = match self.conversion(request, character, &progress.part()) {
-                Ok(conversion) => conversion,
-                Err(error) => {
-                    tally()
-                        .failures
-                        .push(format!("{error}; the lines of {} were left out", character.label()));
-                    continue;
-                }
-            };
-            Batch { conversion: &conversion, guard: guard.clone(), progress: &progress.part() }.run(
-                &plan,
-                |outcome| {
-                    let mut tally = tally();
-                    match outcome {
-                        Outcome::Done { warnings } => {
-                            tally.written += 1;
-                            tally.warnings.extend(warnings);
-                        }
-                        Outcome::Kept { warning } => tally.failures.push(warning),
-                        Outcome::Failed(error) => tally.failures.push(error.to_string()),
-                    }
-                    progress.report_count((tally.written + tally.failures.len()) as u64, Some(total)).ok();
-                },
-            )?;
-            progress.check().in_file(folder)?;
+        let lines = match request.scope {
+            ExportScope::All => None,
+            ExportScope::Character(id) => {
+                Some(self.document.lines_of(id).map(|line| line.id.clone()).collect())
+            }
+            ExportScope::Selected => Some(self.selected.clone()),
+        };
+        let export = CastExport {
+            document: &self.document,
+            lines: lines.as_ref(),
+            folder,
+            extension: request.exporter.extension,
+            guard: self.guard(),
+            only_changed: request.only_changed,
+            progress,
+        };
+        let outcomes = Mutex::new(Vec::new());
+        let tally = export.run(
+            |character| self.conversion(request, character, &progress.part()),
+            |outcome| outcomes.lock().expect("pushing does not panic").push(outcome),
+        )?;
+        let mut warnings = tally.warnings.clone();
+        let left_out =
+            tally.left_out.iter().map(|(name, error)| format!("{error}; the lines of {name} were left out"));
+        let mut failures = Vec::from_iter(left_out);
+        for outcome in outcomes.into_inner().expect("pushing does not panic") {
+            match outcome {
+                Outcome::Done { warnings: own, .. } => warnings.extend(own),
+                Outcome::Kept { warning } => failures.push(warning),
+                Outcome::Failed(error) => failures.push(error.to_string()),
+            }
         }
-        Ok(std::mem::take(&mut tally()))
+        Ok(Exported { warnings, failures, tally: Some(tally) })
     }
 }
 
-#[derive(Default)]
 struct Exported {
-    /// Of all lines.
-    written: usize,
     warnings: Vec<String>,
     failures: Vec<String>,
+    /// `None` for one line.
+    tally: Option<Tally<FileError>>,
 }
 
 impl Studio {
@@ -149,31 +173,49 @@ impl Studio {
         Subject {
             document: self.document().clone(),
             project_path: self.project.path().map(Path::to_owned),
+            selected: self.selected_lines(),
             shown: is_read.then_some(loaded_face),
         }
     }
 
-    /// A file for one line, and a folder for all.
+    /// A file for one line. For several, the folder that this project's last went into, or one beside the project.
     pub(crate) fn suggested_export(&self, request: ExportRequest) -> PathBuf {
-        let file = self.line().suggested_output(request.exporter.extension);
-        if request.all_lines { file.with_file_name(request.exporter.name) } else { file }
+        let exporter = request.exporter;
+        match &self.last_export_folder {
+            _ if !request.all_lines => self.line().suggested_output(exporter.extension),
+            Some((project, format, folder))
+                if (*project, *format) == (self.project_number, exporter.name) =>
+            {
+                folder.clone()
+            }
+            _ => self.home_folder().join(exporter.name),
+        }
     }
 
     pub(super) fn export(&mut self, request: ExportRequest, path: PathBuf) {
         let subject = self.subject();
-        let total = subject.document.lines().count();
         let title = format!("Exporting {}", file_name(&path));
+        if request.all_lines {
+            self.last_export_folder = Some((self.project_number, request.exporter.name, path.clone()));
+        }
         let export = if request.all_lines { Subject::export_all } else { Subject::export_line };
         let work = move |progress: &_| Ok((export(&subject, request, &path, progress)?, path));
-        self.tasks.spawn(TaskKind::Export, title, work, move |studio, (exported, path)| {
-            let Exported { written, warnings, failures } = exported;
+        self.tasks.spawn(TaskKind::Export, title, work, move |studio, (exported, path): (_, PathBuf)| {
+            let Exported { warnings, failures, tally } = exported;
+            let place = path.display();
+            let (level, text) = match tally {
+                None => (Level::Done, format!("Exported to {place}")),
+                Some(tally) if failures.is_empty() => {
+                    (Level::Done, format!("Exported to {place}: {}", tally.summary()))
+                }
+                Some(Tally { written, unchanged, total, .. }) => (
+                    Level::Error,
+                    format!("Only {} of {total} lines were exported to {place}", written.len() + unchanged),
+                ),
+            };
             studio.notices.warn_all(warnings);
-            if failures.is_empty() {
-                return studio.notices.add(Level::Done, format_args!("Exported to {}", path.display()));
-            }
             studio.notices.add_all(Level::Error, failures);
-            let text = format!("Only {written} of {total} lines were exported to {}", path.display());
-            studio.notices.add(Level::Error, text);
+            studio.notices.add(level, text);
         });
     }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Level, Panel, Studio, TaskKind};
+use super::{Level, LinesChange, Panel, Studio, TaskKind};
 use crate::formats::{FileError, FormatError, InFile};
 use crate::jobs::health::{Condition, Recordings, Round, Survey};
 use crate::jobs::line::{self, MadeLine};
@@ -22,7 +22,9 @@ pub(super) struct LineHealth {
     touched: HashSet<PathBuf>,
     /// The retake that each line was last analysed for, so that an undo or a cancel is not overruled.
     attempted: HashMap<LineId, Fingerprint>,
-    survey: Option<Arc<Survey>>,
+    pub survey: Option<Arc<Survey>>,
+    /// How many surveys have been taken.
+    pub survey_number: u64,
     surveyed_revision: Option<u64>,
 }
 
@@ -42,7 +44,7 @@ impl Studio {
     }
 
     /// The lines' health as last worked out, which may be a moment behind the document.
-    pub(crate) fn survey(&self) -> Option<&Survey> {
+    pub fn survey(&self) -> Option<&Survey> {
         self.health.survey.as_deref()
     }
 
@@ -78,6 +80,7 @@ impl Studio {
             };
             self.tasks.spawn(TaskKind::CountProblems, String::new(), work, |studio, survey| {
                 studio.health.survey = Some(survey.into());
+                studio.health.survey_number += 1;
             });
         }
     }
@@ -118,6 +121,7 @@ impl Studio {
     fn analyse_retakes(&mut self, lines: Vec<Arc<Line>>) {
         let title = match &lines[..] {
             [] => return,
+            [line] if line.awaits_recording() => format!("Analysing {}", line.name),
             [line] => format!("Analysing the retake of {}", line.name),
             _ => format!("Analysing {} retakes", lines.len()),
         };
@@ -148,7 +152,7 @@ impl Studio {
                     edits.push(Edit::Line(then.id.clone(), LineEdit::Replace("retake", made.line.into())));
                 }
                 Err(FileError { path, cause: FormatError::Retake(work) }) => warnings.push(format!(
-                    "{}: it is a retake, and its line has {work} for the old one. Reanalyse or accept it under Line.",
+                    "{}: it is a retake, and its line has {work} for the old one. Reanalyse it, or accept its track.",
                     path.display()
                 )),
                 Err(error) => warnings.push(error.to_string()),
@@ -161,11 +165,7 @@ impl Studio {
 
     /// Takes the line's track, as it is, to be right for the recording that is there now.
     pub(super) fn accept_retake(&mut self) {
-        let Some(found) = self.health.found(&self.line().id) else { return };
-        let mut line = self.line().clone();
-        line.origin.fingerprint = Some(found);
-        self.project.apply_once(self.line_edit(LineEdit::Replace("acceptance of a retake", line.into())));
-        self.notices.add(Level::Done, "The track is kept for the new recording");
+        self.change_lines([self.line().id.clone()].into(), LinesChange::AcceptRetakes);
     }
 
     /// Gives the line other audio, and finds the other missing recordings from it.

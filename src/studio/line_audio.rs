@@ -32,7 +32,9 @@ impl Studio {
     /// The document only names its audio, so another line, an undo or a retake needs decoding.
     pub(super) fn follow_line_audio(&mut self) {
         let line = self.line();
-        let wanted = line.audio.clone().map(|source| (source, line.origin.selection));
+        // The table says that such a line has no audio yet, so failing to open it would be no news.
+        let source = line.audio.clone().filter(|_| !line.awaits_recording());
+        let wanted = source.map(|source| (source, line.origin.selection));
         if wanted == self.line_audio.wanted && !self.audio_is_stale() {
             return;
         }

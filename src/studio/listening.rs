@@ -219,7 +219,7 @@ fn with_stretch(line: &Line, fresh: &Track, stretch: &Stretch) -> Track {
 }
 
 /// The line with a new analysis of all of its recording, around any blocks that were edited by hand.
-fn with_analysis(line: &Line, fresh: Track, method: Method, audio: &LoadedAudio) -> Line {
+pub(super) fn with_analysis(line: &Line, fresh: Track, method: Method, audio: &LoadedAudio) -> Line {
     let mut analysed = line.clone();
     if line.track.has_hand_edits() {
         let mut track = Track::clone(&line.track);

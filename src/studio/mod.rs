@@ -24,8 +24,10 @@ mod preview;
 mod projects;
 mod questions;
 mod reloading;
+mod script;
 mod sound;
 mod streaming;
+mod table;
 mod tasks;
 mod time_window;
 mod watcher;
@@ -45,7 +47,7 @@ pub(crate) use curves::CurveSamples;
 pub(crate) use destinations::destinations;
 pub use editing::{EditorCommand, KeyCommand, KeyPlace, KeyPlaces, Selection};
 pub(crate) use editing::{KeyStyle, LONGEST_FALLOFF_S, other_side, value_range};
-pub use exporting::ExportRequest;
+pub use exporting::{ExportRequest, ExportScope};
 pub(crate) use face::ShownFace;
 pub use files::FileCommand;
 pub(crate) use fitting::{CurvePoint, FitRow, Fitter, Side};
@@ -63,9 +65,11 @@ pub(crate) use preview::{Preview, Switches};
 pub use questions::Answer;
 pub(crate) use questions::{Choosing, Question};
 pub(crate) use reloading::{Conflict, SharedFile};
+pub use script::{ScriptCommand, ScriptReview};
 pub use sound::SoundCommand;
 pub(crate) use sound::{DeviceState, Sound};
 pub(crate) use streaming::StreamCommand;
+pub use table::{ApprovalFilter, LinesChange, Query, Rows, Sort, Table, TableColumn, TableCommand, Trouble};
 pub(crate) use tasks::{TaskId, TaskStatus};
 pub use time_window::TimeWindow;
 pub use workspace::Workspace;
@@ -130,6 +134,11 @@ pub struct Studio {
     waiting_saves: VecDeque<PathBuf>,
     measured: Option<(Measurement, Arc<Track>)>,
     health: LineHealth,
+    table: Table,
+    /// A script that is waiting to be imported.
+    script_review: Option<ScriptReview>,
+    /// With the number of its project, and the name of its format.
+    last_export_folder: Option<(u64, &'static str, PathBuf)>,
     /// How many projects have been opened, which tells a task whether its own is still open.
     project_number: u64,
     recovery: Recovery,
@@ -178,6 +187,9 @@ impl Studio {
             waiting_files: VecDeque::new(),
             measured: None,
             health: LineHealth::default(),
+            table: Table::default(),
+            script_review: None,
+            last_export_folder: None,
             project_number: 0,
             kept_for: None,
             restored: None,
@@ -248,6 +260,7 @@ impl Studio {
         let face_s = self.clock.face_seconds(&self.sound.playback, clock_settings, now);
         self.preview.evaluate(&self.project, face_s);
         self.follow_face();
+        self.follow_table();
         self.shown_face.follow(&self.project, self.preview.track(), duration_s);
         self.stream_face();
     }

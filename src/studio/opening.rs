@@ -6,13 +6,14 @@ use super::files::opening;
 use super::{Choosing, Discarding, Level, Studio, TaskKind};
 use crate::engine::preset::Part;
 use crate::engine::{Layer, LayerInput, Preset};
-use crate::formats::{Choices, FileError, InFile};
+use crate::formats::script::is_script;
+use crate::formats::{Choices, FileError};
 use crate::jobs::analyse::Method;
 use crate::jobs::layers::layer_source;
-use crate::jobs::line::{file_name, length_mismatch};
+use crate::jobs::line::{file_name, is_recording, length_mismatch};
 use crate::jobs::monitor::Capture;
 use crate::jobs::open::{self, Opened};
-use crate::jobs::script::Script;
+use crate::jobs::script::{Script, common_folder};
 use crate::link::monitor::Turn;
 use crate::progress::Progress;
 use crate::project::file::{self, Loaded};
@@ -36,6 +37,8 @@ struct Found {
     captures: Vec<PathBuf>,
     project: Option<Loaded>,
     script: Option<Script>,
+    /// The writers' spreadsheet, and any folder of recordings that came with it.
+    sheet: Option<(PathBuf, Option<PathBuf>)>,
     /// All the rest. With a project they are left to be opened into it.
     others: Vec<PathBuf>,
     opened: Opened,
@@ -49,10 +52,37 @@ impl Request {
             let project = Some(file::load(&others.remove(index))?);
             return Ok(Found { captures, project, others, ..Found::default() });
         }
+        let sheet = take_sheet(&mut others)?;
         let (script, others) = Script::find(&others, if self.adds_lines { 1 } else { 2 })?;
         let opened = open::open(&others, &self.choices.clone().unwrap_or_default(), progress)?;
-        Ok(Found { captures, project: None, script, others, opened })
+        Ok(Found { captures, project: None, script, sheet, others, opened })
     }
+}
+
+/// Takes a spreadsheet out of some files, with the folder or the recordings that it is for.
+fn take_sheet(paths: &mut Vec<PathBuf>) -> Result<Option<(PathBuf, Option<PathBuf>)>, FileError> {
+    let sheets = Vec::from_iter(paths.extract_if(.., |path| is_script(path)));
+    let sheet = match &sheets[..] {
+        [] => return Ok(None),
+        [sheet] => sheet.clone(),
+        [_, second, ..] => {
+            return Err(FileError::new(
+                second,
+                "it is a script, and so is another of the files; open one at a time",
+            ));
+        }
+    };
+    let is_audio = |path: &mut PathBuf| if path.is_dir() { holds_audio(path) } else { is_recording(path) };
+    let audio = Vec::from_iter(paths.extract_if(.., is_audio));
+    // A folder stands for the files in it.
+    let files =
+        Vec::from_iter(audio.iter().map(|path| if path.is_dir() { path.join("*") } else { path.clone() }));
+    let folder = (!files.is_empty()).then(|| common_folder(files.iter().map(PathBuf::as_path)).to_owned());
+    Ok(Some((sheet, folder)))
+}
+
+fn holds_audio(folder: &std::path::Path) -> bool {
+    Script::find(&[folder.to_owned()], 1).is_ok_and(|(script, _)| script.is_some())
 }
 
 impl Studio {
@@ -88,7 +118,7 @@ impl Studio {
 
     /// `line` is the one that was shown when the files were asked for.
     fn take_found(&mut self, found: Found, request: &Request, line: &LineId) {
-        let Found { captures, project, script, others, mut opened } = found;
+        let Found { captures, project, script, sheet, others, mut opened } = found;
         for path in captures {
             self.replay(Capture::File(path), Vec::new());
         }
@@ -105,6 +135,9 @@ impl Studio {
         if let Some(script) = script {
             self.import_lines(script, request.adds_lines);
         }
+        if let Some((path, audio_folder)) = sheet {
+            self.open_script(&path, audio_folder);
+        }
     }
 
     fn import_lines(&mut self, script: Script, keeps_current: bool) {
@@ -115,31 +148,42 @@ impl Studio {
         let title =
             if count == 1 { "Importing 1 recording".into() } else { format!("Importing {count} recordings") };
         let before = self.document().clone();
-        let work = move |progress: &_| script.make_lines(progress).in_file("the recordings".as_ref());
-        self.tasks.spawn(TaskKind::ImportLines, title, work, move |studio, (lines, warnings)| {
-            studio.notices.warn_all(warnings);
-            if lines.len() < count {
-                let left_out = count - lines.len();
-                studio
-                    .notices
-                    .add(Level::Warning, format_args!("Recordings left out: {left_out} of {count}"));
-            }
-            let character = before.line().character;
-            let shown = studio.line().id.clone();
-            // What the user has turned to meanwhile stays, and stays in view.
-            if studio.document().lines() == before.lines() && shown == before.line().id {
-                studio.take_lines(lines, character, keeps_current);
-                if studio.document().lines().count() > 1 {
-                    studio.show_line_editor();
+        let work = move |progress: &Progress| Ok((script.make_lines(progress), progress.check().is_err()));
+        self.tasks.spawn(
+            TaskKind::ImportLines,
+            title,
+            work,
+            move |studio, ((lines, warnings), was_cancelled)| {
+                studio.notices.warn_all(warnings);
+                if was_cancelled {
+                    let text = format!(
+                        "The import was stopped, and keeps the {} of {count} lines that were done",
+                        lines.len()
+                    );
+                    studio.notices.add(Level::Warning, text);
+                } else if lines.len() < count {
+                    let left_out = count - lines.len();
+                    studio
+                        .notices
+                        .add(Level::Warning, format_args!("Recordings left out: {left_out} of {count}"));
                 }
-            } else {
-                studio.append_lines(lines, character);
-                studio.project.select_line(&shown);
-            }
-        });
+                let character = before.line().character;
+                let shown = studio.line().id.clone();
+                // What the user has turned to meanwhile stays, and stays in view.
+                if studio.document().lines() == before.lines() && shown == before.line().id {
+                    studio.take_lines(lines, character, keeps_current);
+                    if studio.document().lines().count() > 1 {
+                        studio.show_line_editor();
+                    }
+                } else {
+                    studio.append_lines(lines, character);
+                    studio.project.select_line(&shown);
+                }
+            },
+        );
     }
 
-    fn holds_work(&self) -> bool {
+    pub(super) fn holds_work(&self) -> bool {
         self.project.path().is_some() || self.project.needs_a_project_file()
     }
 

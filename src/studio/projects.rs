@@ -31,6 +31,8 @@ impl Studio {
         self.waiting_saves.clear();
         self.disk = Disk::new(self.wake());
         self.health = LineHealth::default();
+        self.table = Default::default();
+        self.script_review = None;
         self.shown_face.shelf = Default::default();
         self.editor.deselect();
         self.set_audio(None);

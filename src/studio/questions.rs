@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Conflict, Level, Studio};
+use super::{Conflict, Level, ScriptReview, Studio};
 use crate::formats::Choices;
 use crate::project::file::Loaded;
 use crate::project::{CharacterEdit, CharacterId, Edit};
@@ -21,6 +21,8 @@ pub(crate) enum Question<'a> {
     Unfinished(&'a str),
     /// A file leaves its voice or its frame rate open.
     Choices(&'a Choosing),
+    /// Whether to import a script as it was read.
+    Script(&'a ScriptReview),
 }
 
 pub enum Answer {
@@ -67,7 +69,9 @@ impl Studio {
         }
         match &self.discarding {
             Some(action) => self.loss_from(action),
-            None => self.choosing.as_ref().map(Question::Choices),
+            None => {
+                self.choosing.as_ref().map(Question::Choices).or(self.script_review().map(Question::Script))
+            }
         }
     }
 
@@ -77,6 +81,7 @@ impl Studio {
                 Some(Question::Recovery) => self.abandoned = None,
                 Some(Question::Conflict(_)) => drop(self.take_conflict()),
                 Some(Question::Choices(_)) => self.choosing = None,
+                Some(Question::Script(_)) => self.close_script_review(),
                 Some(_) => self.discarding = None,
                 None => {}
             },

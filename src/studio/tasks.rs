@@ -18,13 +18,16 @@ type Work = Box<dyn FnOnce(&Progress) -> Finish + Send>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum TaskKind {
     Open,
+    ReadScript,
     ImportLines,
     OpenLayer,
     OpenAnchors,
     Relink,
     Decode,
     Analyse(LineId),
+    AnalyseLines,
     AnalyseRetakes,
+    Approve,
     ChooseVoice,
     MeasureSync,
     Fit,
@@ -37,6 +40,7 @@ pub(super) enum TaskKind {
     LoadArt,
     CheckRecordings,
     CountProblems,
+    ListLines,
     Reload,
     Save,
     Export,
@@ -62,7 +66,7 @@ impl TaskKind {
 
     /// Work that the studio does for itself, and does again when it is needed.
     fn is_upkeep(&self) -> bool {
-        matches!(self, Self::CheckRecordings | Self::CountProblems | Self::Reload)
+        matches!(self, Self::CheckRecordings | Self::CountProblems | Self::ListLines | Self::Reload)
     }
 }
 
@@ -174,7 +178,12 @@ impl Tasks {
     }
 
     pub fn cancel(&mut self, id: TaskId) {
-        self.cancel_where(|entry| entry.id == id && entry.kind.can_cancel());
+        let entry = self.entries.iter().find(|entry| entry.id == id);
+        match entry.map(|entry| (&entry.kind, &entry.state)) {
+            // An import that is stopped still brings in the lines that are done.
+            Some((TaskKind::ImportLines, State::Running(task))) => task.progress.cancel(),
+            _ => self.cancel_where(|entry| entry.id == id && entry.kind.can_cancel()),
+        }
     }
 
     /// For work whose subject has gone, such as the audio of a line that is no longer shown.

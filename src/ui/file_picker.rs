@@ -12,7 +12,7 @@ use crate::formats;
 use crate::jobs::{Task, render};
 use crate::link::capture;
 use crate::project::file;
-use crate::studio::{ExportRequest, FileCommand, FitCommand, MonitorCommand, Side, Studio};
+use crate::studio::{ExportRequest, FileCommand, FitCommand, MonitorCommand, ScriptCommand, Side, Studio};
 
 /// With no dialog service, rfd answers as if cancelled, but faster than anyone can click.
 const FASTEST_CANCEL: Duration = Duration::from_millis(400);
@@ -27,6 +27,11 @@ pub(super) enum Purpose {
     Save(Part),
     SaveProject,
     AddLines,
+    OpenScript,
+    /// The folder of recordings for the script that is being looked over.
+    ScriptAudio,
+    Retakes,
+    Report,
     Relink,
     RecordFeed,
     SaveCapture,
@@ -46,6 +51,10 @@ impl Purpose {
             Self::OpenLayer(layer) => format!("Open curves for the {} layer", layer.name().to_lowercase()),
             Self::SaveProject => "Save the project".into(),
             Self::AddLines => "Add lines".into(),
+            Self::OpenScript => "Import a script".into(),
+            Self::ScriptAudio => "Choose the folder of recordings".into(),
+            Self::Retakes => "Choose the folder of retakes".into(),
+            Self::Report => "Save a report of problems".into(),
             Self::Relink => "Find this line's audio".into(),
             Self::RecordFeed => "Record the feed".into(),
             Self::SaveCapture => "Save the capture".into(),
@@ -55,6 +64,10 @@ impl Purpose {
             Self::Save(part) => format!("Save the {}", part.name()),
             Self::Export(request) => format!("Export {}", request.exporter.title),
         }
+    }
+
+    fn reads_a_folder(self) -> bool {
+        matches!(self, Self::OpenFolder | Self::ScriptAudio | Self::Retakes)
     }
 
     fn writes_a_folder(self) -> bool {
@@ -69,12 +82,9 @@ impl Purpose {
     fn suggested_output(self, studio: &Studio) -> Option<PathBuf> {
         match self {
             Self::AddLines | Self::Relink | Self::FitFile(..) => None,
-            Self::SaveProject => Some(
-                studio
-                    .project()
-                    .path()
-                    .map_or_else(|| studio.line().suggested_output(file::EXTENSION), Into::into),
-            ),
+            Self::OpenScript | Self::ScriptAudio | Self::Retakes => None,
+            Self::Report => Some(studio.suggested_report()),
+            Self::SaveProject => Some(studio.suggested_project()),
             Self::RecordFeed | Self::SaveCapture => Some(
                 std::env::current_dir().unwrap_or_default().join("feed").with_extension(capture::EXTENSION),
             ),
@@ -92,6 +102,10 @@ impl Purpose {
         match self {
             Self::Open | Self::OpenFolder => studio.send(FileCommand::Open(paths)),
             Self::AddLines => studio.send(FileCommand::AddLines(paths)),
+            Self::OpenScript => studio.send(ScriptCommand::Open(path)),
+            Self::ScriptAudio => studio.send(ScriptCommand::ChooseAudio(path)),
+            Self::Retakes => studio.send(ScriptCommand::TakeRetakes(path)),
+            Self::Report => studio.send(ScriptCommand::SaveReport(path)),
             Self::OpenLayer(layer) => studio.send(FileCommand::OpenLayer(layer, path)),
             Self::ImportAnchors => studio.send(FileCommand::ImportAnchors(path)),
             Self::Relink => studio.send(FileCommand::Relink(path)),
@@ -164,13 +178,18 @@ impl FilePicker {
                         .save_file()
                         .map(|path| vec![path])
                 }
-                None if matches!(purpose, Purpose::OpenFolder) => dialog.pick_folder().map(|path| vec![path]),
+                None if purpose.reads_a_folder() => dialog.pick_folder().map(|path| vec![path]),
+                None if matches!(purpose, Purpose::OpenScript) => dialog
+                    .add_filter("Spreadsheets", formats::script::EXTENSIONS)
+                    .pick_file()
+                    .map(|path| vec![path]),
                 None => {
                     let known = [
                         crate::audio::EXTENSIONS,
                         crate::audio::VIDEO_EXTENSIONS,
                         formats::TRANSCRIPT_EXTENSIONS,
                         formats::TEXT_EXTENSIONS,
+                        formats::script::EXTENSIONS,
                         formats::character::MODEL_EXTENSIONS,
                         &[capture::EXTENSION, file::EXTENSION],
                     ]
@@ -220,7 +239,11 @@ impl Prompt {
             field.request_focus();
         }
         let path = self.path();
-        let replaces = self.suggested_output.is_some() && path.as_ref().is_some_and(|path| path.exists());
+        // An export into a folder looks at each file by itself.
+        let adds_to_a_folder = matches!(self.purpose, Purpose::Export(request) if request.all_lines);
+        let replaces = self.suggested_output.is_some()
+            && !adds_to_a_folder
+            && path.as_ref().is_some_and(|path| path.exists());
         let verb = match (&self.suggested_output, replaces) {
             (None, _) => "Open",
             (Some(_), false) => "Save",

@@ -23,9 +23,10 @@ const MENUS: &[(&str, &[&[Action]])] = {
             "File",
             &[
                 &[NewProject, Open, OpenTiles, OpenTyped, OpenDemo],
+                &[ImportScript, TakeRetakes],
                 &[Save, SaveProjectAs],
                 &[SavePreset, SavePresetAs, RevertPreset, FitPreset, SavePoses, SaveProfile],
-                &[Export, Render],
+                &[Export, Render, SaveReport],
                 &[Quit],
             ],
         ),

@@ -29,7 +29,6 @@ pub struct View {
     /// The pose that is being edited.
     pub(super) viseme: Viseme,
     pub(super) link_sides: bool,
-    pub(super) worst_lines_first: bool,
     pub(super) shows_spectrogram: bool,
     /// The face alone fills the screen.
     pub(super) is_full_screen: bool,
@@ -46,7 +45,6 @@ impl Default for View {
             channel: None,
             viseme: Viseme::Aa,
             link_sides: true,
-            worst_lines_first: false,
             shows_spectrogram: false,
             is_full_screen: false,
             last_export: ExportRequest::default(),

@@ -24,7 +24,7 @@ fn every_command_and_the_window_hear_a_recording_alike() {
     assert_eq!(folder.run("export in/voice.ogg --format tsv").done().out, track);
 
     let script = Script::find(&[folder.path("in")], 2).unwrap().0.unwrap();
-    folder.write_project("p.mouthpiece", script.make_lines(&Progress::default()).unwrap().0);
+    folder.write_project("p.mouthpiece", script.make_lines(&Progress::default()).0);
     assert_eq!(folder.run("export p.mouthpiece --format tsv").done().out, track);
     for (input, output) in [("in/voice.ogg", "direct"), ("p.mouthpiece", "stored")] {
         folder.run(&format!("render {input} --size 24 --fps 8 -o {output}")).done();
@@ -67,7 +67,8 @@ fn a_retake_is_analysed_again_unless_its_line_has_hand_work() {
     let ran = folder.run("export p.mouthpiece --format tsv -o out");
     ran.failed(1, "edited.wav: it is a retake").failed(1, "1 of 2 files failed");
     assert_eq!(folder.read("out/plain.tsv"), folder.run("analyze plain.wav --method loudness").done().out);
-    assert_eq!(folder.read("out/edited.tsv"), by_hand);
+    assert_eq!(folder.files("out"), ["edited.tsv.outdated", "plain.tsv"]);
+    assert_eq!(folder.read("out/edited.tsv.outdated"), by_hand);
     folder.run("render p.mouthpiece --line edited -o shot").failed(1, "hand edits");
     assert!(folder.run("inspect p.mouthpiece").done().out.contains("edited.wav is a retake"));
 }
@@ -148,7 +149,7 @@ fn a_picture_among_recordings_makes_no_character() {
     }
     let (script, others) = Script::find(&[folder.path("voices"), KIT.into()], 2).unwrap();
     assert_eq!(others, [std::path::PathBuf::from(KIT)]);
-    let (lines, warnings) = script.unwrap().make_lines(&Progress::default()).unwrap();
+    let (lines, warnings) = script.unwrap().make_lines(&Progress::default());
     assert_eq!(Vec::from_iter(lines.iter().map(|line| &*line.name)), ["a.wav", "b.wav"]);
     assert_eq!(lines[1].track.events()[1].viseme, Viseme::PP);
     assert!(warnings.iter().any(|warning| warning.contains("broken.wav: ")), "{warnings:?}");
@@ -192,7 +193,7 @@ fn recordings_of_one_name_are_told_apart_by_their_folders() {
         folder.write_tone(&format!("voices/{name}.wav"), 0.2);
     }
     let script = Script::find(&[folder.path("voices")], 2).unwrap().0.unwrap();
-    folder.write_project("p.mouthpiece", script.make_lines(&Progress::default()).unwrap().0);
+    folder.write_project("p.mouthpiece", script.make_lines(&Progress::default()).0);
     folder.run("export p.mouthpiece -o out").done();
     assert_eq!(folder.files("out"), ["anna_act1_hello.csv", "bob_hello.csv", "bye.csv"]);
 }
@@ -230,7 +231,7 @@ fn named_videos_and_subtitles_make_lines() {
     }
     folder.write("b.srt", "1\n00:00:00,000 --> 00:00:00,500\n<i>Ah.</i>\n");
     let paths = ["a.mp4", "b.mp4", "b.srt"].map(|name| folder.path(name));
-    let (lines, _) = Script::find(&paths, 2).unwrap().0.unwrap().make_lines(&Progress::default()).unwrap();
+    let (lines, _) = Script::find(&paths, 2).unwrap().0.unwrap().make_lines(&Progress::default());
     assert_eq!(Vec::from_iter(lines.iter().map(|line| line.transcript.trim())), ["", "Ah."]);
 }
 
@@ -260,6 +261,6 @@ fn a_cold_process_imports_many_recordings_on_few_threads() {
         most_threads = most_threads.max(count_threads());
         std::thread::sleep(std::time::Duration::from_millis(2));
     }
-    assert_eq!(import.join().unwrap().unwrap().0.len(), RECORDINGS);
+    assert_eq!(import.join().unwrap().0.len(), RECORDINGS);
     assert!(most_threads <= allowed, "{most_threads} threads");
 }

@@ -10,6 +10,7 @@ mod options;
 mod papagayo;
 mod rhubarb;
 mod samples;
+mod script;
 mod speech_services;
 mod support;
 mod tables;

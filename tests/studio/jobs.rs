@@ -126,12 +126,9 @@ fn ship_a_folder_of_lines() {
     window.drop_files(&[&window.folder.path().join("script")]);
     assert!(window.shows("broken.wav: the file is empty") && window.studio().document().lines().count() == 3);
     window.click("Line");
-    window.click("Worst first");
-    let row = |window: &Window, name: &'static str| {
-        egui_kittest::kittest::Queryable::get_by_label_contains(&**window, name).rect()
-    };
-    assert!(row(&window, "b.ogg").top() < row(&window, "a.ogg").top());
-    window.click_at(row(&window, "b.ogg").center());
+    window.click("Sort by State");
+    assert!(window.rect("Line b").top() < window.rect("Line a").top());
+    window.click("Line b");
     window.key(Key::J);
     window.key(Key::M);
     assert_eq!(window.events()[1..], [(1.0, Viseme::SS), (8.0, Viseme::Sil)]);

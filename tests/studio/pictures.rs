@@ -133,6 +133,40 @@ fn editing_a_word() {
 }
 
 #[test]
+fn a_cast_from_a_script() {
+    let mut window = window();
+    let rows = [
+        ("mill_010", "Anna", "Who goes there?", "afraid"),
+        ("mill_020", "Bob", "Only the miller, and he is soaked to the bone.", "sad"),
+        ("mill_030", "Anna", "Then come in, before the wheel wakes the whole valley.", "happy"),
+        ("mill_040", "Pip", "Not so fast. What is in the sack?", "thinking"),
+        ("mill_050", "Bob", "Flour, mostly.", ""),
+        ("mill_060", "Pip", "Flour does not wriggle!", "surprised"),
+        ("mill_070", "Anna", "Put it down, both of you.", "angry"),
+    ];
+    let mut script = String::from("id;character;text;emotion\n");
+    for (id, character, text, emotion) in rows {
+        script += &format!("{id};{character};{text};{emotion}\n");
+        if id != "mill_060" {
+            window.voice(&format!("game/{id}.ogg"));
+            window.file(&format!("game/{id}.tsv"), include_str!("../../assets/demo/line.tsv"));
+        }
+    }
+    window.drop_files(&[&window.file("game/script.csv", script)]);
+    window.click("Import");
+    window.click("Character Pip");
+    window.choose("Character's face", "2D demo");
+    window.choose("Character's preset", "cartoon");
+    window.click("Line mill_010");
+    for _ in 0..2 {
+        window.press(eframe::egui::Modifiers::COMMAND, eframe::egui::Key::Enter);
+    }
+    window.send(Command::DismissNotices);
+    window.go_to(2.3);
+    take(&mut window, "script");
+}
+
+#[test]
 fn the_list_of_shortcuts() {
     let context = eframe::egui::Context::default();
     context.set_os(eframe::egui::os::OperatingSystem::Nix);

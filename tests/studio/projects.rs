@@ -55,7 +55,7 @@ fn missing_audio_is_relinked_and_cancelling_changes_nothing() {
     window.menu("File", "Recent files");
     window.click("shot.mouthpiece");
     assert!(
-        window.shows("b.ogg") && window.shows("audio missing"),
+        window.shows("b: audio missing"),
         "{:?} in {:?}",
         window.studio().notices(),
         window.studio().project().path()

@@ -62,7 +62,7 @@ fn on_opening_an_untouched_retake_is_analysed_hand_work_is_flagged_and_a_rewritt
     assert_eq!([first_sound_s(&lines[0]), first_sound_s(&lines[1])], [0.2, 1.2]);
     assert!(lines[2].track == hand_work);
     assert_eq!(conditions(&window), [Condition::Sound, Condition::Sound, Condition::Retake]);
-    assert!(window.shows("edited.wav retake") && window.shows("1 with a retake"));
+    assert!(window.shows("edited: retake to settle") && window.shows("2 with a retake"));
 
     let folder = window.export("Viseme track (TSV)", "out");
     assert!(folder.join("plain.tsv").is_file() && !folder.join("edited.tsv").exists());

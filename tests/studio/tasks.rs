@@ -94,5 +94,15 @@ fn a_folder_with_a_cover_picture_is_lines_and_every_failure_is_named() {
         window.studio().notices().iter().filter(|notice| notice.text.contains("broken-")).count(),
         150
     );
-    assert!(window.shows("Recordings left out: 150 of 152") && window.shows("001.wav"));
+    assert!(window.shows("Recordings left out: 150 of 152") && window.shows("Line 001"));
+}
+
+#[test]
+fn a_cancelled_import_keeps_the_lines_that_are_done() {
+    let mut window = importing(2000);
+    window.wait_until(|studio| studio.tasks().any(|task| task.fraction.is_some_and(|done| done > 0.002)));
+    let import = window.studio().tasks().find(|task| task.title.starts_with("Importing")).unwrap().id;
+    window.send(Command::CancelTask(import));
+    let kept = window.studio().document().lines().count();
+    assert!((4..2000).contains(&kept) && window.shows(&format!("keeps the {kept} of 2000 lines")));
 }

@@ -13,6 +13,9 @@ use crate::link::capture::looks_like_capture;
 pub(crate) const MAKER: &str = "Mouthpiece";
 /// The key that opens a project file.
 pub(crate) const PROJECT_MARK: &str = "mouthpiece_project";
+/// The key that opens a report of problems in JSON, and its first row in CSV.
+pub(crate) const REPORT_MARK: &str = "mouthpiece_report";
+pub(crate) const REPORT_HEADER: &str = "line,character,severity,problem,start_s,end_s,detail,text,audio";
 
 /// Enough of a file to tell its kind. An hour of curves would take longer to read than to write.
 const HEAD_BYTES: u64 = 1 << 16;
@@ -42,6 +45,7 @@ pub enum FileKind {
     },
     Video,
     Log,
+    Report,
     Text,
     Unknown,
 }
@@ -95,6 +99,7 @@ impl FileKind {
             Self::ContactSheet { page } => return format!("page {page} of a contact sheet"),
             Self::Video => "a rendered video",
             Self::Log => "a log",
+            Self::Report => "a report of problems",
             Self::Text => "plain text",
             Self::Unknown => "a file of an unknown kind",
         };
@@ -107,6 +112,8 @@ impl FileKind {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let kind = if opening.contains(&format!("\"{PROJECT_MARK}\"")) {
             Self::Project
+        } else if opening.starts_with(REPORT_HEADER) || opening.contains(&format!("\"{REPORT_MARK}\"")) {
+            Self::Report
         } else if looks_like_capture(head) {
             Self::Capture
         } else if name.ends_with(".bindings.json") || name == "mouthpiece.json" {

@@ -13,10 +13,13 @@ pub enum Field {
     Text,
     Emotion,
     Audio,
+    /// Where an id names a whole conversation, the place of a line in it.
+    Number,
 }
 
 impl Field {
-    pub const ALL: [Self; 5] = [Self::Id, Self::Character, Self::Text, Self::Emotion, Self::Audio];
+    pub const ALL: [Self; 6] =
+        [Self::Id, Self::Character, Self::Text, Self::Emotion, Self::Audio, Self::Number];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -25,6 +28,7 @@ impl Field {
             Self::Text => "text",
             Self::Emotion => "emotion",
             Self::Audio => "audio",
+            Self::Number => "number",
         }
     }
 }

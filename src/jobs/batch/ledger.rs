@@ -23,9 +23,19 @@ pub(super) struct Entry {
     /// Of what the line was made from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<u32>,
+    /// Of all that went into the output of a project's line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<u32>,
     /// Of a hand-edited output, when it was reported as older than its input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outdated: Option<u32>,
+}
+
+impl Entry {
+    /// Whether a file holds this output.
+    pub fn is_of(self, path: &Path) -> bool {
+        std::fs::read(path).is_ok_and(|content| checksum(&content) == self.output)
+    }
 }
 
 /// The first release stored only the output's checksum.
@@ -81,7 +91,7 @@ impl Page {
         let journal = std::fs::read_to_string(folder.join(JOURNAL_NAME)).unwrap_or_default();
         // The last row may have been cut short, and then its output was not replaced.
         for (name, entry) in journal.lines().flat_map(serde_json::from_str::<(String, Entry)>) {
-            if std::fs::read(folder.join(&name)).is_ok_and(|content| checksum(&content) == entry.output) {
+            if entry.is_of(&folder.join(&name)) {
                 page.entries.insert(name, entry);
             } else {
                 page.entries.entry(name).or_insert(entry);
@@ -96,7 +106,7 @@ fn read_entries(path: &Path) -> std::io::Result<BTreeMap<String, Entry>> {
     let bytes = std::fs::read(path)?;
     let stored: BTreeMap<String, StoredEntry> = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)?;
     let whole = |stored| match stored {
-        StoredEntry::Output(output) => Entry { output, input: None, outdated: None },
+        StoredEntry::Output(output) => Entry { output, input: None, source: None, outdated: None },
         StoredEntry::Whole(entry) => entry,
     };
     Ok(stored.into_iter().map(|(name, entry)| (name, whole(entry))).collect())
@@ -114,6 +124,11 @@ impl Ledger {
     /// What a batch last made for this name, whatever has become of the file.
     pub fn entry(&mut self, output: &Path) -> Option<Entry> {
         self.page(output).entries.get(&name(output)).copied()
+    }
+
+    /// All that batches have written into a folder.
+    pub fn outputs_in(folder: &Path) -> Vec<PathBuf> {
+        Page::load(folder).entries.keys().map(|name| folder.join(name)).collect()
     }
 
     /// Without a readable page, a stale output cannot be told from an edited one.

@@ -1,19 +1,22 @@
 //! Converting many files on all cores. One bad file does not stop the rest.
 
+mod cast;
+mod changes;
 mod ledger;
 mod plan;
 mod single;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, mpsc};
 
+pub(crate) use cast::{CastExport, Tally};
 pub use plan::Item;
 pub(crate) use plan::Plan;
 pub(crate) use single::save_one;
 
 use super::convert::Conversion;
 use super::workers::{self, Shares};
-use crate::formats::{self, FileError, FileKind, Guard, InFile};
+use crate::formats::{self, FileError, FileKind, FormatError, Guard, InFile};
 use crate::progress::Progress;
 use ledger::{Entry, Ledger, checksum, input_checksum};
 
@@ -32,6 +35,8 @@ pub enum Outcome {
     /// The output is up to date.
     Done {
         warnings: Vec<String>,
+        /// The output, unless it was so already.
+        written: Option<PathBuf>,
     },
     /// It was edited by hand or made elsewhere, and its input has not changed. The warning says so.
     Kept {
@@ -42,6 +47,8 @@ pub enum Outcome {
 
 pub(crate) struct Batch<'a> {
     pub conversion: &'a Conversion,
+    /// The checksum of the conversion, with which a project's lines are recorded.
+    pub settings: Option<u32>,
     /// With `force`, it also replaces outputs that were edited, or made by something else.
     pub guard: Guard,
     pub progress: &'a Progress,
@@ -61,7 +68,10 @@ impl Batch<'_> {
         let take = || converted.lock().expect("no saver panics while holding it").recv().ok();
         let save_all = || {
             while let Some((item, result)) = take() {
-                let saved = result.and_then(|converted| self.save(&item.output, converted, &ledger));
+                let saved = match result {
+                    Ok(converted) => self.save(&item.output, converted, &ledger),
+                    Err(error) => Err(set_aside_if_outdated(item, error, &ledger)),
+                };
                 report(saved.unwrap_or_else(Outcome::Failed));
             }
         };
@@ -86,8 +96,18 @@ impl Batch<'_> {
         let made = conversion.read(&item.input, &progress)?;
         let mut bytes = Vec::new();
         conversion.write(&made, &mut bytes, &progress).in_file(item.input.path())?;
-        let entry =
-            Entry { output: checksum(&bytes), input: input_checksum(&item.input, &made), outdated: None };
+        let source = match (item.line(), self.settings) {
+            (Some(line), Some(settings)) if line.origin == made.line.origin => {
+                Some(changes::source_checksum(line, settings))
+            }
+            _ => None,
+        };
+        let entry = Entry {
+            output: checksum(&bytes),
+            input: input_checksum(&item.input, &made),
+            source,
+            outdated: None,
+        };
         Ok(Converted { bytes, entry, warnings: made.warnings })
     }
 
@@ -116,15 +136,42 @@ impl Batch<'_> {
                 return Ok(Outcome::Kept { warning: keep_edited(output, found, entry, &mut ledger())? });
             }
         }
-        if on_disk != Some(entry.output) {
+        let was_written = on_disk != Some(entry.output);
+        if was_written {
             let folder = output.with_file_name("");
             std::fs::create_dir_all(&folder).in_file(&folder)?;
             ledger().announce(output, entry)?;
             formats::save(output, |out| Ok(out.write_all(&bytes)?))?;
         }
+        if on_disk.is_none() {
+            // It goes only if it is still what was set aside.
+            let aside = outdated_path(output);
+            if earlier.is_some_and(|earlier| earlier.is_of(&aside)) {
+                std::fs::remove_file(&aside).in_file(&aside)?;
+            }
+        }
         ledger().record(output, entry);
-        Ok(Outcome::Done { warnings })
+        Ok(Outcome::Done { warnings, written: was_written.then(|| output.to_owned()) })
     }
+}
+
+fn outdated_path(output: &Path) -> PathBuf {
+    output.with_added_extension("outdated")
+}
+
+/// What an earlier export wrote for a line's old take must not ship with the new one, so it gets another ending.
+fn set_aside_if_outdated(item: &Item, error: FileError, ledger: &Mutex<Ledger>) -> FileError {
+    let earlier = ledger.lock().expect("no saver panics while holding it").entry(&item.output);
+    let aside = outdated_path(&item.output);
+    let is_outdated = matches!(error.cause, FormatError::Retake(_) | FormatError::AwaitedRetake)
+        && earlier.is_some_and(|earlier| earlier.is_of(&item.output));
+    if is_outdated && std::fs::rename(&item.output, &aside).is_ok() {
+        return FileError::new(
+            &error.path,
+            format!("{}. Its old export is now {}", error.cause, aside.display()),
+        );
+    }
+    error
 }
 
 /// The warning for an output that is not as a batch left it, or an error if its input has changed since.
@@ -144,8 +191,10 @@ fn keep_edited(output: &Path, on_disk: u32, fresh: Entry, ledger: &mut Ledger) -
             // What we last wrote stays on record, in case the edit is taken back.
             let written = earlier.map_or(fresh.output, |earlier| earlier.output);
             let is_answered = earlier.is_some_and(|earlier| earlier.outdated.is_some());
-            ledger
-                .record(output, Entry { output: if is_answered { fresh.output } else { written }, ..fresh });
+            ledger.record(
+                output,
+                Entry { output: if is_answered { fresh.output } else { written }, source: None, ..fresh },
+            );
             Ok(format!(
                 "{}: it was edited or made elsewhere, so it is kept; to replace it, delete it or use --force",
                 output.display()

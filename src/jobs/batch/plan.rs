@@ -3,19 +3,29 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::ledger::Ledger;
+use super::ledger::{Ledger, checksum};
 use crate::audio;
 use crate::formats::{self, FileError};
 use crate::jobs::convert::Input;
-use crate::jobs::folder::Listing;
+use crate::jobs::folder::{Listing, file_name_for};
 use crate::jobs::workers;
 use crate::progress::Progress;
-use crate::project::{Character, Document, Line, LineId};
+use crate::project::{Character, Document, Line};
 
 #[derive(Clone, Debug)]
 pub struct Item {
     pub input: Input,
     pub output: PathBuf,
+}
+
+impl Item {
+    /// `None` unless it is a project's.
+    pub(super) fn line(&self) -> Option<&Line> {
+        match &self.input {
+            Input::Line(line) => Some(line),
+            Input::File(_) => None,
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -99,37 +109,37 @@ impl Plan {
         taken
     }
 
-    /// A plan for each character who has lines, of all of them or only of one. A line's output is named after its
-    /// id, which stays when other lines come and go. With a cast it goes into its character's folder.
-    pub(crate) fn of_project<'a>(
+    /// A plan for each character. A line's output is named after its id, which stays when other lines come and go.
+    /// With a cast it goes into its character's folder.
+    pub(super) fn of_project<'a>(
         document: &'a Document,
-        only: Option<&LineId>,
         output_folder: &Path,
         extension: &str,
     ) -> Vec<(&'a Character, Self)> {
-        let item = |line: &Line| {
-            let mut output = output_folder.to_owned();
-            if document.has_cast() {
-                output.push(file_name_for(&document.character_of(line).label()));
-            }
-            output.push(format!("{}.{extension}", file_name_for(line.id.as_str())));
-            Item { output, input: Input::Line(line.clone().into()) }
-        };
-        let mut whole =
-            Self { items: document.lines().iter().map(|line| item(line)).collect(), ..Self::default() };
-        whole.name_outputs(extension);
-        let mut plans =
-            Vec::from_iter(document.characters().iter().map(|character| (&**character, Self::default())));
-        for (line, item) in document.lines().iter().zip(whole.items) {
-            if only.is_none_or(|only| *only == line.id)
-                && let Some((_, plan)) =
-                    plans.iter_mut().find(|(character, _)| character.id == line.character)
-            {
-                plan.items.push(item);
-            }
+        let mut claims: HashMap<String, usize> = HashMap::new();
+        for line in document.lines().iter() {
+            *claims.entry(file_name_for(line.id.as_str()).to_lowercase()).or_default() += 1;
         }
-        plans.retain(|(_, plan)| !plan.items.is_empty());
-        plans
+        // Ids such as `a/b` and `a:b` would share a name. Their checksums part them, in whatever order they come.
+        let name_of = |id: &str| match file_name_for(id) {
+            name if name == id || claims[&name.to_lowercase()] == 1 => format!("{name}.{extension}"),
+            name => format!("{name}-{:08x}.{extension}", checksum(id.as_bytes())),
+        };
+        let plan_for = |character: &Character| {
+            let mut folder = output_folder.to_owned();
+            if document.has_cast() {
+                folder.push(file_name_for(&character.label()));
+            }
+            let item = |line: &Line| Item {
+                output: folder.join(name_of(line.id.as_str())),
+                input: Input::Line(line.clone().into()),
+            };
+            Self {
+                items: document.lines_of(character.id).map(|line| item(line)).collect(),
+                ..Self::default()
+            }
+        };
+        document.characters().iter().map(|character| (&**character, plan_for(character))).collect()
     }
 
     /// `a.wav` gives `a.tsv`; beside an `a.mp3` it gives `a.wav.tsv`; a second `a.wav` gives `a.wav-2.tsv`.
@@ -157,22 +167,6 @@ impl Plan {
             };
             claims.insert(key(output), 1);
         }
-    }
-}
-
-/// A user's text as one name that every file system takes, and that cannot lead out of its folder.
-fn file_name_for(text: &str) -> String {
-    let is_refused = |letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter);
-    let name = text.replace(is_refused, "_");
-    let name = name.trim_matches(['.', ' ']);
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let is_port =
-        matches!(stem.as_bytes(), [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']);
-    // Windows keeps these for devices, with any ending.
-    if is_port || ["", "CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) {
-        format!("_{name}")
-    } else {
-        name.to_owned()
     }
 }
 

@@ -43,6 +43,9 @@ fn record(input: &Input, made: &MadeLine, output: &Path) -> Result<(), FileError
     }
     let written = checksum(&std::fs::read(output).in_file(output)?);
     let mut ledger = Ledger::default();
-    ledger.record(output, Entry { output: written, input: input_checksum(input, made), outdated: None });
+    ledger.record(
+        output,
+        Entry { output: written, input: input_checksum(input, made), source: None, outdated: None },
+    );
     ledger.save()
 }

@@ -1,7 +1,7 @@
 //! Checking a stored line against the recording that is on disk now.
 
 use super::{MadeLine, length_mismatch, measure};
-use crate::formats::{FileError, FormatError};
+use crate::formats::{FileError, FormatError, InFile};
 use crate::jobs::{about, analyse};
 use crate::progress::Progress;
 use crate::project::{Fingerprint, Line};
@@ -32,7 +32,7 @@ pub(crate) fn examine(line: &Line, progress: &Progress) -> Result<Take, FileErro
     let (_, Some(found)) = measure(audio, line.origin.selection, progress)? else { return Ok(Take::Fixed) };
     let is_same = match known {
         Some(known) => known.sounds_like(&found),
-        None => fits_by_length(line, found.seconds),
+        None => !line.awaits_recording() && fits_by_length(line, found.seconds),
     };
     Ok(if is_same { Take::Same(found) } else { Take::Retake(found) })
 }
@@ -58,12 +58,15 @@ fn fits_by_length(line: &Line, audio_s: f64) -> bool {
 }
 
 /// The line as it is now. After a retake an untouched analysis is made again, and a line with work that was timed
-/// to the old recording is the error [`FormatError::Retake`]. A recording that cannot be read is only a warning.
+/// to the old recording is the error [`FormatError::Retake`]. A recording that has gone is only a warning.
 pub(crate) fn refresh(line: &Line, threads: usize, progress: &Progress) -> Result<MadeLine, FileError> {
     let mut made = MadeLine::new(line.clone());
     let Some(audio) = &line.audio else { return Ok(made) };
     match examine(line, progress) {
-        Err(error @ FileError { cause: FormatError::Cancelled(_), .. }) => return Err(error),
+        Err(error) if error.is_cancel() || line.awaits_recording() => return Err(error),
+        Err(_) if line.awaits_retake() => return Err(FormatError::AwaitedRetake).in_file(audio.path()),
+        // It no longer holds what the track was made for, so it may be a retake.
+        Err(error) if line.origin.fingerprint.is_some() && !line.audio_is_missing() => return Err(error),
         Err(error) => made.warnings.push(format!("{error}; the track sets the length")),
         Ok(Take::Fixed) => made.audio_s = Some(measure(audio, line.origin.selection, progress)?.0.seconds()),
         Ok(Take::Same(found)) => {
@@ -83,7 +86,10 @@ pub(crate) fn refresh(line: &Line, threads: usize, progress: &Progress) -> Resul
             {
                 made.line.transcript = text;
             }
-            made.warnings.extend(about(audio.path(), ["it is a retake, so it was analysed again".into()]));
+            if !line.awaits_recording() {
+                made.warnings
+                    .extend(about(audio.path(), ["it is a retake, so it was analysed again".into()]));
+            }
             made.analyse(method, threads, progress)?;
         }
     }

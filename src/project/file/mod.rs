@@ -115,7 +115,11 @@ fn read(path: &Path) -> Result<Loaded, FormatError> {
     let stamp = Stamp::of(path);
     let text = read_text(path)?;
     let folder = Folder::of(path)?;
-    let (document, recovers) = if version_of(&text)? == 1 {
+    // A sound file is gone through only once, which matters with thousands of lines.
+    let sound = serde_json::from_str::<Stored>(&text)
+        .ok()
+        .filter(|stored| (2..=VERSION).contains(&stored.mouthpiece_project));
+    let (document, recovers) = if sound.is_none() && version_of(&text)? == 1 {
         let mut stored: Version1 = parse(&text)?;
         let current_index = stored.current_line;
         // It did not note what its project held, so any file that is there counts as changed.
@@ -123,7 +127,7 @@ fn read(path: &Path) -> Result<Loaded, FormatError> {
         let (characters, lines) = stored.into_cast_and_lines();
         (document_of(characters, lines, current_index, &folder)?, recovers)
     } else {
-        let stored: Stored = parse(&text)?;
+        let stored = sound.map_or_else(|| parse(&text), Ok)?;
         let mut document = document_of(stored.characters, stored.lines, 0, &folder)?;
         document.go_to(&stored.current_line);
         document.script = stored.script.map(|script| script.into_source(&folder).into());

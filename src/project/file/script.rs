@@ -46,17 +46,25 @@ pub(super) struct StoredScripted {
     emotion: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     recording: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    names_missing_take: bool,
 }
 
 impl StoredScripted {
     pub fn new(scripted: &Scripted, folder: &Folder) -> Result<Self, FormatError> {
-        let Scripted { character, text, emotion, recording } = scripted.clone();
+        let Scripted { character, text, emotion, recording, names_missing_take } = scripted.clone();
         let recording = recording.map(|path| folder.store(&path)).transpose()?;
-        Ok(Self { character, text, emotion, recording })
+        Ok(Self { character, text, emotion, recording, names_missing_take })
     }
 
     pub fn into_scripted(self, folder: &Folder) -> Scripted {
-        let Self { character, text, emotion, recording } = self;
-        Scripted { character, text, emotion, recording: recording.map(|path| folder.find(&path)) }
+        let Self { character, text, emotion, recording, names_missing_take } = self;
+        Scripted {
+            character,
+            text,
+            emotion,
+            recording: recording.map(|path| folder.find(&path)),
+            names_missing_take,
+        }
     }
 }

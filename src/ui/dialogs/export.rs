@@ -1,32 +1,21 @@
 //! Choosing what to export.
 
-use eframe::egui::{Align, Layout, Sense, TextWrapMode, Ui, UiBuilder, vec2};
+use eframe::egui::{Align, Checkbox, Layout, Sense, TextWrapMode, Ui, UiBuilder, vec2};
 
 use crate::engine::preset::Scale;
 use crate::formats::ExportOption;
-use crate::studio::{ExportRequest, Studio, destinations};
+use crate::studio::{ExportRequest, ExportScope, Studio, destinations};
 use crate::ui::file_picker::Purpose;
 use crate::ui::widgets::{self, NumberRow};
 use crate::ui::{View, controls};
 
 pub(super) fn ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio, view: &mut View) {
     ui.set_width(720.0);
-    ui.heading(format!("Export {}", studio.line().name));
+    ui.heading(format!("Export {}", if request.all_lines { "lines" } else { &studio.line().name }));
     formats_ui(ui, request);
     ui.separator();
     options_ui(ui, request, studio);
-    let lines = studio.document().lines().count();
-    request.all_lines &= lines > 1;
-    if lines > 1 {
-        ui.checkbox(&mut request.all_lines, format!("All {lines} lines, into a folder"))
-            .on_hover_text("Files that were edited by hand are kept");
-        if request.all_lines && studio.document().has_cast() {
-            widgets::hint(
-                ui,
-                "Each character gets a folder, and its lines keep its own face, preset and timing.",
-            );
-        }
-    }
+    scope_ui(ui, request, studio);
     widgets::hint(
         ui,
         "Curves are baked with this preset and these layers. Solo, mute and the clock never reach an export.",
@@ -36,6 +25,44 @@ pub(super) fn ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio, view
         view.picker.browse(Purpose::Export(*request), studio);
         ui.close();
     }
+}
+
+/// Which lines are written. With one line there is nothing to choose.
+fn scope_ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio) {
+    let document = studio.document();
+    let lines = document.lines().count();
+    request.all_lines &= lines > 1;
+    if lines == 1 {
+        return;
+    }
+    let mut scopes = vec![(format!("All {lines} lines, into a folder"), ExportScope::All)];
+    if document.characters().len() > 1 {
+        let asked = match request.scope {
+            ExportScope::Character(id) => document.character(id),
+            _ => None,
+        };
+        let character = asked.map_or(studio.character(), |character| character);
+        scopes.push((format!("Those of {}", character.label()), ExportScope::Character(character.id)));
+    }
+    scopes.push((format!("The {} selected", studio.selected_line_count()), ExportScope::Selected));
+    if scopes.iter().all(|(_, scope)| *scope != request.scope) {
+        request.scope = ExportScope::All;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.radio_value(&mut request.all_lines, false, "This line").on_hover_text("Write one file");
+        for (name, scope) in scopes {
+            let choice = ui.radio(request.all_lines && request.scope == scope, name);
+            let help = "Each line keeps its character's face and preset, and a cast gets a folder for each \
+                        character. Files that were edited by hand are kept.";
+            if choice.on_hover_text(help).clicked() {
+                request.all_lines = true;
+                request.scope = scope;
+            }
+        }
+        ui.add_enabled(request.all_lines, Checkbox::new(&mut request.only_changed, "Only what changed"))
+            .on_hover_text("Pass over lines whose files in that folder were made from all the same as now")
+            .on_disabled_hover_text("It is for an export into a folder");
+    });
 }
 
 /// A row for each place that the file may be going to.

@@ -4,6 +4,7 @@ mod export;
 mod fit;
 mod questions;
 mod render;
+mod script;
 mod search;
 mod shortcuts;
 mod sound_device;

@@ -27,6 +27,7 @@ pub(super) fn ui(ui: &Ui, studio: &Studio, view: &mut View) {
             }
             Question::UnsavedSetup(path) => unsaved_setup_ui(ui, &path, studio),
             Question::Unfinished(title) => unfinished_ui(ui, title, studio),
+            Question::Script(review) => super::script::ui(ui, review, studio, view),
             Question::Choices(choosing) => choices_ui(ui, choosing, studio),
         }
     });

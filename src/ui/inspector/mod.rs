@@ -33,7 +33,8 @@ pub(super) fn ui(
         |ui| match studio.workspace() {
             Workspace::Monitor => super::monitor::inspector_ui(ui, studio, view),
             Workspace::Tune => tune::ui(ui, studio),
-            Workspace::Line | Workspace::Script => line::ui(ui, studio, view),
+            Workspace::Line => line::ui(ui, studio, view),
+            Workspace::Script => cast::workspace_ui(ui, studio, view),
             Workspace::Poses => poses::ui(ui, studio, view, character, gallery),
             Workspace::Compose => compose::ui(ui, studio, view),
             Workspace::Act => act::ui(ui, studio, view),

@@ -17,6 +17,18 @@ pub(super) fn trouble_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
             widgets::hint(ui, "This line's recording has changed, and is being looked at.");
         }
         Condition::Retake => retake_ui(ui, studio),
+        Condition::Missing if studio.line().awaits_recording() => {
+            let name = &studio.line().name;
+            widgets::hint(
+                ui,
+                format!(
+                    "This line waits for {name}, and is analysed as soon as that is there. For files that came elsewhere, take them in as retakes."
+                ),
+            );
+            if widgets::text_button(ui, "Choose its audio…", "Give it a recording of another name") {
+                view.picker.browse(Purpose::Relink, studio);
+            }
+        }
         Condition::Unreadable | Condition::Missing => {
             widgets::warning(ui, "This line's audio cannot be read.");
             let help = "Find the file; other missing files that moved with it are found too";

@@ -1,29 +1,31 @@
-//! Making many lines at once, from the recordings among some files and folders.
+//! The recordings among some files and folders, each of which becomes a line.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::folder::Listing;
-use super::line::{self, MadeLine, Recipe, Transcript};
-use super::workers::{self, Shares};
-use super::{about, analyse, open};
+use super::casting::{common_folder, subfolder_of};
+use super::companions::Companions;
 use crate::audio;
 use crate::formats::character::{self, IMAGE_EXTENSIONS};
-use crate::formats::{self, FileError, InFile};
-use crate::progress::{Cancelled, Progress};
+use crate::formats::script::{self, ScriptRow, ScriptTable};
+use crate::formats::{self, FileError, FileKind, FormatError, InFile};
+use crate::jobs::folder::Listing;
+use crate::jobs::line::{self, Recipe};
+use crate::jobs::workers::{self, Shares};
+use crate::jobs::{about, open};
+use crate::progress::Progress;
 use crate::project::{Line, LineId, MAX_LINES};
 
 /// Recordings that are each to become a line.
 #[derive(Debug, Default)]
 pub struct Script {
     recordings: Vec<PathBuf>,
-    /// Files that may be a recording's track or transcript, by their path without its ending.
-    companions: HashMap<PathBuf, Vec<PathBuf>>,
+    companions: Companions,
     warnings: Vec<String>,
 }
 
 /// In a folder, only its ending tells.
-fn is_named_as_audio(path: &Path) -> bool {
+pub(super) fn is_named_as_audio(path: &Path) -> bool {
     formats::has_ending(path, audio::EXTENSIONS)
 }
 
@@ -60,7 +62,7 @@ impl Script {
             if !open::is_named_as_text(&path) && !open::is_track(&path) {
                 others.push(path);
             } else if stems.contains(&path.with_extension("")) {
-                script.add_companion(path);
+                script.companions.offer(path);
             } else {
                 script.warnings.extend(about(&path, ["it matches no recording, so it was left out".into()]));
             }
@@ -72,27 +74,41 @@ impl Script {
     /// no recordings, or with mouths drawn in it. Other pictures, such as a cover, make no character.
     fn add_folder(&mut self, folder: &Path) -> bool {
         let Listing { files, failures } = Listing::of(folder, None, is_named_as_audio);
-        if !files.iter().any(|file| is_named_as_audio(file)) {
+        let has_pictures = files.iter().any(|file| formats::has_ending(file, IMAGE_EXTENSIONS));
+        let is_kit = has_pictures && has_mouths(folder);
+        let (videos, passed_over) = videos_among(&files);
+        let mut recordings = Vec::from_iter(files.iter().filter(|file| is_named_as_audio(file)).cloned());
+        if is_kit && recordings.is_empty() {
             return false;
         }
-        self.warnings.extend(failures.iter().map(|error| format!("{error}; it was left out")));
-        let has_pictures = files.iter().any(|file| formats::has_ending(file, IMAGE_EXTENSIONS));
-        for file in files {
-            if is_named_as_audio(&file) {
-                self.recordings.push(file);
-            } else if formats::has_ending(&file, formats::TEXT_EXTENSIONS) || open::is_named_as_text(&file) {
-                self.add_companion(file);
-            }
+        recordings.extend(videos);
+        recordings.sort();
+        if recordings.is_empty() {
+            return false;
         }
-        let has_mouths = || {
-            let loaded_face = character::read(folder, &Progress::default(), &mut Vec::new());
-            loaded_face.is_ok_and(|loaded_face| loaded_face.kit().is_some_and(|kit| !kit.mouths.is_empty()))
+        let stems: HashSet<_> = recordings.iter().map(|path| path.with_extension("")).collect();
+        self.recordings.extend(recordings);
+        self.warnings.extend(failures.iter().map(|error| format!("{error}; it was left out")));
+        if passed_over > 0 {
+            let warning = format!(
+                "videos that Mouthpiece rendered, or that have a recording of the same name, were passed over \
+                 ({passed_over}); open one by itself to make it a line"
+            );
+            self.warnings.extend(about(folder, [warning]));
+        }
+        let is_a_script = |file: &&PathBuf| {
+            file.parent() == Some(folder)
+                && !stems.contains(&file.with_extension(""))
+                && script::is_script(file)
         };
-        !(has_pictures && has_mouths())
-    }
-
-    fn add_companion(&mut self, path: PathBuf) {
-        self.companions.entry(path.with_extension("")).or_default().push(path);
+        if let Some(script) = files.iter().find(is_a_script) {
+            self.warnings
+                .extend(about(script, ["open it too, to give the lines their characters and texts".into()]));
+        }
+        for file in files {
+            self.companions.offer(file);
+        }
+        !is_kit
     }
 
     pub(crate) fn line_count(&self) -> usize {
@@ -100,12 +116,12 @@ impl Script {
     }
 
     /// The lines and the warnings. A recording takes the track of the same name, or else is analysed with the
-    /// transcript beside it. One that fails is reported, and the rest go on.
-    pub fn make_lines(&self, progress: &Progress) -> Result<(Vec<Line>, Vec<String>), Cancelled> {
+    /// transcript beside it. One that fails is reported, and the rest go on. A cancel keeps those that are done.
+    pub fn make_lines(&self, progress: &Progress) -> (Vec<Line>, Vec<String>) {
         let threads = Shares::new(self.recordings.len(), 0).threads_each;
         let recipe = Recipe { takes_first_voice: true, threads, ..Recipe::default() };
-        let make = |recording: &PathBuf| Ok(self.make_line(recording, &recipe, &progress.part()));
-        let results = workers::map(&self.recordings, 0, progress, make)?;
+        let make = |recording: &PathBuf| Ok(self.companions.make_line(recording, &recipe, &progress.part()));
+        let results = workers::map_until_cancelled(&self.recordings, 0, progress, make);
         let mut ids = self.ids_of_namesakes();
         let mut lines = Vec::with_capacity(results.len());
         let mut warnings = self.warnings.clone();
@@ -115,10 +131,31 @@ impl Script {
                     lines.push(Line { id: ids.remove(recording).unwrap_or_default(), ..made.line });
                     warnings.extend(made.warnings);
                 }
+                Err(error) if error.is_cancel() => {}
                 Err(error) => warnings.push(format!("{error}; it was left out")),
             }
         }
-        Ok((lines, warnings))
+        (lines, warnings)
+    }
+
+    /// As the rows of a script, in which each subfolder of `folder` is a character if it holds several.
+    pub(super) fn into_table(self, folder: &Path, has_characters: bool) -> Result<ScriptTable, FormatError> {
+        let mut ids = self.ids_of_namesakes();
+        let root = common_folder(self.recordings.iter().map(PathBuf::as_path));
+        let mut rows = Vec::new();
+        for path in &self.recordings {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let audio = path.strip_prefix(folder).unwrap_or(path).to_str();
+            rows.push(ScriptRow {
+                id: ids.remove(path).map_or_else(|| stem.into(), |id| id.to_string()),
+                character: if has_characters { subfolder_of(path, root) } else { String::new() },
+                audio: audio
+                    .ok_or_else(|| format!("the path {} is not valid Unicode", path.display()))?
+                    .into(),
+                ..ScriptRow::default()
+            });
+        }
+        Ok(ScriptTable { rows, warnings: self.warnings.clone(), ..ScriptTable::default() })
     }
 
     /// Recordings that share a name are told apart by their folders: `anna/hello.wav` is `anna_hello`.
@@ -128,8 +165,7 @@ impl Script {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
             by_name.entry(name).or_default().push(path);
         }
-        let holds_all = |folder: &&Path| self.recordings.iter().all(|path| path.starts_with(folder));
-        let root = self.recordings[0].ancestors().skip(1).find(holds_all).unwrap_or("".as_ref());
+        let root = common_folder(self.recordings.iter().map(PathBuf::as_path));
         let id = |path: &PathBuf| {
             let below_root = path.strip_prefix(root).unwrap_or(path).with_extension("");
             Vec::from_iter(below_root.iter().map(|part| part.to_string_lossy())).join("_").as_str().into()
@@ -137,33 +173,22 @@ impl Script {
         let namesakes = by_name.into_values().filter(|paths| paths.len() > 1).flatten();
         namesakes.map(|path| (path, id(path))).collect()
     }
+}
 
-    fn make_line(
-        &self,
-        recording: &Path,
-        recipe: &Recipe,
-        progress: &Progress,
-    ) -> Result<MadeLine, FileError> {
-        let companions = self.companions.get(&recording.with_extension("")).into_iter().flatten();
-        let (tracks, others): (Vec<_>, Vec<_>) = companions.partition(|path| open::is_track(path));
-        let mut recipe = recipe.clone();
-        if analyse::sidecar_path(recording).is_none()
-            && let Some(text) = others.into_iter().find(|path| open::is_named_as_text(path))
-        {
-            recipe.transcript = Transcript::Given(formats::read_transcript(text)?);
-        }
-        let Some((track, unused)) = tracks.split_first() else { return recipe.analyse(recording, progress) };
-        let mut made = match recipe.make(track, Some(recording), progress) {
-            Err(error) if error.path == **track => {
-                let mut made = recipe.analyse(recording, progress)?;
-                made.warnings.push(format!("{error}; the recording was analysed instead"));
-                made
-            }
-            made => made?,
-        };
-        for path in unused {
-            made.warnings.extend(about(path, [format!("{} was used instead", track.display())]));
-        }
-        Ok(made)
-    }
+fn has_mouths(folder: &Path) -> bool {
+    let loaded_face = character::read(folder, &Progress::default(), &mut Vec::new());
+    loaded_face.is_ok_and(|loaded_face| loaded_face.kit().is_some_and(|kit| !kit.mouths.is_empty()))
+}
+
+/// The videos that are lines of their own, and how many others there are.
+fn videos_among(files: &[PathBuf]) -> (Vec<PathBuf>, usize) {
+    let heard: HashSet<_> =
+        files.iter().filter(|file| is_named_as_audio(file)).map(|file| file.with_extension("")).collect();
+    let is_a_line = |video: &&PathBuf| {
+        !heard.contains(&video.with_extension(""))
+            && !matches!(FileKind::at(video), Ok(Some(FileKind::Video)))
+    };
+    let videos = files.iter().filter(|file| formats::has_ending(file, audio::VIDEO_EXTENSIONS));
+    let (lines, others): (Vec<_>, Vec<_>) = videos.partition(is_a_line);
+    (lines.into_iter().cloned().collect(), others.len())
 }

@@ -1,0 +1,19 @@
+//! Making many lines at once: from loose recordings, or from the writers' script.
+
+mod casting;
+mod companions;
+mod draft;
+mod emotion;
+mod finder;
+mod import;
+mod loose;
+mod merge;
+mod naming;
+mod retakes;
+
+pub use casting::FolderCast;
+pub(crate) use casting::{character_called, common_folder, name_key};
+pub use draft::{Draft, Entry, Status, source_for};
+pub use import::{Import, Imported};
+pub use loose::Script;
+pub use retakes::find_retakes;

@@ -1,0 +1,84 @@
+//! The table of lines.
+
+use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use mouthpiece::studio::PlaybackCommand;
+
+use crate::window::Window;
+
+fn imported() -> Window {
+    let mut window = Window::with_a_script();
+    window.click("Import");
+    window
+}
+
+#[test]
+fn lines_are_searched_filtered_and_sorted() {
+    let mut window = imported();
+    for expected in ["a1 a2 b1 c9 c10", "c10 c9 b1 a2 a1", "a1 b1 a2 c10 c9"] {
+        window.click("Sort by Id");
+        assert_eq!(window.listed(), expected);
+    }
+    window.type_into("Search the lines", "miller");
+    assert_eq!(window.listed(), "b1 a2");
+    window.choose("Filter by character", "Anna");
+    assert!(window.listed() == "a2" && window.shows("1 of 5 lines"));
+    window.click("List all lines");
+    window.choose("Filter by state", "Without audio");
+    assert_eq!(window.listed(), "c9");
+}
+
+#[test]
+fn many_lines_change_in_one_step_and_hidden_ones_stay() {
+    let mut window = imported();
+    let emotions = |window: &Window| {
+        Vec::from_iter(window.studio().document().lines().iter().map(|line| line.emotion_name())).join(",")
+    };
+    window.get_by_label("Line c10").click_modifiers(Modifiers::SHIFT);
+    window.settle();
+    window.get_by_label("Line b1").click_modifiers(Modifiers::COMMAND);
+    window.settle();
+    assert!(window.shows("Change 3 lines"));
+    window.choose("Filter by character", "Anna");
+    window.click("Change 2 lines");
+    window.get_by_label_contains("Set emotion").click();
+    window.settle();
+    window.click("sad");
+    assert_eq!(emotions(&window), "sad,happy,sad,angry,");
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(emotions(&window), "afraid,happy,,angry,");
+}
+
+#[test]
+fn an_approval_lapses_with_its_line_or_its_preset_and_holds_again_on_undo() {
+    let mut window = imported();
+    window.press(Modifiers::COMMAND, Key::A);
+    window.click("Approve");
+    window.choose("Filter by approval", "Approved");
+    assert_eq!(window.listed(), "a1 b1 a2 c10");
+    window.choose("Character's preset", "mumble");
+    assert_eq!(window.listed(), "b1 c10");
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.click("Line b1");
+    window.click_at(window.at("Viseme lane", 0.4));
+    window.key(Key::F);
+    assert_eq!(window.listed(), "a1 a2 c10");
+
+    let path = window.save_as("p.mouthpiece");
+    window.drop_files(&[&path]);
+    window.choose("Filter by approval", "Changed since approval");
+    assert_eq!(window.listed(), "b1");
+}
+
+#[test]
+fn playing_through_follows_the_listed_lines_and_stops_after_the_last() {
+    let mut window = imported();
+    window.type_into("Search the lines", "miller");
+    window.click("Play through");
+    for id in ["b1", "a2"] {
+        window.wait_until(|studio| studio.line().id.as_str() == id && studio.is_playing());
+        window.studio().send(PlaybackCommand::Seek(1.95));
+    }
+    window.wait_until(|studio| !studio.table().is_playing_through());
+    assert_eq!(window.studio().line().id.as_str(), "a2");
+}
