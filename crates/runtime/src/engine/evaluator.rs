@@ -77,7 +77,7 @@ impl Evaluator {
         expressing: Option<&Expressing>,
     ) -> Stages {
         if !Arc::ptr_eq(&preset.0, &self.preset().0) || inputs.timing != self.timeline.steps().timing() {
-            self.timeline = self.timeline.retimed(inputs.timing, &preset.0);
+            self.timeline.reconfigure(inputs.timing, &preset.0);
         }
         let old = std::mem::replace(&mut self.stages, Stages::new(preset, inputs, expressing));
         self.stages.keep_fed(&old);

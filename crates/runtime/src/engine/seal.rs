@@ -25,7 +25,7 @@ pub fn lips_are_closed(arkit: &[f32]) -> bool {
 }
 
 /// What a preset says about every seal.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct SealShape {
     /// The amount inside a seal.
     pub strength: f32,
@@ -81,6 +81,10 @@ pub(super) struct Seals {
 impl Seals {
     pub fn new(shape: SealShape) -> Self {
         Self { seals: Vec::new(), shape, cursor: Cursor::default() }
+    }
+
+    pub fn shape(&self) -> SealShape {
+        self.shape
     }
 
     /// Catches up with steps that differ from `first_changed` on.

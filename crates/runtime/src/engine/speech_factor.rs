@@ -34,6 +34,12 @@ impl SpeechFactor {
         }
     }
 
+    /// Whether the same steps would give both the same spans and ramps.
+    pub fn has_times_of(&self, other: &Self) -> bool {
+        let times_s = |of: &Self| [of.ramp_up_s, of.ramp_down_s, of.pause_s, of.lead_s];
+        times_s(self) == times_s(other)
+    }
+
     /// Catches up with steps that differ from `first_changed` on.
     pub fn revise(&mut self, steps: &[Step], first_changed: usize) {
         // The step before has a new end.

@@ -115,10 +115,12 @@ impl Steps {
         self.steps[self.event_count].start_s
     }
 
-    pub fn retime(&mut self, timing: LineTiming, max_hold_s: f64) {
+    pub fn retime(&mut self, timing: LineTiming, max_hold_s: f64) -> usize {
+        let first_changed = if timing == self.timing { Self::FIRST + self.event_count } else { Self::FIRST };
         self.timing = timing;
         self.max_hold_s = max_hold_s;
-        self.place_from(Self::FIRST);
+        self.place_from(first_changed);
+        first_changed
     }
 
     /// Drops the events from a sample on, if one is given, and adds a batch. A refused batch changes nothing.

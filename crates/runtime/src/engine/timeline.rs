@@ -27,11 +27,23 @@ impl Timeline {
         Self::of(Steps::new(track, timing, preset.max_hold_s), Phrasing::new(&track.prosody), preset)
     }
 
-    /// The same events under another timing or preset.
-    pub fn retimed(&self, timing: LineTiming, preset: &Compiled) -> Self {
-        let mut steps = self.steps.clone();
-        steps.retime(timing, preset.max_hold_s);
-        Self::of(steps, self.phrasing.clone(), preset)
+    /// Plays the same events under another timing or preset. It goes through them again only for the parts
+    /// that the change touches, since a dragged slider calls it in every frame.
+    pub fn reconfigure(&mut self, timing: LineTiming, preset: &Compiled) {
+        let first_changed = self.steps.retime(timing, preset.max_hold_s);
+        self.motion = preset.motion.clone();
+        self.catch_up(first_changed);
+        let speech_factor = SpeechFactor::new(&preset.profile, preset.speech_lead_s);
+        if !speech_factor.has_times_of(&self.speech_factor) {
+            self.speech_factor = speech_factor;
+            self.speech_factor.revise(self.steps.all(), Steps::FIRST);
+        }
+        if preset.seal != self.seals.as_ref().map(Seals::shape) {
+            self.seals = preset.seal.map(Seals::new);
+            if let Some(seals) = &mut self.seals {
+                seals.revise(self.steps.all(), Steps::FIRST);
+            }
+        }
     }
 
     fn of(steps: Steps, phrasing: Phrasing, preset: &Compiled) -> Self {

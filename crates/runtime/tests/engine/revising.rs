@@ -1,7 +1,7 @@
-//! Events that arrive in pieces give what the finished track gives.
+//! An evaluator that is changed piece by piece gives what a new one gives.
 
 use mouthpiece_runtime::engine::preset::SHIPPED;
-use mouthpiece_runtime::engine::{Evaluator, Inputs};
+use mouthpiece_runtime::engine::{CompiledPreset, Evaluator, Inputs};
 use mouthpiece_runtime::track::{Event, LineTiming, Track, Viseme};
 
 use crate::random_track;
@@ -36,6 +36,34 @@ fn any_sequence_of_batches_and_revisions_matches_a_fresh_evaluator() {
             let mut fresh = Evaluator::new(&track, &preset, &inputs);
             for seconds in (0..250).map(|frame| f64::from(frame) / 50.0).chain([5.0 * rng.f64()]) {
                 assert_eq!(revised.at(seconds), fresh.at(seconds), "seed {seed} at {seconds} s");
+            }
+        }
+    }
+}
+
+#[test]
+fn any_sequence_of_presets_and_timings_matches_a_fresh_evaluator() {
+    for seed in 0..30 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let count = rng.usize(..40);
+        let track = random_track(&mut rng, count);
+        let mut preset = SHIPPED[0].preset();
+        let mut inputs = Inputs::default();
+        let mut changed = Evaluator::new(&track, &preset, &inputs);
+        for _ in 0..16 {
+            match rng.u8(..7) {
+                0 => preset = SHIPPED[rng.usize(..SHIPPED.len())].preset(),
+                1 => preset.envelope.sync_offset_ms = 160.0 * rng.f64() - 80.0,
+                2 => preset.envelope.intensity = rng.f64(),
+                3 => preset.envelope.max_hold_ms = rng.choice([0.0, 100.0, 900.0]).unwrap(),
+                4 => preset.composition.as_mut().unwrap().pause_s = rng.f64(),
+                5 => preset.articulation.seal_closures ^= true,
+                _ => inputs.timing = LineTiming { offset_ms: 300.0 * rng.f64(), rate: 0.8 + rng.f64() },
+            }
+            changed.reconfigure(&CompiledPreset::new(preset.clone()).unwrap(), &inputs);
+            let mut fresh = Evaluator::new(&track, &preset, &inputs);
+            for seconds in (0..250).map(|frame| f64::from(frame) / 40.0) {
+                assert_eq!(changed.at(seconds), fresh.at(seconds), "seed {seed} at {seconds} s");
             }
         }
     }
