@@ -1,14 +1,16 @@
 //! Every edit that can be made to a document. One whose line or character has gone does nothing.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Approval, AudioRef, Character, CharacterId, Document, Line, LineId, PresetOrigin};
 use super::{ScriptSource, Scripted};
 use crate::channel::Pose;
-use crate::engine::preset::{Articulation, ClockSettings, EnvelopeSettings, Firmness, MotionSettings, Part};
-use crate::engine::{Cues, EngineComponents, Layer, LayerInput, Preset, Profile};
+use crate::engine::preset::{
+    ActingSettings, Articulation, ClockSettings, EnvelopeSettings, Firmness, MotionSettings, Part,
+};
+use crate::engine::{Cues, EngineComponents, Expression, Layer, LayerInput, Preset, Profile};
 use crate::face::SetupEdit;
 use crate::project::FaceChoice;
 use crate::track::{LineTiming, Track, Viseme};
@@ -68,6 +70,8 @@ pub enum CharacterEdit {
     SetEnvelope(EnvelopeSettings),
     SetArticulation(Articulation),
     SetMotion(MotionSettings),
+    SetActing(ActingSettings),
+    SetExpressions(BTreeMap<Expression, Pose>),
     SetEngineCompatible(bool),
     SetEngineComponents(EngineComponents),
     SetPose(Viseme, Pose),
@@ -249,6 +253,8 @@ impl CharacterEdit {
             Self::SetArticulation(_) => "articulation change",
             Self::SetEngineCompatible(_) | Self::SetEngineComponents(_) => "engine compatibility",
             Self::SetMotion(_) => "motion change",
+            Self::SetActing(_) => "change to the character's acting",
+            Self::SetExpressions(_) => "expression edit",
             Self::SetPose(..) => "pose edit",
             Self::SetFirmness(..) => "firmness change",
             Self::ResetPose(..) => "pose reset",
@@ -273,6 +279,8 @@ impl CharacterEdit {
             Self::SetEngineComponents(components) => preset.engine_components = components,
             Self::SetPose(viseme, pose) => preset.poses[viseme] = pose,
             Self::SetMotion(motion) => preset.motion = motion,
+            Self::SetActing(acting) => preset.acting = acting,
+            Self::SetExpressions(expressions) => preset.expressions = expressions,
             Self::SetFirmness(viseme, firmness) => preset.firmness[viseme] = firmness,
             Self::ResetPose(viseme, pose, firmness) => {
                 preset.poses[viseme] = pose;

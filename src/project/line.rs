@@ -155,18 +155,22 @@ impl Line {
         let Inputs { emotion, custom, .. } = &self.inputs;
         let has_sliders =
             [emotion, custom].iter().any(|layer| matches!(layer.source, LayerSource::Sliders(_)));
-        has_sliders || self.timed_hand_work().is_some()
+        has_sliders || !self.inputs.acting.is_default() || self.timed_hand_work().is_some()
     }
 
     /// What a person has timed to this very recording, in words.
     pub(crate) fn timed_hand_work(&self) -> Option<&'static str> {
-        let Inputs { cues, keys, timing, .. } = &self.inputs;
+        let Inputs { emotion, custom, cues, acting, keys, timing, .. } = &self.inputs;
         if self.track.has_hand_edits() {
             Some("hand edits")
         } else if !keys.is_empty() {
             Some("hand keys")
         } else if !cues.is_empty() {
             Some("cues")
+        } else if acting.has_hand_work() {
+            Some("directed acting")
+        } else if [emotion, custom].iter().any(|layer| !layer.placement.is_default()) {
+            Some("a slipped or trimmed layer")
         } else if *timing != LineTiming::default() {
             Some("an offset or rate")
         } else {

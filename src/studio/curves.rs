@@ -8,6 +8,10 @@ use crate::engine::{Evaluator, Inputs, KeyCurve};
 pub(super) const ALL_TIME_S: Range<f64> = f64::NEG_INFINITY..f64::INFINITY;
 /// It adds nothing to a [`hull`].
 const NO_TIME_S: Range<f64> = ALL_TIME_S.end..ALL_TIME_S.start;
+/// How many close samples are taken again in one frame.
+const RENEWED_PER_FRAME: f64 = 260.0;
+/// Planning a second of acting costs about as much as this many samples.
+const SAMPLES_PER_PLAN: f64 = 8.0;
 
 /// Which samples are wanted. Sample `n` is at `n * step_s`, so panning does not make curves shimmer.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,67 +30,88 @@ pub(crate) struct CurveSamples {
     pub values: Vec<Vec<f32>>,
     /// Of the first channel, before its hand keys.
     pub generated: Vec<f32>,
-    /// Where the face has changed since.
-    outdated_s: Range<f64>,
+    /// For each sample, whether the face has changed there since.
+    is_outdated: Vec<bool>,
+    /// Where renewing goes on, so that during a long drag every sample has its turn.
+    next_renewed: usize,
 }
 
 impl CurveSamples {
-    /// Evaluates only what `earlier` lacks, so that a pan or a dragged key takes few new samples.
+    /// Evaluates only what `earlier` lacks, so that a pan takes few new samples.
     pub(super) fn take(request: CurveRequest, earlier: Option<&Self>, evaluator: &mut Evaluator) -> Self {
         let earlier = earlier.filter(|earlier| {
             earlier.request.step_s == request.step_s && earlier.request.channels == request.channels
         });
-        let indices: Vec<_> = request.channels.iter().map(|channel| evaluator.index_of(channel)).collect();
+        let times_s = Vec::from_iter(request.numbers.clone().map(|number| number as f64 * request.step_s));
+        let zeros = vec![0.0; times_s.len()];
         let mut samples = Self {
-            times_s: Vec::new(),
-            speech_factors: Vec::new(),
-            values: vec![Vec::new(); indices.len()],
-            generated: Vec::new(),
-            outdated_s: NO_TIME_S,
+            speech_factors: zeros.clone(),
+            values: vec![zeros.clone(); request.channels.len()],
+            generated: zeros,
+            is_outdated: vec![false; times_s.len()],
+            next_renewed: 0,
+            times_s,
             request,
         };
-        for number in samples.request.numbers.clone() {
-            let time_s = number as f64 * samples.request.step_s;
-            samples.times_s.push(time_s);
+        for (place, number) in samples.request.numbers.clone().enumerate() {
             match earlier.and_then(|earlier| Some((earlier, earlier.place_of(number)?))) {
-                Some((earlier, place)) => samples.push_copy(earlier, place),
-                None => samples.push_evaluated(evaluator, &indices, time_s),
+                Some((earlier, from)) => samples.copy(place, earlier, from),
+                None => samples.evaluate(place, evaluator),
             }
         }
         samples
     }
 
-    /// Where a sample is in the lists, if it is there and still right.
+    /// Where a sample is in the lists, if it is there.
     fn place_of(&self, number: i64) -> Option<usize> {
         let place = usize::try_from(number - self.request.numbers.start()).ok()?;
-        let time_s = *self.times_s.get(place)?;
-        (time_s < self.outdated_s.start || time_s > self.outdated_s.end).then_some(place)
+        (place < self.times_s.len()).then_some(place)
     }
 
-    fn push_copy(&mut self, from: &Self, place: usize) {
-        self.speech_factors.push(from.speech_factors[place]);
-        self.generated.push(from.generated[place]);
-        for (own, other) in self.values.iter_mut().zip(&from.values) {
-            own.push(other[place]);
+    fn copy(&mut self, place: usize, earlier: &Self, from: usize) {
+        self.speech_factors[place] = earlier.speech_factors[from];
+        self.generated[place] = earlier.generated[from];
+        self.is_outdated[place] = earlier.is_outdated[from];
+        for (own, other) in self.values.iter_mut().zip(&earlier.values) {
+            own[place] = other[from];
         }
     }
 
-    fn push_evaluated(&mut self, evaluator: &mut Evaluator, indices: &[Option<usize>], time_s: f64) {
-        let frame = evaluator.at(time_s);
-        self.speech_factors.push(frame.speech_factor);
-        for (curve, index) in self.values.iter_mut().zip(indices) {
-            curve.push(index.map_or(0.0, |index| frame.values[index]));
+    fn evaluate(&mut self, place: usize, evaluator: &mut Evaluator) {
+        self.speech_factors[place] = evaluator.at(self.times_s[place]).speech_factor;
+        for (curve, channel) in self.values.iter_mut().zip(&self.request.channels) {
+            curve[place] = evaluator.index_of(channel).map_or(0.0, |index| evaluator.frame().values[index]);
         }
-        let first = indices.first().copied().flatten();
-        self.generated.push(first.map_or(0.0, |index| evaluator.mix(index).value));
+        let edited = evaluator.index_of(&self.request.channels[0]);
+        self.generated[place] = edited.map_or(0.0, |index| evaluator.mix(index).value);
+        self.is_outdated[place] = false;
     }
 
     pub(super) fn outdate(&mut self, span_s: Range<f64>) {
-        self.outdated_s = hull(self.outdated_s.clone(), span_s);
+        for (is_outdated, time_s) in self.is_outdated.iter_mut().zip(&self.times_s) {
+            *is_outdated |= (span_s.start..=span_s.end).contains(time_s);
+        }
     }
 
     pub(super) fn are_outdated(&self) -> bool {
-        self.outdated_s.start <= self.outdated_s.end
+        self.is_outdated.contains(&true)
+    }
+
+    /// Does one frame's share of the work. A dragged key is caught up with at once, and a change to the
+    /// whole view within a few frames.
+    pub(super) fn renew_some(&mut self, evaluator: &mut Evaluator) {
+        // Acting is planned anew for each second that is reached.
+        let cost_of_one = 1.0 + SAMPLES_PER_PLAN * self.request.step_s.min(1.0);
+        let mut left = (RENEWED_PER_FRAME / cost_of_one) as usize;
+        for place in (self.next_renewed..self.times_s.len()).chain(0..self.next_renewed) {
+            if left == 0 {
+                self.next_renewed = place;
+                return;
+            } else if self.is_outdated[place] {
+                self.evaluate(place, evaluator);
+                left -= 1;
+            }
+        }
     }
 
     /// The value of one of the lists at a time, on the straight line between two samples.

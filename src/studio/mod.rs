@@ -45,8 +45,11 @@ pub use command::Command;
 pub(crate) use curves::CurveRequest;
 pub(crate) use curves::CurveSamples;
 pub(crate) use destinations::destinations;
-pub use editing::{EditorCommand, KeyCommand, KeyPlace, KeyPlaces, Selection};
-pub(crate) use editing::{KeyStyle, LONGEST_FALLOFF_S, other_side, value_range};
+pub use editing::{
+    ActingCommand, EditorCommand, ExpressionCommand, KeyCommand, KeyPlace, KeyPlaces, Selection,
+};
+pub(crate) use editing::{KeyStyle, LONGEST_FADE_S, LONGEST_FALLOFF_S, PlacedTake};
+pub(crate) use editing::{clearest_s, moved_to, other_side, value_range};
 pub use exporting::{ExportRequest, ExportScope};
 pub(crate) use face::ShownFace;
 pub use files::FileCommand;
@@ -414,6 +417,7 @@ impl Studio {
     /// Whether the picture changes without any input.
     pub(crate) fn is_animating(&self) -> bool {
         self.is_playing()
+            || self.preview.curves().is_some_and(CurveSamples::are_outdated)
             || self.sound.is_calibrating()
             || self.fitter.review().is_some_and(|review| review.is_playing)
             || (self.is_monitoring() && self.monitoring.is_replaying())

@@ -283,6 +283,9 @@ impl Studio {
         if is_new_line {
             line.inputs.emotion = target.inputs.emotion.clone();
             line.inputs.custom = target.inputs.custom.clone();
+            // A slip and trims were made for the other recording.
+            line.inputs.emotion.placement = Default::default();
+            line.inputs.custom.placement = Default::default();
             if let Some(path) = line.recording_path().or(track.as_ref().map(|(path, _)| path.as_path())) {
                 self.settings.remember(&std::path::absolute(path).unwrap_or_default());
             }

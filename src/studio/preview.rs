@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::curves::{self, ALL_TIME_S};
 use super::{ClockSource, CurveRequest, CurveSamples, Studio};
 use crate::channel::Channel;
-use crate::engine::{CompiledPreset, Evaluator, Frame, Inputs, Layer, PerLayer, Preset};
+use crate::engine::{
+    CompiledPreset, Evaluator, Expression, Frame, Inputs, Layer, LayerSource, PerLayer, Preset,
+};
 use crate::jobs::animate;
 use crate::link::simulated_audio::SimulatedAudio;
 use crate::project::{PresetOrigin, Project};
@@ -64,12 +66,30 @@ impl Played {
     }
 }
 
+/// An expression that the face shows alone, in place of the line, while it is being edited.
+struct Trial {
+    expression: Expression,
+    /// It ends when the playhead leaves this time.
+    face_s: f64,
+    evaluator: Evaluator,
+}
+
+impl Trial {
+    fn new(expression: Expression, face_s: f64, preset: &CompiledPreset) -> Self {
+        let inputs = Inputs { emotion: LayerSource::Expression(expression).into(), ..Inputs::unacted() };
+        let mut evaluator = Evaluator::sharing(&Track::default(), preset, &inputs);
+        evaluator.at(0.0);
+        Self { expression, face_s, evaluator }
+    }
+}
+
 pub struct Preview {
     switches: Switches,
     played: Played,
     evaluator: Evaluator,
     comparison: Option<Comparison>,
     compared: Option<Evaluator>,
+    trial: Option<Trial>,
     /// The project's revision and the silenced layers that the evaluators were built for.
     built_for: Option<(u64, PerLayer<bool>)>,
     /// What they were given then.
@@ -90,6 +110,7 @@ impl Preview {
             played: Played::new(&line.track, false),
             comparison: None,
             compared: None,
+            trial: None,
             built_for: None,
             inputs: line.inputs.clone(),
             speech_revision: 0,
@@ -108,6 +129,20 @@ impl Preview {
     /// Lets the face follow the track again.
     pub(super) fn release_pose(&mut self) {
         self.switches.held = None;
+        self.end_trial();
+    }
+
+    pub(super) fn try_expression(&mut self, expression: Expression) {
+        self.trial = Some(Trial::new(expression, self.face_s, self.evaluator.preset()));
+    }
+
+    pub(super) fn end_trial(&mut self) {
+        self.trial = None;
+    }
+
+    /// The expression that the face shows in place of the line.
+    pub(crate) fn tried_expression(&self) -> Option<Expression> {
+        self.trial.as_ref().map(|trial| trial.expression)
     }
 
     /// Catches up with the project. An edit that leaves the track, the preset and the timing alone
@@ -145,6 +180,11 @@ impl Preview {
             self.compared = Some(Evaluator::new(track, &comparison.preset, &inputs));
         }
 
+        self.trial.take_if(|trial| character.preset.expression(trial.expression.name()).is_none());
+        if let Some(trial) = &mut self.trial {
+            *trial = Trial::new(trial.expression, trial.face_s, self.evaluator.preset());
+        }
+
         let has_same_speech = has_same_track && has_same_preset && inputs.timing == self.inputs.timing;
         if !has_same_speech {
             self.speech_revision += 1;
@@ -159,6 +199,13 @@ impl Preview {
         self.inputs = inputs;
     }
 
+    /// The evaluator, up to date with the project and with its frame at a time.
+    pub(super) fn evaluated_at(&mut self, project: &Project, audio_s: f64) -> &Evaluator {
+        self.follow(project);
+        self.evaluator.at(audio_s);
+        &self.evaluator
+    }
+
     /// A channel's value at a time, before and after the hand keys.
     pub(super) fn generated_and_keyed(
         &mut self,
@@ -166,19 +213,20 @@ impl Preview {
         channel: &Channel,
         audio_s: f64,
     ) -> [f32; 2] {
-        self.follow(project);
-        let Some(index) = self.evaluator.index_of(channel) else { return [0.0; 2] };
-        self.evaluator.at(audio_s);
-        let why = self.evaluator.explain(index);
+        let evaluator = self.evaluated_at(project, audio_s);
+        let Some(index) = evaluator.index_of(channel) else { return [0.0; 2] };
+        let why = evaluator.explain(index);
         [why.mix.value, why.keyed]
     }
 
     pub(super) fn evaluate(&mut self, project: &Project, face_s: f64) {
         self.follow(project);
-        let outdated = self.curves.as_ref().filter(|samples| samples.are_outdated());
-        if let Some(request) = self.curve_request.take().or_else(|| Some(outdated?.request.clone())) {
+        if let Some(request) = self.curve_request.take() {
             self.curves = Some(CurveSamples::take(request, self.curves.as_ref(), &mut self.evaluator));
+        } else if let Some(samples) = &mut self.curves {
+            samples.renew_some(&mut self.evaluator);
         }
+        self.trial.take_if(|trial| trial.face_s != face_s);
         self.face_s = face_s;
         for evaluator in self.compared.iter_mut().chain([&mut self.evaluator]) {
             match self.switches.held {
@@ -221,14 +269,15 @@ impl Preview {
 
     /// The evaluator of preset A for 0, and of B for 1.
     pub fn side(&self, side: usize) -> &Evaluator {
-        match &self.compared {
-            Some(compared) if side == 1 => compared,
+        match (&self.compared, &self.trial) {
+            (Some(compared), _) if side == 1 => compared,
+            (_, Some(trial)) => &trial.evaluator,
             _ => &self.evaluator,
         }
     }
 
     pub fn frame(&self) -> &Frame {
-        self.evaluator.frame()
+        self.side(0).frame()
     }
 
     pub fn comparison(&self) -> Option<(&Comparison, &Evaluator)> {

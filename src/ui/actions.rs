@@ -6,12 +6,14 @@ use super::View;
 use super::dialogs::Search;
 use super::file_picker::Purpose;
 use super::view::Dialog;
-use crate::engine::Expression;
 use crate::engine::preset::Part;
+use crate::engine::{Expression, ItemKind};
 use crate::jobs::render;
 use crate::project::Theme;
+use crate::studio::{
+    ActingCommand, KeyCommand, LayoutCommand, PreviewCommand, SoundCommand, Studio, TimeWindow,
+};
 use crate::studio::{Command, EditorCommand, FileCommand, LineCommand, MonitorCommand, PlaybackCommand};
-use crate::studio::{KeyCommand, LayoutCommand, PreviewCommand, SoundCommand, Studio, TimeWindow};
 use crate::track::{TrackEdit, Viseme};
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -73,15 +75,15 @@ actions! {
     Quit "Quit" (COMMAND, Q) "Close Mouthpiece",
     Undo "Undo" (COMMAND, Z) "Take back the last edit",
     Redo "Redo" (COMMAND_SHIFT, Z) "Make the undone edit again",
-    Copy "Copy" (COMMAND, C) "Copy the selected blocks or keys",
-    Paste "Paste" (COMMAND, V) "Write the copied blocks or keys over those from the playhead on",
+    Copy "Copy" (COMMAND, C) "Copy the selected blocks, keys, cue, blink, glance or accent",
+    Paste "Paste" (COMMAND, V) "Put what was copied at the playhead",
     Split "Split at the playhead" (NONE, B) "Cut the block at the playhead in two",
     Merge "Merge" (NONE, M) "Join the selected blocks, one block with the next, or the selected keys into one curve",
     Delete "Delete" (NONE, Delete) "Turn the selected blocks into a rest, or remove whatever else is selected",
     NudgeEarlier "Nudge earlier" (SHIFT, ArrowLeft) "Move the selection 5 ms earlier, or a frame when snapping",
     NudgeLater "Nudge later" (SHIFT, ArrowRight) "Move the selection 5 ms later, or a frame when snapping",
-    SelectPrevious "Select previous block" (NONE, Comma) "Select the block or key before",
-    SelectNext "Select next block" (NONE, Period) "Select the block or key after",
+    SelectPrevious "Select previous block" (NONE, Comma) "Select the block, key, blink, glance or accent before",
+    SelectNext "Select next block" (NONE, Period) "Select the block, key, blink, glance or accent after",
     NextProblem "Next problem" (NONE, J) "Go to the next lost closure, too-short shape or doubtful stretch",
     PreviousProblem "Previous problem" (SHIFT, J) "Go to the problem before",
     Reanalyse "Reanalyse selection" "Recognise the selected stretch again; hand edits stay",
@@ -90,6 +92,13 @@ actions! {
     Unmark "Clear edit marks" "Let reanalysis replace the selected blocks, and bring their doubts back",
     AddEmotion "Add emotion" (NONE, G) "Put an expression over the selection, or at the playhead",
     AddKey "Add hand key" (NONE, H) "Key the timeline's curve over the selected blocks, or at the playhead",
+    AddBlink "Add blink" (NONE, W) "Blink in the middle of the selection, or at the playhead",
+    AddGlance "Add glance" (NONE, L) "Look away during the selection, or at the playhead",
+    AddAccent "Add accent" (NONE, Y) "Nod and lift the brows in the middle of the selection, or at the playhead",
+    NoBlinks "No blinks here" (SHIFT, W) "Keep the eyes open during the selection, in every take",
+    NoGlances "No glances here" (SHIFT, L) "Keep the eyes on the listener during the selection, in every take",
+    NoAccents "No accents here" (SHIFT, Y) "Have no nod or brow lift during the selection, in every take",
+    AnotherTake "Another take" (COMMAND, T) "Generate other blinks, glances and accents for this line; hand work stays",
     PlaySelection "Play selection" (NONE, Enter) "Play what is selected once",
     Spectrogram "Spectrogram" "Show the sound as frequencies, or as a waveform again",
     PlayPause "Play or pause" (NONE, Space) "Play or pause the line",
@@ -130,6 +139,14 @@ impl Action {
         Self::AddKey,
     ];
 
+    pub(super) fn adding(kind: ItemKind) -> Self {
+        [Self::AddBlink, Self::AddGlance, Self::AddAccent][kind as usize]
+    }
+
+    pub(super) fn clearing(kind: ItemKind) -> Self {
+        [Self::NoBlinks, Self::NoGlances, Self::NoAccents][kind as usize]
+    }
+
     pub(super) fn why_disabled(self, studio: &Studio) -> Option<&'static str> {
         match self {
             Self::Delete | Self::PlaySelection | Self::NudgeEarlier | Self::NudgeLater
@@ -137,7 +154,15 @@ impl Action {
             {
                 None
             }
-            Self::Copy | Self::Merge if studio.has_selected_keys() => None,
+            Self::Copy if studio.can_copy_selection() => None,
+            Self::Merge if studio.has_selected_keys() => None,
+            Self::AddBlink => studio.why_lane_is_off(ItemKind::Blink),
+            Self::AddGlance => studio.why_lane_is_off(ItemKind::Glance),
+            Self::AddAccent => studio.why_lane_is_off(ItemKind::Accent),
+            Self::NoBlinks | Self::NoGlances | Self::NoAccents if studio.selected_stretch_s().is_none() => {
+                Some("Select words, or drag over a stretch of the lane first")
+            }
+            Self::NoBlinks | Self::NoGlances | Self::NoAccents | Self::AnotherTake => studio.why_unacted(),
             Self::Copy
             | Self::Merge
             | Self::Delete
@@ -214,6 +239,13 @@ impl Action {
             Self::Unmark => studio.edit_blocks(TrackEdit::Unmark),
             Self::AddEmotion => studio.send(EditorCommand::AddEmotion(Expression::Happy, None)),
             Self::AddKey => studio.send(KeyCommand::AddAtSelection),
+            Self::AddBlink => studio.send(ActingCommand::Add(ItemKind::Blink, None)),
+            Self::AddGlance => studio.send(ActingCommand::Add(ItemKind::Glance, None)),
+            Self::AddAccent => studio.send(ActingCommand::Add(ItemKind::Accent, None)),
+            Self::NoBlinks => studio.send(ActingCommand::Clear(ItemKind::Blink)),
+            Self::NoGlances => studio.send(ActingCommand::Clear(ItemKind::Glance)),
+            Self::NoAccents => studio.send(ActingCommand::Clear(ItemKind::Accent)),
+            Self::AnotherTake => studio.send(ActingCommand::AnotherTake),
 
             Self::PlaySelection => studio.send(EditorCommand::PlaySelection),
             Self::PlayPause if studio.is_monitoring() && !studio.is_playing() => {

@@ -1,12 +1,14 @@
 //! Controls of the studio's state that several panels and dialogs show.
 
-use eframe::egui::{ComboBox, Ui};
+use eframe::egui::{Button, ComboBox, Ui};
 
 use super::widgets::{self, NumberRow, choice_ui};
+use super::{Action, View};
+use crate::engine::ItemKind;
 use crate::engine::preset::Scale;
 use crate::project::FaceChoice;
 use crate::project::{CharacterEdit, PresetOrigin};
-use crate::studio::Studio;
+use crate::studio::{ActingCommand, Studio};
 
 /// A menu of the shipped and the user's presets. Returns the one that was picked.
 pub(super) fn preset_menu_ui(
@@ -30,6 +32,27 @@ pub(super) fn preset_menu_ui(
     let help = "A preset holds the clock, envelope, pose table and composition profile";
     widgets::name_for_readers(&shown.inner.response.on_hover_text(help), || name.into());
     shown.inner.inner.flatten()
+}
+
+/// The submenu of all that directs the acting.
+pub(super) fn acting_menu_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
+    ui.menu_button("Acting", |ui| {
+        for actions in [ItemKind::ALL.map(Action::adding), ItemKind::ALL.map(Action::clearing)] {
+            for action in actions {
+                action.menu_item_ui(ui, studio, view);
+            }
+            ui.separator();
+        }
+        Action::AnotherTake.menu_item_ui(ui, studio, view);
+    });
+}
+
+pub(super) fn restore_acting_ui(ui: &mut Ui, kind: ItemKind, studio: &Studio) {
+    let help = "Drop this lane's hand work over the selection, so that it is generated there again";
+    let why_disabled = Action::clearing(kind).why_disabled(studio);
+    if widgets::button(ui, Button::new("Generate here"), help, why_disabled) {
+        studio.send(ActingCommand::Restore(kind));
+    }
 }
 
 pub(super) fn frame_rate_ui(ui: &mut Ui, studio: &Studio) {

@@ -70,6 +70,7 @@ fn captions_ui(ui: &Ui, backdrop: Rect, studio: &Studio) {
     );
     let states = [
         (switches.held.is_some(), "pose held"),
+        (studio.preview().tried_expression().is_some(), "expression alone"),
         (!switches.apply_to_face, "not applied"),
         (switches.silenced().0.contains(&true), "layers muted"),
     ];

@@ -43,7 +43,7 @@ const DARK: Colors = Colors {
     good: rgb(0x62c584),
     warning: rgb(0xeab754),
     error: rgb(0xf2777a),
-    layers: [rgb(0x4fc1b6), rgb(0xf09a6a), rgb(0xb195f0), rgb(0xe3c85e)],
+    layers: [rgb(0x4fc1b6), rgb(0xf09a6a), rgb(0xb195f0), rgb(0x6cb2f5)],
     series: [rgb(0xe4e7ed), rgb(0xf2777a), rgb(0x6cb2f5), rgb(0x9fd06c), rgb(0xeab754)],
 };
 
@@ -60,7 +60,7 @@ const LIGHT: Colors = Colors {
     good: rgb(0x238a49),
     warning: rgb(0xa36a00),
     error: rgb(0xc4333a),
-    layers: [rgb(0x14a094), rgb(0xe07a3c), rgb(0x8a66dd), rgb(0xa8860f)],
+    layers: [rgb(0x14a094), rgb(0xe07a3c), rgb(0x8a66dd), rgb(0x2478cf)],
     series: [rgb(0x2a2f38), rgb(0xd1474d), rgb(0x2478cf), rgb(0x4f8f17), rgb(0xb57a08)],
 };
 

@@ -88,6 +88,9 @@ fn menu_ui(ui: &mut Ui, groups: &[&[Action]], studio: &Studio, view: &mut View) 
         for action in *group {
             action.menu_item_ui(ui, studio, view);
         }
+        if group.contains(&Action::AddKey) {
+            controls::acting_menu_ui(ui, studio, view);
+        }
         if group.contains(&Action::Open) {
             ui.menu_button("Recent files", |ui| recent_files_ui(ui, studio));
         }

@@ -1,6 +1,8 @@
 //! The window, driven with clicks, drags and keys.
 
 mod cast;
+mod close_up;
+mod directing;
 mod disk;
 mod editing;
 mod fitting;

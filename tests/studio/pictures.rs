@@ -1,5 +1,6 @@
 //! The pictures in the README and the manual. `UPDATE_SNAPSHOTS=1` takes them again.
 
+use eframe::egui::{Key, Modifiers};
 use egui_kittest::{Harness, SnapshotOptions};
 
 use mouthpiece::engine::{Expression, Layer, LayerInput, LayerSource};
@@ -98,11 +99,8 @@ fn monitoring_a_game() {
     take(&mut window, "monitor");
 }
 
-#[test]
-fn editing_a_word() {
-    let mut window = window();
-    window.click("Line");
-    // The words are given, so that the picture does not hang on the recogniser's last digits.
+/// They are given, so that a picture does not hang on the recogniser's last digits.
+fn give_words(window: &mut Window) {
     let mut track = Track::clone(&window.studio().line().track);
     let words = [
         (2.16, 2.5, "Drop"),
@@ -123,6 +121,13 @@ fn editing_a_word() {
     };
     track.words = words.map(word).into();
     window.edit_line(LineEdit::EditTrack("test", track.into()));
+}
+
+#[test]
+fn editing_a_word() {
+    let mut window = window();
+    window.click("Line");
+    give_words(&mut window);
     window.menu("View", "Spectrogram");
     window.send(EditorCommand::AddEmotion(Expression::Surprised, Some(2.9)));
     window.state_mut().view.timeline.0 = 1.9..6.1;
@@ -159,11 +164,28 @@ fn a_cast_from_a_script() {
     window.choose("Character's preset", "cartoon");
     window.click("Line mill_010");
     for _ in 0..2 {
-        window.press(eframe::egui::Modifiers::COMMAND, eframe::egui::Key::Enter);
+        window.press(Modifiers::COMMAND, Key::Enter);
     }
     window.send(Command::DismissNotices);
     window.go_to(2.3);
     take(&mut window, "script");
+}
+
+#[test]
+fn directing_a_line() {
+    let mut window = window();
+    window.click("Act");
+    give_words(&mut window);
+    window.send(EditorCommand::AddEmotion(Expression::Happy, Some(4.2)));
+    window.send(EditorCommand::AddEmotion(Expression::Surprised, Some(4.8)));
+    window.state_mut().view.timeline.0 = 1.5..6.5;
+    window.settle();
+    window.click_at(window.at("Word lane", 4.8));
+    window.raise_curve(4.75, 0.25);
+    window.press(Modifiers::SHIFT, Key::W);
+    window.click_at(window.at("Word lane", 3.1));
+    window.key(Key::L);
+    take(&mut window, "directing");
 }
 
 #[test]

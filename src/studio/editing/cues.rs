@@ -1,5 +1,7 @@
 //! Editing the emotion lane and the pose lane.
 
+use std::ops::Range;
+
 use super::Selection;
 use crate::engine::{Cues, EmotionCue, Expression, PoseCue};
 use crate::project::LineEdit;
@@ -7,6 +9,10 @@ use crate::studio::Studio;
 use crate::track::SmolStr;
 
 const USUAL_EMOTION_S: f64 = 1.0;
+
+pub(super) fn starting_at(cue: EmotionCue, start_s: f64) -> EmotionCue {
+    EmotionCue { start_s, end_s: start_s + (cue.end_s - cue.start_s), ..cue }
+}
 
 impl Studio {
     fn change_cues<T>(&mut self, change: impl FnOnce(&mut Cues) -> T) -> T {
@@ -30,18 +36,34 @@ impl Studio {
             expression,
             ..EmotionCue::default()
         };
+        if cue.presence(self.playhead_s()) < 1.0 {
+            self.show_moment(cue.start_s.midpoint(cue.end_s));
+        }
+        self.place_emotion(cue);
+    }
+
+    pub(super) fn place_emotion(&mut self, cue: EmotionCue) {
         self.editor.selection = Selection::Emotion(self.change_cues(|cues| cues.add_emotion(cue)));
         self.show_selection_controls();
     }
 
     pub(super) fn set_emotion(&mut self, index: usize, cue: EmotionCue) {
-        self.change_cues(|cues| cues.set_emotion(index, cue));
+        self.editor.selection = Selection::Emotion(self.change_cues(|cues| cues.set_emotion(index, cue)));
+    }
+
+    pub(super) fn drag_emotion(&mut self, index: usize, span_s: Range<f64>) {
+        let origin = self.drag_origin();
+        let Some(cue) = origin.inputs.cues.emotions.get(index).cloned() else { return };
+        let index = self.change_cues(|cues| {
+            cues.clone_from(&origin.inputs.cues);
+            cues.set_emotion(index, EmotionCue { start_s: span_s.start, end_s: span_s.end, ..cue })
+        });
+        self.editor.selection = Selection::Emotion(index);
     }
 
     pub(super) fn move_emotion(&mut self, index: usize, to_s: f64) {
         let Some(cue) = self.line().inputs.cues.emotions.get(index).cloned() else { return };
-        let start_s = self.snapped_s(to_s).max(0.0);
-        self.set_emotion(index, EmotionCue { start_s, end_s: start_s + cue.end_s - cue.start_s, ..cue });
+        self.set_emotion(index, starting_at(cue, self.snapped_s(to_s).max(0.0)));
     }
 
     pub(super) fn add_pose(&mut self, pose: SmolStr, at_s: f64) {

@@ -1,21 +1,30 @@
 //! Editing the line that is shown: the selection, and which kind of thing each command is for.
 
+mod acting;
 mod blocks;
 mod cues;
+mod expressions;
 mod key_lists;
 mod keys;
 mod ripple;
+mod takes;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use acting::ActingCommand;
+pub(crate) use acting::{clearest_s, moved_to};
+pub use expressions::ExpressionCommand;
 pub use key_lists::{KeyPlace, KeyPlaces};
 pub(crate) use key_lists::{other_side, value_range};
 pub use keys::KeyCommand;
 pub(crate) use keys::{KeyStyle, LONGEST_FALLOFF_S};
+pub(crate) use takes::{LONGEST_FADE_S, PlacedTake};
 
 use super::{Command, Studio, Workspace};
-use crate::engine::{EmotionCue, Expression, Inputs, KeyCurve, Problem};
+use crate::engine::{
+    ActingItem, EmotionCue, Expression, Inputs, ItemKind, KeyCurve, Layer, Placement, Problem,
+};
 use crate::project::{Line, LineEdit, LineId};
 use crate::track::{Clipping, SmolStr, TrackEdit};
 use keys::KeyTool;
@@ -31,12 +40,14 @@ pub enum EditorCommand {
     /// Brings up the controls of hand keys and acting. A drag sends it last, as the lanes may move.
     ShowDirecting,
     Keys(KeyCommand),
+    Acting(ActingCommand),
+    Expressions(ExpressionCommand),
     /// With `extend`, the selection grows to include them.
     SelectBlocks {
         blocks: Range<usize>,
         extend: bool,
     },
-    /// Selects the next or the previous block or key, and moves the playhead to it.
+    /// Selects the next or the previous block, key or acting item, and moves the playhead to it.
     SelectNeighbour {
         forward: bool,
     },
@@ -69,6 +80,10 @@ pub enum EditorCommand {
     /// For a second from a time, or else over the selected blocks or from the playhead.
     AddEmotion(Expression, Option<f64>),
     SetEmotion(usize, EmotionCue),
+    /// Gives a new span to the cue that had this index when the drag began.
+    DragEmotion(usize, Range<f64>),
+    /// Slips and trims the curves on a layer.
+    PlaceTake(Layer, Placement),
     AddPose(SmolStr, f64),
     MovePose(usize, f64),
 }
@@ -76,6 +91,18 @@ pub enum EditorCommand {
 impl From<KeyCommand> for Command {
     fn from(command: KeyCommand) -> Self {
         EditorCommand::Keys(command).into()
+    }
+}
+
+impl From<ActingCommand> for Command {
+    fn from(command: ActingCommand) -> Self {
+        EditorCommand::Acting(command).into()
+    }
+}
+
+impl From<ExpressionCommand> for Command {
+    fn from(command: ExpressionCommand) -> Self {
+        EditorCommand::Expressions(command).into()
     }
 }
 
@@ -87,12 +114,19 @@ pub enum Selection {
     Emotion(usize),
     Pose(usize),
     Keys(KeyPlaces),
+    ActingItem(ActingItem),
+    /// A stretch of one lane of acting.
+    ActingSpan(ItemKind, Range<f64>),
+    /// The curves on a layer.
+    Take(Layer),
 }
 
 #[derive(Clone, Debug)]
 enum Copied {
     Blocks(Clipping),
     Keys(Vec<KeyCurve>),
+    ActingItem(ActingItem),
+    Emotion(EmotionCue),
 }
 
 #[derive(Debug, Default)]
@@ -106,6 +140,8 @@ pub(crate) struct Editor {
     pub problem: Option<Problem>,
     line: LineId,
     key_tool: KeyTool,
+    /// The expression that is being edited.
+    expression: Option<Expression>,
     clipboard: Option<Copied>,
     /// The line as it was when a drag began, so that squeezing something and coming back loses nothing.
     drag_origin: Option<Arc<Line>>,
@@ -141,10 +177,15 @@ impl Editor {
 
 impl Studio {
     pub(super) fn apply_to_editor(&mut self, command: EditorCommand) {
+        if !matches!(command, EditorCommand::Expressions(_)) {
+            self.preview.end_trial();
+        }
         match command {
             EditorCommand::Select(selection) => self.select(selection),
             EditorCommand::ShowDirecting => self.show_directing(),
             EditorCommand::Keys(command) => self.apply_to_keys(command),
+            EditorCommand::Acting(command) => self.apply_to_acting(command),
+            EditorCommand::Expressions(command) => self.apply_to_expressions(command),
             EditorCommand::SelectBlocks { blocks, extend } => {
                 self.select_blocks(blocks, extend);
                 self.show_line_editor();
@@ -168,13 +209,15 @@ impl Studio {
             EditorCommand::Paste => self.paste_at_playhead(),
             EditorCommand::AddEmotion(expression, at_s) => self.add_emotion(expression, at_s),
             EditorCommand::SetEmotion(index, cue) => self.set_emotion(index, cue),
+            EditorCommand::DragEmotion(index, span_s) => self.drag_emotion(index, span_s),
+            EditorCommand::PlaceTake(layer, placement) => self.place_take(layer, placement),
             EditorCommand::AddPose(pose, at_s) => self.add_pose(pose, at_s),
             EditorCommand::MovePose(index, to_s) => self.move_pose(index, to_s),
         }
     }
 
     fn select(&mut self, selection: Selection) {
-        if !matches!(selection, Selection::Keys(_)) {
+        if !matches!(selection, Selection::Keys(_) | Selection::Take(_)) {
             self.show_line_editor();
         }
         self.editor.selection = selection;
@@ -184,6 +227,13 @@ impl Studio {
     fn show_directing(&mut self) {
         if matches!(self.workspace(), Workspace::Tune | Workspace::Compose) {
             self.show_workspace(Workspace::Act);
+        }
+    }
+
+    /// Makes the face show what was just changed, unless the line is playing.
+    fn show_moment(&mut self, audio_s: f64) {
+        if !self.is_playing() {
+            self.sound.playback.seek(audio_s, self.now);
         }
     }
 
@@ -212,13 +262,25 @@ impl Studio {
             Selection::Emotion(index) => cues.emotions.get(index).map(|cue| cue.start_s..cue.end_s),
             Selection::Pose(index) => cues.poses.get(index).map(|cue| cue.start_s..cue.start_s),
             Selection::Keys(_) => self.selected_keys_s(),
+            Selection::ActingItem(_) => self.selected_acting_item().map(|item| item.span_s()),
+            Selection::ActingSpan(_, ref span_s) => Some(span_s.clone()),
+            Selection::Take(layer) => self.take_on(layer).map(|take| take.in_audio_s(take.used_s())),
         }
     }
 
+    pub(crate) fn can_copy_selection(&self) -> bool {
+        use Selection::*;
+        matches!(self.editor.selection, Blocks(_) | Keys(_) | ActingItem(_) | Emotion(_))
+            && self.selected_span_s().is_some()
+    }
+
     fn select_neighbour(&mut self, forward: bool) {
-        if !self.has_selected_keys() {
-            self.select_neighbouring_block(forward);
-        } else if let Some(time_s) = self.select_neighbouring_key(forward) {
+        let time_s = match self.selected_acting_item() {
+            Some(item) => self.select_neighbouring_item(item, forward),
+            None if self.has_selected_keys() => self.select_neighbouring_key(forward),
+            None => return self.select_neighbouring_block(forward),
+        };
+        if let Some(time_s) = time_s {
             self.go_to(time_s);
         }
     }
@@ -246,10 +308,11 @@ impl Studio {
     }
 
     /// `label` is what the undo menu calls it.
-    fn change_inputs(&mut self, label: &'static str, change: impl FnOnce(&mut Inputs)) {
+    fn change_inputs<T>(&mut self, label: &'static str, change: impl FnOnce(&mut Inputs) -> T) -> T {
         let mut line = self.line().clone();
-        change(&mut line.inputs);
+        let result = change(&mut line.inputs);
         self.project.apply(self.line_edit(LineEdit::Replace(label, line.into())));
+        result
     }
 
     fn nudge(&mut self, later: bool) {
@@ -257,7 +320,9 @@ impl Studio {
         let step_s = if self.editor.snap { 1.0 / self.face_choice().fps } else { NUDGE_S };
         let to_s = if later { span_s.start + step_s } else { span_s.start - step_s };
         match self.editor.selection.clone() {
-            Selection::Nothing => {}
+            Selection::Nothing | Selection::ActingSpan(..) => {}
+            Selection::ActingItem(item) => self.change_acting_item(moved_to(item, self.snapped_s(to_s))),
+            Selection::Take(layer) => self.move_take(layer, self.snapped_s(to_s)),
             Selection::Blocks(blocks) => self.drag_start_to(blocks.start, to_s, true),
             Selection::Emotion(index) => self.move_emotion(index, to_s),
             Selection::Pose(index) => self.move_pose(index, to_s),
@@ -276,6 +341,9 @@ impl Studio {
             Selection::Emotion(index) => self.delete_cue(|cues| cues.remove_emotion(index)),
             Selection::Pose(index) => self.delete_cue(|cues| _ = cues.poses.remove(index)),
             Selection::Keys(_) => self.delete_keys(),
+            Selection::ActingItem(item) => self.delete_acting_item(item),
+            Selection::ActingSpan(kind, _) => self.clear_acting(kind),
+            Selection::Take(layer) => self.remove_take(layer),
         }
     }
 
@@ -284,13 +352,22 @@ impl Studio {
             self.editor.clipboard = Some(Copied::Blocks(self.line().track.copy(blocks)));
         } else if self.has_selected_keys() {
             self.editor.clipboard = Some(Copied::Keys(self.copied_keys()));
+        } else if let Some(item) = self.selected_acting_item() {
+            self.editor.clipboard = Some(Copied::ActingItem(item));
+        } else if let Selection::Emotion(index) = self.editor.selection
+            && let Some(cue) = self.line().inputs.cues.emotions.get(index)
+        {
+            self.editor.clipboard = Some(Copied::Emotion(cue.clone()));
         }
     }
 
     fn paste_at_playhead(&mut self) {
+        let start_s = self.snapped_s(self.playhead_s());
         match self.editor.clipboard.clone() {
             Some(Copied::Blocks(clipping)) => self.paste_blocks(clipping),
             Some(Copied::Keys(curves)) => self.paste_keys(curves),
+            Some(Copied::ActingItem(item)) => self.place_acting_item(moved_to(item, start_s)),
+            Some(Copied::Emotion(cue)) => self.place_emotion(cues::starting_at(cue, start_s)),
             None => {}
         }
     }

@@ -23,7 +23,17 @@ impl Ripple {
         }
     }
 
+    /// Imported takes and drawings stay, since they were timed to the sound and to frames.
     pub fn move_hand_work(&self, inputs: &mut Inputs) {
+        inputs.acting.retime(|time_s| self.moved_s(time_s));
+        for mut cue in std::mem::take(&mut inputs.cues.emotions) {
+            cue.start_s = self.moved_s(cue.start_s);
+            cue.end_s = self.moved_s(cue.end_s);
+            inputs.cues.add_emotion(cue);
+        }
+        for cue in &mut inputs.cues.poses {
+            cue.start_s = self.moved_s(cue.start_s).max(0.0);
+        }
         for curve in &mut inputs.keys {
             key_lists::change_keys(curve, |keys| {
                 for key in keys {

@@ -19,6 +19,9 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         1 => widgets::hint(ui, format!("A key on {channel}")),
         count => widgets::hint(ui, format!("{count} keys on {channel}")),
     }
+    if !studio.shown_face().has(channel) {
+        widgets::warning(ui, format!("{channel} moves nothing on this face. Exported curves still have it."));
+    }
     row_ui(ui, "Mode", "What a key's value does to the generated curve", |ui| {
         for mode in KeyMode::ALL {
             if ui.selectable_label(style.mode == mode, mode.name()).on_hover_text(mode.help()).clicked() {

@@ -2,9 +2,9 @@
 
 use eframe::egui::{Align, Button, ComboBox, Layout, RichText, Ui};
 
-use super::pose_editor;
+use super::{pose_editor, takes};
 use crate::channel::Pose;
-use crate::engine::{Expression, Layer, LayerInput, LayerSource};
+use crate::engine::{Expression, Layer, LayerInput, LayerSource, Placement};
 use crate::project::LineEdit;
 use crate::studio::{PreviewCommand, Studio};
 use crate::ui::file_picker::Purpose;
@@ -13,8 +13,7 @@ use crate::ui::{View, theme};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     for layer in Layer::ALL {
-        let inputs = &studio.line().inputs;
-        let before = [None, Some(&inputs.emotion), Some(&inputs.custom), None][layer as usize].cloned();
+        let before = studio.layer_input(layer).cloned();
         let mut input = before.clone();
         ui.push_id(layer, |ui| {
             ui.horizontal(|ui| {
@@ -22,6 +21,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
                 ui.add_space(62.0 - name.rect.width());
                 match &mut input {
                     Some(input) => source_menu_ui(ui, layer, input, studio, view),
+                    None if layer == Layer::Acting && studio.why_unacted().is_some() => drop(ui.weak("off")),
                     None => drop(ui.weak("the track")),
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -32,7 +32,10 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
                 input_ui(ui, layer, input, studio, view);
             }
         });
-        if let Some(input) = input.filter(|input| Some(input) != before.as_ref()) {
+        if let Some(mut input) = input.filter(|input| Some(input) != before.as_ref()) {
+            if !matches!(input.source, LayerSource::Curves { .. }) {
+                input.placement = Placement::default();
+            }
             studio.edit_line(LineEdit::SetLayer(layer, input));
         }
     }
@@ -65,15 +68,18 @@ fn source_menu_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, studio: &St
     let menu =
         ComboBox::from_id_salt("source").width(140.0).height(400.0).selected_text(name).show_ui(ui, |ui| {
             ui.selectable_value(source, LayerSource::Off, "nothing");
-            for expression in
-                Expression::ALL.into_iter().filter(|&expression| expression != Expression::Neutral)
+            for expression in studio
+                .preset()
+                .all_expressions()
+                .into_iter()
+                .filter(|&expression| expression != Expression::Neutral)
             {
                 ui.selectable_value(source, LayerSource::Expression(expression), expression.name());
             }
             ui.separator();
             let sliders = ui.selectable_label(matches!(source, LayerSource::Sliders(_)), "sliders");
             if sliders.on_hover_text("Set channels by hand, starting from the expression").clicked() {
-                *source = LayerSource::Sliders(source.held_pose().unwrap_or_default());
+                *source = LayerSource::Sliders(source.pose_in(studio.preset()).unwrap_or_default());
             }
             if ui.selectable_label(matches!(source, LayerSource::Curves { .. }), "a curve file…").clicked()
             {
@@ -104,5 +110,6 @@ fn input_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, studio: &Studio, 
     {
         *pose = edited;
     }
+    takes::ui(ui, layer, studio);
     ui.add_space(4.0);
 }

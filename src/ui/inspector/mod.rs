@@ -1,8 +1,11 @@
 //! The Controls panel: the controls of the chosen workspace.
 
 mod act;
+mod acting;
 mod cast;
 mod compose;
+mod expression_sliders;
+mod expressions;
 mod keys;
 mod layers;
 mod line;
@@ -11,6 +14,7 @@ mod pose_editor;
 mod poses;
 mod recording;
 mod selection;
+mod takes;
 mod tune;
 
 use eframe::egui::{ScrollArea, Ui};

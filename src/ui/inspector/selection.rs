@@ -2,10 +2,10 @@
 
 use eframe::egui::{Button, ComboBox, RichText, Ui, vec2};
 
-use crate::engine::{EmotionCue, Expression};
+use crate::engine::EmotionCue;
 use crate::face::Face;
 
-use crate::studio::{EditorCommand, Selection, Studio};
+use crate::studio::{EditorCommand, Selection, Studio, Workspace};
 use crate::track::{TrackEdit, Viseme};
 use crate::ui::actions::RETYPE_KEYS;
 use crate::ui::widgets::{self, NumberRow, fields_where_ui};
@@ -17,10 +17,22 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     }
     let cues = &studio.line().inputs.cues;
     match studio.editor().selection {
+        _ if let Some(item) = studio.selected_acting_item() => super::acting::item_ui(ui, item, studio),
+        Selection::ActingSpan(kind, _) => super::acting::span_ui(ui, kind, studio, view),
+        Selection::Take(layer) if let Some(take) = studio.take_on(layer) => {
+            widgets::hint(ui, format!("{}, on the {} layer", take.name, layer.name().to_lowercase()));
+            super::takes::ui(ui, layer, studio);
+        }
         Selection::Emotion(index) if index < cues.emotions.len() => emotion_ui(ui, index, studio),
         Selection::Pose(index) if index < cues.poses.len() => pose_ui(ui, index, studio),
         _ if studio.has_selected_keys() => super::keys::ui(ui, studio, view),
+        _ if studio.selected_blocks().is_some() && studio.workspace() == Workspace::Act => {
+            stretch_ui(ui, studio)
+        }
         _ if studio.selected_blocks().is_some() => blocks_ui(ui, studio),
+        _ if studio.workspace() == Workspace::Act => {
+            widgets::hint(ui, "Click a word, a blink, a glance or an accent, or drag the curve.")
+        }
         _ => widgets::hint(ui, "Click a block or a word, or drag a boundary."),
     }
     ui.horizontal_wrapped(|ui| {
@@ -34,7 +46,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     ui.horizontal(|ui| {
         if ui
             .checkbox(&mut ripple, "Ripple")
-            .on_hover_text("Moving a boundary takes all that follows along")
+            .on_hover_text("Moving a boundary takes all that follows along, with its keys, cues and acting")
             .changed()
         {
             studio.send(EditorCommand::SetRipple(ripple));
@@ -57,8 +69,18 @@ fn buttons(studio: &Studio) -> &'static [(Action, &'static str)] {
     use Action::*;
     if studio.has_selected_keys() {
         &[(PlaySelection, "Play"), (Copy, "Copy"), (Paste, "Paste"), (Merge, "Merge"), (Delete, "Delete")]
+    } else if studio.has_selected_item() && studio.can_copy_selection() {
+        &[(PlaySelection, "Play"), (Copy, "Copy"), (Paste, "Paste"), (Delete, "Delete")]
     } else if studio.has_selected_item() {
         &[(PlaySelection, "Play"), (Delete, "Delete")]
+    } else if studio.workspace() == Workspace::Act {
+        &[
+            (PlaySelection, "Play"),
+            (AddEmotion, "Add emotion"),
+            (NoBlinks, "No blinks"),
+            (NoGlances, "No glances"),
+            (NoAccents, "No accents"),
+        ]
     } else {
         &[
             (PlaySelection, "Play"),
@@ -71,6 +93,13 @@ fn buttons(studio: &Studio) -> &'static [(Action, &'static str)] {
             (NextProblem, "Next problem"),
         ]
     }
+}
+
+/// While directing, blocks only mark a stretch of time.
+fn stretch_ui(ui: &mut Ui, studio: &Studio) {
+    let Some(span_s) = studio.selected_blocks_s() else { return };
+    let [start, end] = [span_s.start, span_s.end].map(|seconds| widgets::clock_text(seconds, 2));
+    widgets::hint(ui, format!("From {start} to {end}. Drag the curve there to change all of it."));
 }
 
 fn blocks_ui(ui: &mut Ui, studio: &Studio) {
@@ -154,7 +183,7 @@ fn emotion_ui(ui: &mut Ui, index: usize, studio: &Studio) {
         let menu = ComboBox::from_id_salt("cue").height(400.0).selected_text(cue.expression.name()).show_ui(
             ui,
             |ui| {
-                for expression in Expression::ALL {
+                for expression in studio.preset().all_expressions() {
                     ui.selectable_value(&mut cue.expression, expression, expression.name());
                 }
             },
@@ -168,6 +197,9 @@ fn emotion_ui(ui: &mut Ui, index: usize, studio: &Studio) {
             format!("{} to {}", widgets::clock_text(cue.start_s, 2), widgets::clock_text(cue.end_s, 2)),
         );
     });
+    if studio.preset().expression(cue.expression.name()).is_none() {
+        widgets::warning(ui, "This preset has no expression of that name, so the cue shows nothing.");
+    }
     let cue = fields_where_ui(ui, &cue, &EmotionCue::default(), |key| !["start_s", "end_s"].contains(&key))
         .unwrap_or(cue);
     if cue != before {

@@ -27,6 +27,11 @@ impl Axis {
         self.shown_s.start + f64::from(x - self.screen.min) * self.seconds_per_point()
     }
 
+    /// Whether any of a span is in view.
+    pub fn shows(&self, span_s: &Range<f64>) -> bool {
+        span_s.end >= self.shown_s.start && span_s.start <= self.shown_s.end
+    }
+
     /// The visible part of a span.
     pub(crate) fn x_range(&self, span_s: Range<f64>) -> Rangef {
         Rangef::new(self.screen.clamp(self.x(span_s.start)), self.screen.clamp(self.x(span_s.end)))

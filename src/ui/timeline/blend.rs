@@ -17,15 +17,35 @@ const LONGEST_COLUMN_S: f64 = 0.06;
 /// A smaller share cannot be seen.
 const LEAST_SHARE: f32 = 0.02;
 
-#[derive(Clone, PartialEq)]
-struct MadeFor {
-    revision: u64,
-    axis: Axis,
-    lane: Rect,
-    is_dark: bool,
+/// After a change to the speech, one of this many stretches of the lane is worked out again in each frame.
+const PIECES: usize = 6;
+
+/// The strips take a millisecond to work out, so they are kept from frame to frame.
+#[derive(Default)]
+pub(super) struct Strips {
+    /// The axis, the lane, and whether the theme was dark.
+    made_for: Option<(Axis, Rect, bool)>,
+    /// Each with the revision of the speech that it shows.
+    pieces: [(u64, Arc<Mesh>); PIECES],
 }
 
-pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
+impl Strips {
+    fn paint(&mut self, ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
+        let revision = studio.preview().speech_revision();
+        let made = |piece| (revision, Arc::new(strips(ui, lane, axis, piece, studio.preview().evaluator())));
+        let made_for = Some((axis.clone(), lane, ui.visuals().dark_mode));
+        let oldest = (0..PIECES).min_by_key(|&piece| self.pieces[piece].0).unwrap_or(0);
+        if self.made_for != made_for {
+            *self = Self { made_for, pieces: std::array::from_fn(made) };
+        } else if self.pieces[oldest].0 != revision {
+            self.pieces[oldest] = made(oldest);
+            ui.ctx().request_repaint();
+        }
+        ui.painter_at(lane).extend(self.pieces.iter().map(|(_, mesh)| Shape::Mesh(mesh.clone())));
+    }
+}
+
+pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio, kept: &mut Strips) {
     let colors = theme::colors(ui);
     let row_height = lane.height() / PARTS.len() as f32;
     let legend_x = super::gutter_of(lane).left();
@@ -40,20 +60,7 @@ pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
     }
 
     let evaluator = studio.preview().evaluator();
-    // The strips take a millisecond to work out, and stay the same while a line plays.
-    let made_for = MadeFor {
-        revision: studio.preview().speech_revision(),
-        axis: axis.clone(),
-        lane,
-        is_dark: ui.visuals().dark_mode,
-    };
-    let id = ui.scope_id().with("blend strips");
-    let mesh = match ui.data(|data| data.get_temp::<(MadeFor, Arc<Mesh>)>(id)) {
-        Some((earlier, mesh)) if earlier == made_for => mesh,
-        _ => Arc::new(strips(ui, lane, axis, evaluator)),
-    };
-    ui.data_mut(|data| data.insert_temp(id, (made_for, Arc::clone(&mesh))));
-    ui.painter_at(lane).add(Shape::Mesh(mesh));
+    kept.paint(ui, lane, axis, studio);
 
     let response = ui.interact(lane, ui.scope_id().with("blend"), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Blend of sounds"));
@@ -62,11 +69,12 @@ pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
     }
 }
 
-fn strips(ui: &Ui, lane: Rect, axis: &Axis, evaluator: &Evaluator) -> Mesh {
+fn strips(ui: &Ui, lane: Rect, axis: &Axis, piece: usize, evaluator: &Evaluator) -> Mesh {
     let colors = theme::colors(ui);
     let row_height = lane.height() / PARTS.len() as f32;
     let mut mesh = Mesh::default();
-    for column_s in axis.columns(COLUMN_WIDTH) {
+    let count = axis.columns(COLUMN_WIDTH).count().div_ceil(PIECES);
+    for column_s in axis.columns(COLUMN_WIDTH).skip(piece * count).take(count) {
         let pulls = evaluator.pulls(column_s.start.midpoint(column_s.end));
         let across = axis.x_range(column_s);
         for part in PARTS {

@@ -6,7 +6,6 @@ use eframe::egui::{Align2, Color32, Mesh, Pos2, Rect, Role, Sense, Shape, Ui, Wi
 
 use super::{Axis, channel_menu, gutter_of, keys};
 use crate::channel::{Arkit, Channel, ChannelKind};
-use crate::engine::KeyCurve;
 use crate::studio::{CurveRequest, KeyCommand, PreviewCommand, Studio, Workspace};
 use crate::ui::{View, theme};
 
@@ -78,11 +77,6 @@ impl<'a> Plot<'a> {
     }
 }
 
-pub(super) fn is_in_view(curve: &KeyCurve, axis: &Axis) -> bool {
-    let span_s = curve.span_s();
-    span_s.end >= axis.shown_s.start && span_s.start <= axis.shown_s.end
-}
-
 /// The edited channel, then the usual ones or, while directing, the others that have keys in view.
 fn wanted_channels(studio: &Studio, axis: &Axis) -> Vec<Channel> {
     let edited = studio.keyed_channel();
@@ -91,7 +85,7 @@ fn wanted_channels(studio: &Studio, axis: &Axis) -> Vec<Channel> {
         channels.extend(USUAL_CHANNELS.map(Channel::from).into_iter().filter(|usual| usual != edited));
         return channels;
     }
-    for curve in studio.line().inputs.keys.iter().filter(|curve| is_in_view(curve, axis)) {
+    for curve in studio.line().inputs.keys.iter().filter(|curve| axis.shows(&curve.span_s())) {
         if channels.len() > MAX_OTHER_CHANNELS {
             break;
         } else if !curve.channels().any(|channel| channels.contains(channel)) {

@@ -6,7 +6,7 @@ use eframe::egui::{
 
 use super::{Axis, GRAB_DISTANCE};
 use crate::studio::{EditorCommand, PlaybackCommand, Studio};
-use crate::ui::{Action, View, theme};
+use crate::ui::{Action, View, controls, theme};
 
 /// What a drag has hold of.
 #[derive(Clone, Copy)]
@@ -92,6 +92,7 @@ pub(super) fn ui(ui: &Ui, words: Option<Rect>, blocks: Rect, axis: &Axis, studio
             for action in Action::BLOCK_MENU {
                 action.menu_item_ui(ui, studio, view);
             }
+            controls::acting_menu_ui(ui, studio, view);
         });
     }
 }

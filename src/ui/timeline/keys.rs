@@ -7,7 +7,7 @@ use eframe::egui::{
     pos2, vec2,
 };
 
-use super::curves::{Plot, is_in_view};
+use super::curves::Plot;
 use super::editing::{lane_response, taken_at};
 use super::{Axis, GRAB_DISTANCE};
 use crate::channel::ChannelKind;
@@ -57,9 +57,10 @@ struct Handles<'a> {
 impl<'a> Handles<'a> {
     fn new(plot: &Plot, samples: &CurveSamples, studio: &'a Studio) -> Self {
         let all = studio.line().inputs.keys.iter().enumerate();
-        let mut curves = Vec::from_iter(
-            all.filter(|(_, curve)| is_in_view(curve, plot.axis) && curve.changes(studio.keyed_channel())),
-        );
+        let mut curves =
+            Vec::from_iter(all.filter(|(_, curve)| {
+                plot.axis.shows(&curve.span_s()) && curve.changes(studio.keyed_channel())
+            }));
         curves.sort_by(|(_, a), (_, b)| a.span_s().start.total_cmp(&b.span_s().start));
         let keyed = |time_s: f64| {
             let generated = samples.between(&samples.generated, time_s);
@@ -342,7 +343,7 @@ fn paint_handles(ui: &Ui, plot: &Plot, handles: &Handles) {
 pub(super) fn paint_spans(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
     let mut mesh = Mesh::default();
     for curve in &studio.line().inputs.keys {
-        if is_in_view(curve, axis) && curve.changes(studio.keyed_channel()) {
+        if axis.shows(&curve.span_s()) && curve.changes(studio.keyed_channel()) {
             let across = axis.x_range(curve.span_s()).expand(0.5);
             let bar = Rect::from_x_y_ranges(across, lane.top()..=lane.top() + SPAN_BAR_HEIGHT);
             mesh.add_colored_rect(bar, theme::colors(ui).warning);

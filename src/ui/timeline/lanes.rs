@@ -2,7 +2,8 @@
 
 use eframe::egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::{blend, gutter_of};
+use super::{blend, emotions, gutter_of};
+use crate::engine::{ItemKind, Layer};
 use crate::face::Face;
 use crate::studio::{Studio, Workspace};
 use crate::ui::{View, theme};
@@ -17,7 +18,9 @@ pub(super) enum Lane {
     Visemes,
     Blend,
     Emotion,
+    Take(Layer),
     Poses,
+    Acting(ItemKind),
     Curves,
     Weights,
 }
@@ -26,7 +29,21 @@ impl Lane {
     /// From the top.
     const ALL: &[Self] = {
         use Lane::*;
-        &[Sound, Words, Visemes, Blend, Emotion, Poses, Curves, Weights]
+        &[
+            Sound,
+            Words,
+            Visemes,
+            Blend,
+            Emotion,
+            Take(Layer::Emotion),
+            Take(Layer::Custom),
+            Poses,
+            Acting(ItemKind::Blink),
+            Acting(ItemKind::Glance),
+            Acting(ItemKind::Accent),
+            Curves,
+            Weights,
+        ]
     };
     /// These are left out, in this order, before the rest must be scrolled.
     const SPARE: &[Self] = &[Self::Blend, Self::Weights];
@@ -38,7 +55,12 @@ impl Lane {
             Self::Words => Some("Words"),
             Self::Visemes => Some("Visemes"),
             Self::Emotion => Some("Emotion"),
+            Self::Take(Layer::Emotion) => Some("Emotion take"),
+            Self::Take(_) => Some("Custom take"),
             Self::Poses => Some("Pose"),
+            Self::Acting(ItemKind::Blink) => Some("Blinks"),
+            Self::Acting(ItemKind::Glance) => Some("Glances"),
+            Self::Acting(ItemKind::Accent) => Some("Accents"),
             Self::Blend | Self::Curves | Self::Weights => None,
         }
     }
@@ -59,7 +81,9 @@ impl Lane {
             Self::Blend => {
                 (studio.preset().blends_sounds() && !is_2d && !is_directing).then(|| fixed(blend::HEIGHT))
             }
-            Self::Emotion => Some(fixed(ROW_HEIGHT)),
+            Self::Emotion => Some(fixed(ROW_HEIGHT * emotions::row_count(studio) as f32)),
+            Self::Take(layer) => studio.take_on(layer).map(|_| fixed(ROW_HEIGHT)),
+            Self::Acting(_) => (is_directing && studio.preset().acts()).then(|| growing(ROW_HEIGHT, 0.15)),
             Self::Poses => (is_2d || !line.inputs.cues.poses.is_empty()).then(|| fixed(ROW_HEIGHT)),
             Self::Curves => Some(growing(if is_directing { 80.0 } else { 40.0 }, 5.0)),
             Self::Weights => (!is_directing).then(|| growing(16.0, 1.5)),

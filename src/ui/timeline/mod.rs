@@ -1,18 +1,22 @@
 //! The timeline: lanes that share one time axis, with the playhead over them.
 
+mod acting;
 mod axis;
 mod blend;
 mod blocks;
 mod channel_menu;
-mod cues;
 mod curves;
 mod editing;
+mod emotions;
 mod feed;
 mod keys;
 mod lanes;
+mod poses;
 mod region_weights;
 mod ruler;
+mod spans;
 mod spectrogram;
+mod takes;
 mod waveform;
 
 use std::ops::Range;
@@ -48,6 +52,8 @@ pub(super) struct Timeline {
     explained: Option<Channel>,
     /// How far the lanes are scrolled up, when they do not all fit.
     scroll: f32,
+    waveform: waveform::Waveform,
+    strips: blend::Strips,
     spectrogram: spectrogram::Spectrogram,
 }
 
@@ -130,7 +136,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut T
                 Some(audio) if view.shows_spectrogram => {
                     timeline.spectrogram.paint(ui, rect, &axis, &audio.clip, studio)
                 }
-                _ => waveform::paint(ui, rect, &axis, studio),
+                _ => timeline.waveform.paint(ui, rect, &axis, studio),
             },
             // They are drawn and edited with their blocks.
             Lane::Words => {}
@@ -140,9 +146,11 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut T
                 blocks::ui(ui, words, rect, &axis, studio);
                 editing::paint_selection(ui, rect, body, &axis, studio);
             }
-            Lane::Blend => blend::ui(ui, rect, &axis, studio),
-            Lane::Emotion => cues::emotions_ui(ui, rect, &axis, studio),
-            Lane::Poses => cues::poses_ui(ui, rect, &axis, studio),
+            Lane::Blend => blend::ui(ui, rect, &axis, studio, &mut timeline.strips),
+            Lane::Emotion => emotions::ui(ui, rect, &axis, studio, view),
+            Lane::Take(layer) => takes::ui(ui, rect, layer, &axis, studio),
+            Lane::Poses => poses::ui(ui, rect, &axis, studio),
+            Lane::Acting(kind) => acting::ui(ui, rect, kind, &axis, studio, view),
             Lane::Curves => curves::ui(ui, rect, &axis, studio, view),
             Lane::Weights => region_weights::paint(ui, rect, &axis, studio, view.region),
         }
