@@ -1,5 +1,5 @@
-//! Opening an hour of audio, and the cost of a frame at every zoom, playing and while a value is dragged.
-//! Then the same for a script of 5,000 recordings; `-- script` runs only that.
+//! Opening an hour of audio, and the cost of a frame at every zoom, playing and while something is dragged.
+//! Then the same for a script of 5,000 recordings. `-- hour` or `-- script` runs only that part.
 
 mod support;
 #[path = "support/window.rs"]
@@ -7,19 +7,26 @@ mod window;
 
 use std::time::Instant;
 
+use mouthpiece::engine::{ActingItem, ItemKind};
 use mouthpiece::project::{CharacterEdit, LineEdit};
-use mouthpiece::studio::{Command, ExportRequest, FileCommand, PlaybackCommand, Workspace};
+use mouthpiece::studio::{ActingCommand, Command, ExportRequest, FileCommand, KeyCommand};
+use mouthpiece::studio::{PlaybackCommand, Workspace};
 use mouthpiece::track::LineTiming;
 use support::{percentile, report};
 use window::Window;
 
 const SCRIPT_LINES: usize = 5000;
+const WARM_UP_FRAMES: usize = 20;
+const FRAMES: usize = WARM_UP_FRAMES + 1000;
 
 fn main() {
-    if !std::env::args().any(|argument| argument == "script") {
+    let is_asked_for = |part: &str| std::env::args().any(|argument| argument == part);
+    if !is_asked_for("script") {
         an_hour();
     }
-    a_script();
+    if !is_asked_for("hour") {
+        a_script();
+    }
 }
 
 fn report_frames(what: &str, mut ms: Vec<f64>) {
@@ -91,27 +98,73 @@ fn an_hour() {
     report("peak memory", support::memory_mb("VmHWM"), 1000.0, "MB");
 
     for span_s in [0.5, 10.0, 45.0, 360.0, 3600.0] {
-        for (dragging, workspace) in [
-            (false, Workspace::Tune),
-            (false, Workspace::Poses),
-            (false, Workspace::Compose),
-            (true, Workspace::Tune),
+        for (workspace, dragged) in [
+            (Workspace::Tune, None),
+            (Workspace::Poses, None),
+            (Workspace::Compose, None),
+            (Workspace::Act, None),
+            (Workspace::Tune, Some(Dragged::SyncOffset)),
+            (Workspace::Tune, Some(Dragged::Smoothing)),
+            (Workspace::Act, Some(Dragged::Key)),
+            (Workspace::Act, Some(Dragged::Glance)),
         ] {
             let Window { app, .. } = &mut window;
             app.studio.send(Command::Show(workspace));
             app.view.timeline.0 = 1800.0 - span_s / 2.0..1800.0 + span_s / 2.0;
             app.studio.send(PlaybackCommand::Seek(1800.0));
             app.studio.send(PlaybackCommand::Play);
-            let frame = |number: u32| {
-                let mut envelope = window.app.studio.preset().envelope.clone();
-                envelope.sync_offset_ms += if dragging { f64::from(number % 2) * 2.0 - 1.0 } else { 0.0 };
-                window.app.studio.edit_character(CharacterEdit::SetEnvelope(envelope));
-                window.frame()
+            let ms = match dragged {
+                Some(dragged) => drag(&mut window, dragged),
+                None => (0..FRAMES).map(|_| window.frame()).collect(),
             };
-            let ms = (0..1020).map(frame).skip(20).collect();
-            let what =
-                format!("frame, {span_s} s shown, {workspace:?}{}", if dragging { ", dragging" } else { "" });
-            report_frames(&what, ms);
+            let doing = dragged.map(|dragged| format!(", dragging {dragged:?}")).unwrap_or_default();
+            report_frames(
+                &format!("frame, {span_s} s shown, {workspace:?}{doing}"),
+                ms[WARM_UP_FRAMES..].into(),
+            );
         }
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Dragged {
+    SyncOffset,
+    Smoothing,
+    Key,
+    Glance,
+}
+
+/// One gesture that changes the document in every frame. Gives each frame's milliseconds.
+fn drag(window: &mut Window, dragged: Dragged) -> Vec<f64> {
+    let envelope = window.app.studio.preset().envelope.clone();
+    let glance = ActingItem::new(ItemKind::Glance, 1800.0);
+    window.set_pointer_down(true);
+    window.frame();
+    if let Dragged::Key = dragged {
+        window.app.studio.send(KeyCommand::Grab { time_s: 1800.0 });
+    }
+    let mut ms = Vec::new();
+    for number in 0..FRAMES {
+        let share = (number % 20 + 1) as f64 / 20.0;
+        let studio = &window.app.studio;
+        let mut envelope = envelope.clone();
+        match dragged {
+            Dragged::SyncOffset => envelope.sync_offset_ms += 10.0 * share,
+            Dragged::Smoothing => envelope.smoothing_per_s -= share,
+            Dragged::Key => studio.send(KeyCommand::Drag { by_s: 0.1 * share, by: 0.2, held_s: 1800.0 }),
+            Dragged::Glance => {
+                studio.send(ActingCommand::Drag(glance, glance.start_s + 0.1 * share..glance.end_s))
+            }
+        }
+        if envelope != studio.preset().envelope {
+            studio.edit_character(CharacterEdit::SetEnvelope(envelope));
+        }
+        let revision = studio.project().revision();
+        ms.push(window.frame());
+        assert_ne!(window.app.studio.project().revision(), revision);
+    }
+    window.set_pointer_down(false);
+    window.app.studio.send(Command::Undo);
+    window.settle();
+    ms
 }

@@ -14,6 +14,7 @@ pub struct Window {
     pub context: egui::Context,
     pub folder: tempfile::TempDir,
     start: Instant,
+    events: Vec<egui::Event>,
 }
 
 impl Window {
@@ -28,7 +29,17 @@ impl Window {
         let mut creation = eframe::CreationContext::_new_kittest(context.clone());
         creation.wgpu_render_state = graphics;
         let app = App::new(&creation, Line::demo(), UserFolders(folder.path().into()));
-        Self { app, context, folder, start: Instant::now() }
+        Self { app, context, folder, start: Instant::now(), events: Vec::new() }
+    }
+
+    /// In a corner, where there is no control. Edits are one gesture while it is down.
+    pub fn set_pointer_down(&mut self, pressed: bool) {
+        self.events.push(egui::Event::PointerButton {
+            pos: egui::pos2(1.0, 1.0),
+            button: egui::PointerButton::Primary,
+            pressed,
+            modifiers: egui::Modifiers::NONE,
+        });
     }
 
     /// Milliseconds for one frame's update and tessellation, at 1920 × 1080.
@@ -36,6 +47,7 @@ impl Window {
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0)));
         let input = egui::RawInput {
             screen_rect,
+            events: std::mem::take(&mut self.events),
             time: Some(self.start.elapsed().as_secs_f64()),
             ..Default::default()
         };
