@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::export::USUAL_CURVE_FPS;
 use super::{
-    Export, FormatError, curves_csv, curves_json, events_json, gltf, live_link, moho, rhubarb, tiles,
-    unity_anim, viseme_tsv,
+    Export, FormatError, curves_csv, curves_json, events_json, gltf, line_file, live_link, moho, rhubarb,
+    tiles, unity_anim, viseme_tsv,
 };
 use crate::track::frames::Stepper;
 use ExportOption as Uses;
@@ -87,6 +87,13 @@ pub const EXPORTERS: &[Exporter] = &[
         extension: "json",
         options: &[],
         write: events_json::write,
+    },
+    Exporter {
+        name: "mpline",
+        title: "Line file, for Mouthpiece's player in a game",
+        extension: "mpline",
+        options: &[Uses::Preset, Uses::Emotion, Uses::Custom],
+        write: line_file::write,
     },
     Exporter {
         name: "livelink",

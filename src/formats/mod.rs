@@ -25,6 +25,7 @@ mod keys;
 mod lab;
 mod labels;
 mod layer_rows;
+mod line_file;
 mod live_link;
 mod moho;
 mod papagayo;
@@ -102,7 +103,7 @@ const JSON_READERS: &[JsonReader] = &[
 ];
 /// Formats with a mark of their own.
 const MARKED_READERS: &[Reader] =
-    &[read_json, rhubarb::xml::read, moho::read, papagayo::read_pgo, textgrid::read];
+    &[line_file::read, read_json, rhubarb::xml::read, moho::read, papagayo::read_pgo, textgrid::read];
 /// Formats that are told by their rows, which prose can resemble.
 const TABLE_READERS: &[Reader] =
     &[cue_table::refuse_numbered_visemes, curves_csv::read, character::read_shape_list, cue_table::read];

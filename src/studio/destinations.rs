@@ -9,11 +9,11 @@ pub(crate) struct Destination {
 }
 
 const FORMATS_BY_DESTINATION: [(&str, &[&str]); 7] = [
-    ("Unity", &["anim"]),
-    ("Unreal", &["livelink"]),
-    ("Godot", &["glb"]),
+    ("Unity", &["anim", "mpline"]),
+    ("Unreal", &["livelink", "mpline"]),
+    ("Godot", &["mpline", "glb"]),
     ("Blender", &["glb", "rhubarb-json"]),
-    ("Web", &["glb", "gltf"]),
+    ("Web", &["mpline", "glb", "gltf"]),
     ("Moho", &["dat-preston-blair", "dat-rhubarb", "dat"]),
     ("OpenToonz", &["dat-preston-blair"]),
 ];

@@ -6,6 +6,7 @@ mod cue_export;
 mod curve_export;
 mod kits;
 mod layers;
+mod line_file;
 mod options;
 mod papagayo;
 mod rhubarb;

@@ -7,10 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::folder::Folder;
 use super::script::StoredScripted;
-use crate::channel::{Channel, Pose};
-use crate::engine::{
-    Cues, Curves, Expression, Inputs, KeyCurve, LayerInput, LayerSource, LineActing, Placement,
-};
+use crate::engine::{Cues, Inputs, KeyCurve, LineActing, StoredLayer, StoredRow};
 use crate::formats::{Checksum, FormatError};
 use crate::project::{Approval, AudioRef, CharacterId, Line, LineId, TrackOrigin};
 use crate::track::{Accent, Event, LineTiming, Phrase, Prosody, SmolStr, Track, Viseme, Word};
@@ -41,9 +38,9 @@ pub(super) struct StoredLine {
     offset_ms: f64,
     rate: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    emotion: Option<StoredLayer>,
+    emotion: Option<StoredLayer<TakeRows>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    custom: Option<StoredLayer>,
+    custom: Option<StoredLayer<TakeRows>>,
     #[serde(default, skip_serializing_if = "Cues::is_empty")]
     cues: Cues,
     #[serde(default, serialize_with = "one_per_line", skip_serializing_if = "Vec::is_empty")]
@@ -81,27 +78,19 @@ struct StoredEvent {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StoredLayer {
-    strength: f32,
-    #[serde(default, skip_serializing_if = "Placement::is_default")]
-    placement: Placement,
-    source: StoredSource,
+#[serde(transparent)]
+struct TakeRows(#[serde(serialize_with = "one_per_line")] Vec<StoredRow>);
+
+impl From<Vec<StoredRow>> for TakeRows {
+    fn from(rows: Vec<StoredRow>) -> Self {
+        Self(rows)
+    }
 }
 
-/// Curves are stored whole, so that a project does not depend on the file that they came from.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum StoredSource {
-    Off,
-    Expression(Expression),
-    Sliders(Pose),
-    Curves {
-        name: String,
-        channels: Vec<Channel>,
-        #[serde(serialize_with = "one_per_line")]
-        rows: Vec<(f64, Vec<f32>)>,
-    },
+impl AsRef<[StoredRow]> for TakeRows {
+    fn as_ref(&self) -> &[StoredRow] {
+        &self.0
+    }
 }
 
 /// Keeps a diff to one line for each item that changed.
@@ -112,42 +101,6 @@ fn one_per_line<S: Serializer>(items: &[impl Serialize], serializer: S) -> Resul
         .collect::<Result<_, _>>()
         .map_err(S::Error::custom)?;
     compact.serialize(serializer)
-}
-
-impl StoredLayer {
-    fn new(input: &LayerInput) -> Option<Self> {
-        let source = match &input.source {
-            LayerSource::Off => StoredSource::Off,
-            LayerSource::Expression(expression) => StoredSource::Expression(*expression),
-            LayerSource::Sliders(pose) => StoredSource::Sliders(pose.clone()),
-            LayerSource::Curves { name, curves } => StoredSource::Curves {
-                name: name.clone(),
-                channels: curves.channels().to_vec(),
-                rows: curves.rows().map(|(time_s, row)| (time_s, row.to_vec())).collect(),
-            },
-        };
-        (*input != LayerInput::default()).then_some(Self {
-            strength: input.strength,
-            placement: input.placement,
-            source,
-        })
-    }
-
-    fn into_input(self) -> Result<LayerInput, FormatError> {
-        let source = match self.source {
-            StoredSource::Off => LayerSource::Off,
-            StoredSource::Expression(expression) => LayerSource::Expression(expression),
-            StoredSource::Sliders(pose) => LayerSource::Sliders(pose),
-            StoredSource::Curves { name, channels, rows } => {
-                let mut curves = Curves::new(channels);
-                if !rows.iter().all(|(time_s, row)| curves.push_row(*time_s, row)) {
-                    return Err(FormatError::invalid("a layer has rows that are uneven or out of order"));
-                }
-                LayerSource::Curves { name, curves: curves.into() }
-            }
-        };
-        Ok(LayerInput { source, strength: self.strength, placement: self.placement })
-    }
 }
 
 /// Of all that is stored of a line and shapes its animation. Its names, files and review marks do not.
@@ -212,8 +165,8 @@ impl StoredLine {
             new_take: *has_new_take,
             offset_ms: inputs.timing.offset_ms,
             rate: inputs.timing.rate,
-            emotion: StoredLayer::new(&inputs.emotion),
-            custom: StoredLayer::new(&inputs.custom),
+            emotion: StoredLayer::of(&inputs.emotion),
+            custom: StoredLayer::of(&inputs.custom),
             cues: inputs.cues.clone(),
             keys: inputs.keys.clone(),
             acting: inputs.acting.clone(),
@@ -253,12 +206,9 @@ impl StoredLine {
         track.doubts = self.doubts.into_iter().map(|(start, end)| span(start, end)).collect();
         track.set_prosody(Prosody { accents: self.accents, phrases: self.phrases });
 
-        let layer = |stored: Option<StoredLayer>| {
-            stored.map_or_else(|| Ok(LayerInput::default()), StoredLayer::into_input)
-        };
         let inputs = Inputs {
-            emotion: layer(self.emotion)?,
-            custom: layer(self.custom)?,
+            emotion: StoredLayer::into_input(self.emotion).map_err(FormatError::invalid)?,
+            custom: StoredLayer::into_input(self.custom).map_err(FormatError::invalid)?,
             cues: self.cues,
             acting: self.acting,
             keys: self.keys,

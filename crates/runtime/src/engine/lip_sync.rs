@@ -251,6 +251,18 @@ impl LipSync {
         self.end_after(0.0);
     }
 
+    /// Fades out the turn, with its line's layers, cues and keys, which would outlast an interruption. The face
+    /// then idles as before the first turn.
+    pub fn drop_line(&mut self, fade_s: f64) {
+        let silence = Track::new(self.sample_rate, Vec::new()).unwrap_or_default();
+        self.smoothly_within(fade_s, |player| {
+            let seed = std::mem::take(&mut player.inputs).acting.seed;
+            player.inputs.acting.seed = seed;
+            player.restage();
+            player.start(&silence);
+        });
+    }
+
     fn end_after(&mut self, delay_s: f64) {
         let end_s = self.position_s.map_or(0.0, |at_s| self.inputs.timing.track_seconds(at_s + delay_s));
         let end_sample = (end_s.min(MAX_SECONDS as f64) * f64::from(self.sample_rate)) as u64;

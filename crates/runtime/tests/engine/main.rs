@@ -9,6 +9,7 @@ mod cues;
 mod edits;
 mod envelope;
 mod keys;
+mod line_file;
 mod lip_sync;
 mod motion;
 mod presets;

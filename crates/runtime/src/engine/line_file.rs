@@ -1,0 +1,164 @@
+//! The `.mpline` file: one line as it was approved, for a game to play.
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::acting::LineActing;
+use super::cues::Cues;
+use super::inputs::Inputs;
+use super::keys::KeyCurve;
+use super::stored_layer::StoredLayer;
+use crate::track::{Event, LineTiming, MAX_SECONDS, Prosody, Track, Viseme, Word};
+
+/// All that decides a line's face besides its preset. [`super::LipSync::play_line`] plays it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PlayableLine {
+    /// Its visemes, words and accents. A file keeps no doubts and no marks of hand work.
+    pub track: Track,
+    /// Its layers, cues, acting, hand keys and timing.
+    pub inputs: Inputs,
+}
+
+/// Why a line file was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LineFileError {
+    /// It is some other file.
+    #[error("it is not a line file; export the line in the format `mpline`")]
+    NotALine,
+    /// Its version.
+    #[error("it is version {0}, from a newer Mouthpiece; this one reads up to version {newest}", newest = PlayableLine::VERSION)]
+    Newer(u64),
+    /// It is cut short, or a value is wrong.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+#[derive(Deserialize)]
+struct Header {
+    mouthpiece_line: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredLine {
+    mouthpiece_line: u64,
+    sample_rate: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    end_sample: Option<u64>,
+    offset_ms: f64,
+    rate: f64,
+    events: Vec<StoredEvent>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    words: Vec<(u64, u64, SmolStr)>,
+    #[serde(default, skip_serializing_if = "Prosody::is_empty")]
+    prosody: Prosody,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    emotion: Option<StoredLayer>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    custom: Option<StoredLayer>,
+    #[serde(default, skip_serializing_if = "Cues::is_empty")]
+    cues: Cues,
+    #[serde(default, skip_serializing_if = "LineActing::is_default")]
+    acting: LineActing,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    keys: Vec<KeyCurve>,
+}
+
+/// The sample, the viseme, the weight, the label or empty text, and the pinned drawing.
+#[derive(Serialize, Deserialize)]
+struct StoredEvent(
+    u64,
+    Viseme,
+    f32,
+    #[serde(default)] SmolStr,
+    #[serde(default, skip_serializing_if = "Option::is_none")] Option<SmolStr>,
+);
+
+impl PlayableLine {
+    /// The key that opens a file, and holds its version.
+    pub const MARK: &str = "mouthpiece_line";
+    /// Of the files that are written.
+    pub const VERSION: u64 = 1;
+
+    /// Reads and checks the text of a `.mpline` file.
+    pub fn from_json(text: &str) -> Result<Self, LineFileError> {
+        let text = text.trim_start_matches('\u{feff}');
+        match serde_json::from_str(text) {
+            Ok(Header { mouthpiece_line: 1..=Self::VERSION }) => {}
+            Ok(Header { mouthpiece_line: 0 }) => {
+                return Err(invalid("its version is 0; versions count from 1"));
+            }
+            Ok(Header { mouthpiece_line: newer }) => return Err(LineFileError::Newer(newer)),
+            Err(error) if text.contains(Self::MARK) => return Err(invalid(error)),
+            Err(_) => return Err(LineFileError::NotALine),
+        }
+        let stored: StoredLine =
+            serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
+                .map_err(invalid)?;
+        stored.into_line()
+    }
+
+    /// The text that [`Self::from_json`] reads, on one line.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&StoredLine::new(self)).expect("every key is text") + "\n"
+    }
+}
+
+fn invalid(cause: impl ToString) -> LineFileError {
+    LineFileError::Invalid(cause.to_string())
+}
+
+impl StoredLine {
+    fn new(PlayableLine { track, inputs }: &PlayableLine) -> Self {
+        let Inputs { emotion, custom, cues, acting, keys, timing, silenced: _ } = inputs;
+        let event = |event: &Event| {
+            let label = event.label.clone().unwrap_or_default();
+            StoredEvent(event.sample, event.viseme, event.weight, label, event.pin.clone())
+        };
+        let word = |word: &Word| (word.samples.start, word.samples.end, word.text.clone());
+        Self {
+            mouthpiece_line: PlayableLine::VERSION,
+            sample_rate: track.sample_rate(),
+            end_sample: track.end_sample,
+            offset_ms: timing.offset_ms,
+            rate: timing.rate,
+            events: track.events().iter().map(event).collect(),
+            words: track.words.iter().map(word).collect(),
+            prosody: track.prosody.clone(),
+            emotion: StoredLayer::of(emotion),
+            custom: StoredLayer::of(custom),
+            cues: cues.clone(),
+            acting: acting.clone(),
+            keys: keys.clone(),
+        }
+    }
+
+    fn into_line(self) -> Result<PlayableLine, LineFileError> {
+        let event = |StoredEvent(sample, viseme, weight, label, pin)| {
+            let label = if label.is_empty() { None } else { Some(label) };
+            Event { label, pin, ..Event::new(sample, viseme, weight) }
+        };
+        let events = self.events.into_iter().map(event).collect();
+        let mut track = Track::new(self.sample_rate, events).map_err(invalid)?;
+        let latest = MAX_SECONDS * u64::from(self.sample_rate);
+        let word = |(start, end, text): (u64, u64, SmolStr)| Word {
+            samples: start.min(latest)..end.max(start).min(latest),
+            text,
+        };
+        track.end_sample = self.end_sample.map(|end| end.min(latest));
+        track.words = self.words.into_iter().map(word).collect();
+        track.set_prosody(self.prosody);
+
+        let inputs = Inputs {
+            emotion: StoredLayer::into_input(self.emotion).map_err(invalid)?,
+            custom: StoredLayer::into_input(self.custom).map_err(invalid)?,
+            cues: self.cues,
+            acting: self.acting,
+            keys: self.keys,
+            timing: LineTiming { offset_ms: self.offset_ms, rate: self.rate },
+            ..Inputs::default()
+        };
+        inputs.check().map_err(invalid)?;
+        Ok(PlayableLine { track, inputs })
+    }
+}
