@@ -349,8 +349,12 @@ impl LipSync {
     /// The live figures for a debug display.
     pub fn readouts(&self) -> Readouts {
         let latency_ms = self.preset().clock.latency_subtracted_ms(self.output_latency_ms);
-        let face_has = |channel: &Channel| self.face.as_ref().is_some_and(|face| face.binding.has(channel));
-        Readouts::new(&self.evaluator, face_has, self.apply_to_face, latency_ms)
+        match &self.face {
+            Some(face) => {
+                Readouts::of_rig(&self.evaluator, &face.binding, &face.driver, self.apply_to_face, latency_ms)
+            }
+            None => Readouts::new(&self.evaluator, |_| false, self.apply_to_face, latency_ms),
+        }
     }
 
     /// Why the mouth is not moving, if the cause is in how this was set up.

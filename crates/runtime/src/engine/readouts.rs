@@ -1,7 +1,7 @@
 //! The live figures that a debug display shows.
 
 use super::evaluator::Evaluator;
-use super::rig::{Binding, Driver};
+use super::rig::{Binding, Driver, viseme_weight};
 use crate::channel::{Arkit, Channel, ChannelKind};
 use crate::track::Viseme;
 
@@ -69,7 +69,7 @@ impl Readouts {
         } else {
             let spoken =
                 Viseme::ALL[1..].iter().filter(|&&viseme| binding.speaks_through(&Channel::Viseme(viseme)));
-            let weights = spoken.map(|&viseme| frame.values[Arkit::COUNT + viseme as usize]);
+            let weights = spoken.map(|&viseme| viseme_weight(evaluator, viseme));
             readouts.applied_viseme_weight = weights.reduce(f32::max);
         }
         readouts

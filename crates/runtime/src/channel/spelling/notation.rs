@@ -29,7 +29,10 @@ const ACTION_UNITS: &[(u8, &str)] = &[
 
 /// `names` are all of the rig's, sorted.
 pub(super) fn in_plain_words<'a>(name: &'a str, names: &[&str]) -> Cow<'a, str> {
-    action_unit(name).or_else(|| phonetic_capital(name, names)).map_or(name.into(), Cow::Owned)
+    action_unit(name)
+        .or_else(|| phonetic_capital(name, names))
+        .or_else(|| closed_default(name))
+        .map_or(name.into(), Cow::Owned)
 }
 
 /// Such as `AU26` or `AU_12_L`.
@@ -47,4 +50,9 @@ fn phonetic_capital(name: &str, names: &[&str]) -> Option<String> {
         let lowered = format!("{}{small}", name.strip_suffix(capital)?);
         names.binary_search(&lowered.as_str()).is_ok().then(|| lowered + "h")
     })
+}
+
+/// `EYE_DEF_C` is the default eye, closed.
+fn closed_default(name: &str) -> Option<String> {
+    words(name).ends_with(&["eye", "def", "c"].map(String::from)).then(|| "eye closed".into())
 }

@@ -75,30 +75,14 @@ impl PoseTable {
 }
 
 fn strength(channel: &Channel, articulation: &Articulation) -> f64 {
-    let is_lips = channel.shapes_the_mouth() || matches!(channel, Channel::Own(_));
-    if let Channel::Viseme(viseme) = channel {
-        viseme_strength(*viseme, articulation)
-    } else if channel.moves_with_the_jaw() {
+    let is_lips = channel.shapes_the_mouth() || matches!(channel, Channel::Viseme(_) | Channel::Own(_));
+    if channel.moves_with_the_jaw() {
         articulation.jaw_strength
     } else if is_lips {
         articulation.lip_strength
     } else {
         1.0
     }
-}
-
-/// A viseme shape moves jaw and lips at once, so it takes each strength by how much of it that part makes.
-pub(in crate::engine) fn viseme_strength(viseme: Viseme, articulation: &Articulation) -> f64 {
-    let jaw_share = match viseme {
-        Viseme::Aa => 1.0,
-        Viseme::Kk => 0.8,
-        Viseme::E | Viseme::DD | Viseme::Nn => 0.6,
-        Viseme::Oh | Viseme::Ih => 0.5,
-        Viseme::TH => 0.4,
-        Viseme::CH | Viseme::SS | Viseme::RR | Viseme::Ou => 0.2,
-        Viseme::Sil | Viseme::PP | Viseme::FF => 0.0,
-    };
-    articulation.lip_strength + (articulation.jaw_strength - articulation.lip_strength) * jaw_share
 }
 
 impl Index<Viseme> for PoseTable {

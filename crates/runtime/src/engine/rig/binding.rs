@@ -311,23 +311,20 @@ impl Binding {
     }
 
     fn add_stand_ins(&mut self, bindings: &Bindings, named: Vec<([Arkit; 2], Vec<Link>)>) {
-        let lacks = |channel: &Channel| !self.has(channel) && !bindings.channels.contains_key(channel);
+        let lacks = |channel: &Channel| !self.shows(channel) && !bindings.channels.contains_key(channel);
         let mut added: Vec<(Channel, Link)> = Vec::new();
         for viseme in Viseme::ALL.into_iter().filter(|&viseme| lacks(&Channel::Viseme(viseme))) {
             for &(part, gain) in viseme.stand_ins() {
                 // With no such vowel either, a smaller open one at least opens the mouth.
                 let others = [Viseme::Aa, Viseme::E, Viseme::Oh].map(|vowel| (vowel, 0.5 * gain));
                 let mut vowels = [(part, gain)].into_iter().chain(others);
-                let Some((vowel, gain)) = vowels.find(|&(vowel, _)| self.has(&Channel::Viseme(vowel))) else {
+                let Some((vowel, gain)) = vowels.find(|&(vowel, _)| self.shows(&Channel::Viseme(vowel)))
+                else {
                     continue;
                 };
                 let links = self.links_of(&Channel::Viseme(vowel)).iter();
                 added.extend(links.map(|link| (Channel::Viseme(viseme), link.standing_in(gain))));
             }
-        }
-        if lacks(&MouthPucker.into()) {
-            let funnels = self.links_of(&MouthFunnel.into()).iter();
-            added.extend(funnels.map(|link| (MouthPucker.into(), link.standing_in(0.5))));
         }
         let taken: BTreeSet<&str> = bindings.shapes().collect();
         for (pair, links) in named.iter().filter(|(pair, _)| pair.iter().all(|&side| lacks(&side.into()))) {

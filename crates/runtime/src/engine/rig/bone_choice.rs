@@ -4,9 +4,9 @@ use super::binding::{Binding, Drive, Link, Origin, Response};
 use super::bindings::Bindings;
 use super::bones::BoneSearch;
 use super::skeleton::{BoneKind, BoneRole};
-use super::turning::{Joint, Joints, Turn};
+use super::turning::{Joint, Joints};
 use crate::channel::Arkit::{EyeLookOutLeft, EyeLookUpLeft, JawOpen};
-use crate::channel::{Channel, words};
+use crate::channel::{Channel, Turn, words};
 use crate::track::Viseme;
 
 impl Binding {

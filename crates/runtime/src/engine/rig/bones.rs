@@ -132,7 +132,8 @@ impl<'a> BoneSearch<'a> {
         let below = |bone: usize| self.rig.is_at_or_below(bone, carrier);
         let has_body = (0..self.words.len()).any(|bone| self.says(bone, BODY_WORDS) && below(bone));
         let is_head = self.is_joint(carrier) || named.into_iter().any(below);
-        (is_head && !has_body).then_some(carrier)
+        // A node with no name stands for the whole model, which its game places.
+        (is_head && !has_body && !self.words[carrier].is_empty()).then_some(carrier)
     }
 
     fn neck(&self) -> Option<usize> {

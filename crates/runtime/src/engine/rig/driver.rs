@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::binding::{Binding, Origin, Response};
 use super::shapes::{Override, Rig};
 use super::skeleton::{BoneRole, BoneTurn};
-use super::turning::{Joints, Turn, keyed_look};
-use crate::channel::{Arkit, Channel, ChannelKind};
+use super::tuning::viseme_strength;
+use super::turning::{Joints, keyed_look};
+use crate::channel::{Arkit, Channel, ChannelKind, Turn};
 use crate::engine::evaluator::Evaluator;
 use crate::engine::frame::Frame;
 use crate::engine::layer::Layer;
 use crate::engine::preset::profile::Region;
+use crate::track::Viseme;
 
 /// The `jawOpen` at which the largest of a mouth's sizes shows whole. A stressed `aa` reaches it.
 const LARGEST_SIZE_JAW_OPEN: f32 = 0.45;
@@ -49,11 +51,13 @@ struct Tap {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Reading {
     Value,
+    /// At the jaw and lip strengths, which the pose table cannot give a whole viseme. A seal stays whole.
+    Viseme {
+        strength: f32,
+    },
     WithoutSpeech(Region),
     /// Only what was asked for, as a whole mood must not flicker with speech or acting.
     Mood(Region),
-    /// Fading in a seal, for a shape that parts the lips where its channel would not.
-    Unsealed,
     /// `jawOpen` less `mouthClose`, for a rig whose lips part with its jaw.
     LipGap,
     /// One of the mouth's sizes, by the gap between the lips.
@@ -99,7 +103,7 @@ impl Binding {
                     (Response::WithoutSpeech, _) => Reading::WithoutSpeech(evaluator.region(index)),
                     (Response::Size { rank, count }, _) => Reading::Size { rank, count },
                     (Response::Whole, Channel::Arkit(Arkit::JawOpen)) => jaw,
-                    (Response::Whole, Channel::Arkit(Arkit::MouthPucker)) if stands_in => Reading::Unsealed,
+                    (Response::Whole, &Channel::Viseme(viseme)) => Reading::of_viseme(viseme, evaluator),
                     (Response::Whole, Channel::Arkit(arkit)) if arkit.name().starts_with("eyeLook") => {
                         Reading::Look(*arkit)
                     }
@@ -257,14 +261,18 @@ impl Tap {
 }
 
 impl Reading {
+    fn of_viseme(viseme: Viseme, evaluator: &Evaluator) -> Self {
+        Self::Viseme { strength: viseme_strength(viseme, evaluator.preset().preset()) }
+    }
+
     #[inline]
     fn of(self, frame: &Frame, channel: usize) -> f32 {
         let lip_gap = || (frame.value(Arkit::JawOpen) - frame.value(Arkit::MouthClose)).max(0.0);
         match self {
             Self::Value => frame.values[channel],
+            Self::Viseme { strength } => frame.values[channel] * (strength + (1.0 - strength) * frame.seal),
             Self::WithoutSpeech(region) => without_speech(frame, channel, region),
             Self::Mood(region) => of_layers(frame, channel, region, [Layer::Emotion, Layer::Custom]),
-            Self::Unsealed => frame.values[channel] * (1.0 - frame.seal),
             Self::LipGap => lip_gap(),
             Self::Size { rank, count } => {
                 let size = (lip_gap() / LARGEST_SIZE_JAW_OPEN).min(1.0) * f32::from(count);
@@ -273,6 +281,11 @@ impl Reading {
             Self::Look(shape) => (frame.values[channel] + keyed_look(frame, shape)).max(0.0),
         }
     }
+}
+
+/// The weight of a viseme's own shape in an evaluator's last frame, at the preset's jaw and lip strengths.
+pub fn viseme_weight(evaluator: &Evaluator, viseme: Viseme) -> f32 {
+    Reading::of_viseme(viseme, evaluator).of(evaluator.frame(), Arkit::COUNT + viseme as usize)
 }
 
 /// What the channel at `index` gives a shape that leaves the talking to others.

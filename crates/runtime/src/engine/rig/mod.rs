@@ -15,7 +15,7 @@ mod turning;
 
 pub use binding::{Binding, Drive, Link, Origin, Response};
 pub use bindings::Bindings;
-pub use driver::{ControlShare, Driver, value_without_speech};
+pub use driver::{ControlShare, Driver, value_without_speech, viseme_weight};
 pub use report::{Report, bound_names};
 pub use shapes::{EXPRESSION_PREFIX, Expression, MAX_SHAPES, Mesh, Override, Rig, Shape};
 pub use skeleton::{Axes, Bone, BoneKind, BoneRole, BoneTurn};

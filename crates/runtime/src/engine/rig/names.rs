@@ -56,9 +56,11 @@ impl Named {
 }
 
 /// A VRM expression says what its author meant, so it comes before any shape. Otherwise each mesh gives
-/// its best name, or all its parts, so that one with two names for a movement makes it once.
+/// its best name, or all its parts, so that one with two names for a movement makes it once. A shape that
+/// moves nothing comes last, whatever its name.
 fn best_of(rig: &Rig, mut candidates: Vec<(Fit, Link)>) -> Vec<Link> {
-    candidates.sort_by_key(|&(fit, _)| fit);
+    let is_empty = |link: &Link| rig.shapes.get(link.control).is_some_and(|shape| shape.is_empty);
+    candidates.sort_by_key(|(fit, link)| (is_empty(link), *fit));
     if let Some(&(_, expression)) = candidates.iter().find(|(_, link)| link.control >= rig.shapes.len()) {
         return vec![expression];
     }

@@ -138,8 +138,8 @@ impl Binding {
 
     /// What opens the mouth, such as "viseme shapes" or "a jaw bone". `None` if nothing does.
     pub fn talks_with(&self) -> Option<&'static str> {
-        let has_lips =
-            self.links.keys().any(|channel| channel.shapes_the_mouth() && *channel != Arkit::JawOpen.into());
+        let is_lips = |channel: &&Channel| channel.shapes_the_mouth() && **channel != Arkit::JawOpen.into();
+        let has_lips = self.links.keys().filter(is_lips).any(|channel| self.speaks_through(channel));
         let has_jaw_shape = self.links_of(&Arkit::JawOpen.into()).iter().any(|link| self.moves(link));
         Some(match (self.drive, self.bone(BoneRole::Jaw)) {
             (Drive::Visemes, Some(_)) => "viseme shapes and a jaw bone",

@@ -1,11 +1,29 @@
-//! Which of a preset's settings a rig has nothing to show with.
+//! How a preset's settings reach a rig, and which of them it has nothing to show with.
 
 use super::binding::Binding;
 use crate::channel::Arkit::{JawOpen, MouthClose};
 use crate::channel::Channel;
 use crate::engine::motion::MouthPart;
-use crate::engine::preset::Preset;
+use crate::engine::preset::{Articulation, Preset};
 use crate::track::Viseme;
+
+/// A viseme shape moves jaw and lips at once, so it takes each strength by how much of it that part makes.
+pub(super) fn viseme_strength(viseme: Viseme, preset: &Preset) -> f32 {
+    let jaw_share = match viseme {
+        Viseme::Aa => 1.0,
+        Viseme::Kk => 0.8,
+        Viseme::E | Viseme::DD | Viseme::Nn => 0.6,
+        Viseme::Oh | Viseme::Ih => 0.5,
+        Viseme::TH => 0.4,
+        Viseme::CH | Viseme::SS | Viseme::RR | Viseme::Ou => 0.2,
+        Viseme::Sil | Viseme::PP | Viseme::FF => 0.0,
+    };
+    let Articulation { jaw_strength, lip_strength, .. } = preset.articulation;
+    let strength = lip_strength + (jaw_strength - lip_strength) * jaw_share;
+    // A value that the pose table gives has had the lip strength already.
+    let is_posed = preset.poses[viseme].contains_key(&Channel::Viseme(viseme));
+    (if is_posed && lip_strength > 0.0 { strength / lip_strength } else { strength }) as f32
+}
 
 impl Binding {
     /// Whether speech moves anything on the rig under a preset.

@@ -3,59 +3,12 @@
 use super::quaternion::{Quaternion, Vector, cross, scaled, sum};
 use super::shapes::Rig;
 use super::skeleton::{Axes, BoneRole, BoneTurn};
-use crate::channel::{Arkit, Channel, Rotation};
+use crate::channel::{Arkit, Channel, Rotation, Side, Turn};
 use crate::engine::evaluator::Evaluator;
 use crate::engine::frame::Frame;
 
 /// Of the head's turn. The skull's own joints make most of a small turn.
 const NECK_SHARE: f32 = 0.4;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Side {
-    Left,
-    Right,
-}
-
-/// In degrees: to the character's left, upwards, and tilted to its right.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Turn {
-    left_deg: f32,
-    up_deg: f32,
-    tilt_deg: f32,
-}
-
-impl Turn {
-    pub const FULL_LOOK_DEG: f32 = 35.0;
-
-    pub fn of_head(values: &[f32]) -> Self {
-        let yaw = Rotation::HeadYaw.index();
-        Self { left_deg: values[yaw], up_deg: values[yaw + 1], tilt_deg: values[yaw + 2] }
-    }
-
-    fn of_eye(values: &[f32], side: Side) -> Self {
-        let role = if side == Side::Left { BoneRole::LeftEye } else { BoneRole::RightEye };
-        let [yaw, pitch, tilt_deg, inwards, outwards, up, down] =
-            std::array::from_fn(|at| role.channels()[at].built_in_index().map_or(0.0, |index| values[index]));
-        if yaw != 0.0 || pitch != 0.0 {
-            return Self { left_deg: -yaw, up_deg: -pitch, tilt_deg };
-        }
-        let left = if side == Side::Left { outwards - inwards } else { inwards - outwards };
-        Self { left_deg: left * Self::FULL_LOOK_DEG, up_deg: (up - down) * Self::FULL_LOOK_DEG, tilt_deg }
-    }
-
-    pub fn scaled(self, share: f32) -> Self {
-        Self { left_deg: self.left_deg * share, up_deg: self.up_deg * share, tilt_deg: self.tilt_deg * share }
-    }
-
-    pub fn quaternion(self) -> [f32; 4] {
-        let about = |axis: usize, degrees: f32| {
-            let mut parts = [0.0; 4];
-            (parts[axis], parts[3]) = (0.5 * degrees.to_radians()).sin_cos();
-            Quaternion(parts)
-        };
-        (about(1, self.left_deg) * about(0, -self.up_deg) * about(2, self.tilt_deg)).0
-    }
-}
 
 impl BoneRole {
     /// The channels that a bone in this role shows.
@@ -179,16 +132,10 @@ fn gaze(values: &[f32], key_changes: &[f32], side: Side) -> Turn {
     if key_changes.is_empty() {
         return turn;
     }
-    let role = if side == Side::Left { BoneRole::LeftEye } else { BoneRole::RightEye };
-    let (angles, shapes) = role.channels().split_at(3);
-    if angles.iter().filter_map(Channel::built_in_index).all(|angle| values[angle] == 0.0) {
+    if side.eye_rotations().iter().all(|angle| values[angle.index()] == 0.0) {
         return turn;
     }
-    let mut keyed_shapes = [0.0; Channel::BUILT_IN_COUNT];
-    for shape in shapes.iter().filter_map(Channel::built_in_index) {
-        keyed_shapes[shape] = key_changes[shape];
-    }
-    let keyed = Turn::of_eye(&keyed_shapes, side);
+    let keyed = Turn::of_look_shapes(key_changes, side);
     turn.left_deg += keyed.left_deg;
     turn.up_deg += keyed.up_deg;
     turn

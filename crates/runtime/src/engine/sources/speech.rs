@@ -8,7 +8,6 @@ use crate::engine::channels::Channels;
 use crate::engine::layer::{Layer, PerLayer};
 use crate::engine::motion::{MouthPart, PerPart, Pull};
 use crate::engine::preset::Preset;
-use crate::engine::preset::poses::viseme_strength;
 use crate::track::Viseme;
 
 /// One channel of one pose.
@@ -39,8 +38,7 @@ impl SpeechPoses {
             let mut pose = table[viseme].clone();
             if viseme != Viseme::Sil {
                 // A rig's own viseme shapes follow the motion directly, unless the pose says otherwise.
-                pose.entry(Channel::Viseme(viseme))
-                    .or_insert(viseme_strength(viseme, &preset.articulation) as f32);
+                pose.entry(Channel::Viseme(viseme)).or_insert(1.0);
             }
             let entry = |(channel, value): (&Channel, &f32)| Entry {
                 index: channels.drive(channel) as u32,

@@ -77,6 +77,16 @@ fn many_visemes_talk_in_place_of_a_jaw_and_a_pucker_but_not_of_a_whole_face() {
 }
 
 #[test]
+fn a_shape_that_moves_nothing_gives_way_to_one_that_does() {
+    for working in ["Fcl_EYE_Close_L", "blink", "blendShape2.EYE_DEF_C"] {
+        let mut converted = rig(&format!("eyeBlinkLeft eyeBlinkRight {working}"), "");
+        converted.shapes[0].is_empty = true;
+        converted.shapes[1].is_empty = true;
+        assert!(bind(converted).shows(&Channel::from_name("eyeBlinkLeft")), "{working}");
+    }
+}
+
+#[test]
 fn other_things_with_like_names_are_left_alone() {
     assert_binds(
         "",
