@@ -1,6 +1,7 @@
 //! Thinning baked frames to the few keys that straight lines need to pass near them all.
 
 use super::{Export, FormatError};
+use crate::engine::rig::BoneTurn;
 use crate::engine::{Evaluator, Frame};
 
 /// Rows of values over time, to be joined by straight lines.
@@ -60,6 +61,39 @@ impl Thinner {
 
     pub fn finish(self) -> Keys {
         self.keys
+    }
+}
+
+/// A [`Thinner`] for the rotation of each bone that turns.
+pub(super) struct BoneThinner {
+    tolerance: f64,
+    bones: Vec<(usize, Thinner)>,
+}
+
+impl BoneThinner {
+    /// A quarter of a shape's tolerance on a quaternion's parts is the same share of a 29° turn.
+    pub fn tolerance_for(of_shapes: f64) -> f64 {
+        of_shapes / 4.0
+    }
+
+    /// `tolerance` is that of shapes.
+    pub fn new(tolerance: f64) -> Self {
+        Self { tolerance: Self::tolerance_for(tolerance), bones: Vec::new() }
+    }
+
+    /// Every frame has the same bones.
+    pub fn push(&mut self, time_s: f64, turns: &[BoneTurn]) {
+        if self.bones.is_empty() {
+            self.bones.extend(turns.iter().map(|turn| (turn.bone, Thinner::new(4, self.tolerance))));
+        }
+        for ((_, thinner), turn) in self.bones.iter_mut().zip(turns) {
+            thinner.push(time_s, &turn.rotation);
+        }
+    }
+
+    /// Each bone with its keys, whose rows are x, y, z and w.
+    pub fn finish(self) -> impl Iterator<Item = (usize, Keys)> {
+        self.bones.into_iter().map(|(bone, thinner)| (bone, thinner.finish()))
     }
 }
 

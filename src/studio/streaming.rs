@@ -3,7 +3,10 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use super::Studio;
+use crate::channel::Arkit;
+use crate::engine::rig::viseme_weight;
 use crate::link::stream::{Protocol, Stream};
+use crate::track::Viseme;
 
 pub enum StreamCommand {
     /// The port follows, unless the user has chosen one.
@@ -55,9 +58,13 @@ impl Studio {
 
     pub(super) fn stream_face(&mut self) {
         if let Some(stream) = &mut self.streaming.stream
-            && let Some(face) = self.preview.frame().values.first_chunk()
+            && let Some(mut face) = self.preview.frame().values.first_chunk().copied()
         {
-            stream.show(face);
+            stream.set_face(self.shown_face.rigged().map(|rigged| &rigged.binding));
+            for viseme in Viseme::ALL {
+                face[Arkit::COUNT + viseme as usize] = viseme_weight(self.preview.evaluator(), viseme);
+            }
+            stream.show(&face);
         }
     }
 }

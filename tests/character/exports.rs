@@ -1,5 +1,8 @@
-//! A line as glTF animation on the user's model.
+//! A line as glTF animation on the user's model, and as a Unity clip for it.
 
+use std::path::Path;
+
+use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 
 use crate::gltf::Gltf;
@@ -9,6 +12,88 @@ fn floats(json: &Value, binary: &[u8], accessor: &Value) -> Vec<f32> {
     let number = |value: &Value| value.as_u64().unwrap() as usize;
     let view = &json["bufferViews"][number(&json["accessors"][number(accessor)]["bufferView"])];
     bytemuck::pod_collect_to_vec(&binary[number(&view["byteOffset"])..][..number(&view["byteLength"])])
+}
+
+/// The JSON and the binary chunk.
+fn glb(path: &Path) -> (Value, Vec<u8>) {
+    let bytes = std::fs::read(path).unwrap();
+    let (text, rest) = bytes[20..].split_at(u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize);
+    (serde_json::from_slice(text).unwrap(), rest[8..].to_vec())
+}
+
+/// The first key of a node's property.
+fn first_key((json, binary): &(Value, Vec<u8>), node: usize, path: &str) -> Vec<f32> {
+    let animation = &json["animations"][0];
+    let mut channels = animation["channels"].as_array().unwrap().iter();
+    let at =
+        channels.position(|channel| channel["target"] == json!({ "node": node, "path": path })).expect(path);
+    floats(json, binary, &animation["samplers"][at]["output"])
+}
+
+/// Exports a silent line whose head is turned 20° to its left.
+fn export_turned(gltf: &Gltf, folder: &Path, name: &str) -> std::path::PathBuf {
+    let turned = write(folder, "turned.csv", "time,jawOpen,headYaw\n0,0,20\n9,0,20\n");
+    let out = folder.join(name);
+    let paths = [&track(folder, "sil sil"), &turned, &gltf.save(folder), &out].map(|path| path.to_owned());
+    run("export {} --acting none --custom {} --face {} -o {}", &paths.each_ref().map(|path| &**path)).ok();
+    out
+}
+
+/// A square, and a head joint that lies on its side, as a matrix.
+fn with_head_joint() -> Gltf {
+    let mut gltf = Gltf::with(&[("Face", "jawOpen")]);
+    let matrix = glam::Mat4::from_rotation_z(std::f32::consts::FRAC_PI_2).to_cols_array();
+    gltf.push("nodes", json!({ "name": "Head", "matrix": matrix }));
+    gltf.push("nodes", json!({ "name": "Armature", "children": [1] }));
+    gltf.json["scenes"][0]["nodes"] = json!([0, 2]);
+    gltf.json["skins"] = json!([{ "joints": [1] }]);
+    gltf
+}
+
+#[track_caller]
+fn assert_looks(rotation: Quat, towards_x: f32) {
+    let look = rotation * Vec3::Z;
+    let (sin, cos) = 20f32.to_radians().sin_cos();
+    assert!(look.abs_diff_eq(Vec3::new(towards_x * sin, 0.0, cos), 1e-3), "{look}");
+}
+
+#[test]
+fn a_head_joint_turns_to_plus_x_in_gltf_and_to_minus_x_in_unity() {
+    let folder = tempfile::tempdir().unwrap();
+    let exported = glb(&export_turned(&with_head_joint(), folder.path(), "line.glb"));
+    assert!(exported.0["nodes"][1].get("matrix").is_none(), "glTF forbids animating a matrix");
+    assert_looks(Quat::from_slice(&first_key(&exported, 1, "rotation")), 1.0);
+
+    let clip =
+        std::fs::read_to_string(export_turned(&with_head_joint(), folder.path(), "line.anim")).unwrap();
+    let (_, value) = clip.split_once("value: {").unwrap();
+    let parts = value.split_once('}').unwrap().0.split(", ").map(|part| part[3..].parse().unwrap());
+    assert_looks(Quat::from_slice(&Vec::from_iter(parts)), -1.0);
+    assert!(clip.contains("path: Armature/Head\n") && clip.contains("attribute: 2\n"));
+}
+
+#[test]
+fn a_head_with_no_bone_turns_whole_about_its_neck() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut gltf = Gltf::with(&[("Face", "jawOpen")]);
+    gltf.json["nodes"][0]["translation"] = json!([50, 0, 0]);
+    let exported = glb(&export_turned(&gltf, folder.path(), "line.glb"));
+    assert_looks(Quat::from_slice(&first_key(&exported, 0, "rotation")), 1.0);
+    assert!(Vec3::from_slice(&first_key(&exported, 0, "translation")).distance(50.0 * Vec3::X) < 0.2);
+}
+
+#[test]
+fn a_shape_that_moves_nothing_gets_no_curve() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut gltf = Gltf::with(&[("EyeLeft", "viseme_aa"), ("Face", "viseme_aa")]);
+    gltf.primitive()["targets"][0]["POSITION"] = gltf.accessor(&[[0f32; 3]; 4], "VEC3", 5126).into();
+    let face = gltf.save(&folder);
+    let line = track(&folder, "aa sil");
+    let clip = run("export {} --format anim --face {}", &[&line, &face]).ok();
+    assert!(clip.contains("path: Face") && !clip.contains("EyeLeft"));
+    let text = run("export {} --acting none --format gltf --face {}", &[&line, &face]).ok();
+    let channels = &serde_json::from_str::<Value>(&text).unwrap()["animations"][0]["channels"];
+    assert_eq!(*channels, json!([{ "sampler": 0, "target": { "node": 1, "path": "weights" } }]));
 }
 
 #[test]
@@ -21,39 +106,61 @@ fn the_animation_follows_the_csv_within_the_tolerance_and_leaves_other_shapes() 
     let face = gltf.save(&folder);
     let line = track(&folder, "sil aa PP oh E sil");
     let out = write(folder.path().join("elsewhere"), "line.glb", "");
-    run("export {} --format gltf --face {} -o {}", &[&line, &face, &out]).ok();
+    run("export {} --acting none --format gltf --face {} -o {}", &[&line, &face, &out]).ok();
 
-    let bytes = std::fs::read(&out).unwrap();
-    let (text, rest) = bytes[20..].split_at(u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize);
-    let json: Value = serde_json::from_slice(text).unwrap();
+    let (json, binary) = glb(&out);
     let animation = &json["animations"][0];
     assert_eq!(animation["channels"], json!([{ "sampler": 0, "target": { "node": 0, "path": "weights" } }]));
     let [times_s, weights] =
-        ["input", "output"].map(|key| floats(&json, &rest[8..], &animation["samplers"][0][key]));
+        ["input", "output"].map(|key| floats(&json, &binary, &animation["samplers"][0][key]));
     assert!(weights.iter().step_by(2).all(|&ears| ears == 0.5));
 
-    let csv = run("export {} --format csv", &[&line]).ok();
-    let column = csv.lines().next().unwrap().split(',').position(|name| name == "jawOpen").unwrap();
+    let csv = run("export {} --acting none --format csv", &[&line]).ok();
+    let column = |wanted| csv.lines().next().unwrap().split(',').position(|name| name == wanted).unwrap();
     assert!(times_s.len() < csv.lines().count() / 2);
     for row in csv.lines().skip(1) {
         let cells: Vec<f32> = row.split(',').map(|cell| cell.parse().unwrap()).collect();
         let key = times_s.partition_point(|&time_s| time_s < cells[0]).clamp(1, times_s.len() - 1);
         let along = (cells[0] - times_s[key - 1]) / (times_s[key] - times_s[key - 1]);
         let jaw = weights[2 * key - 1] + along * (weights[2 * key + 1] - weights[2 * key - 1]);
-        assert!((jaw - cells[column]).abs() <= 0.0051, "{row}");
+        // With no mouthClose to cover it, the jaw shows only the gap between the lips.
+        let gap = (cells[column("jawOpen")] - cells[column("mouthClose")]).max(0.0);
+        assert!((jaw - gap).abs() <= 0.0051, "{row}");
     }
     let (loaded_face, warnings) = read(&out).unwrap();
     assert!(warnings.is_empty() && loaded_face.rig().unwrap().model.as_ref().unwrap().textures.len() == 1);
 }
 
 #[test]
-fn a_compressed_model_comes_out_readable_as_text() {
+fn compression_that_godot_or_blender_refuses_is_undone() {
     let folder = tempfile::tempdir().unwrap();
     let line = track(&folder, "aa sil");
-    let face = in_repository("tests/fixtures/square-meshopt.glb");
-    let text = run("export {} --format gltf --face {}", &[&line, &face]).ok();
-    assert!(!text.contains("meshopt_compression"));
-    assert_eq!(inspect(&write(&folder, "out.gltf", text))["bound"], json!(["jawOpen"]));
+    let mut quantized = Gltf::with(&[("Head", "jawOpen")]);
+    let corners = crate::gltf::CORNERS.map(|corner| corner.map(|part| part as i16));
+    quantized.primitive()["attributes"]["POSITION"] = quantized.accessor(&corners, "VEC3", 5122).into();
+    quantized.json["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
+    let fixtures =
+        ["meshopt", "draco"].map(|name| in_repository(&format!("tests/fixtures/square-{name}.glb")));
+    for face in fixtures.into_iter().chain([quantized.save(&folder)]) {
+        let text = run("export {} --format gltf --face {}", &[&line, &face]).ok();
+        assert!(!text.contains("KHR_") && !text.contains("EXT_") && !text.contains("5122"), "{face:?}");
+        let plain = read(&write(&folder, "out.gltf", text)).unwrap().0;
+        assert_eq!(morphed(&model(&plain)), morphed(&model(&read(&face).unwrap().0)), "{face:?}");
+    }
+}
+
+#[test]
+fn a_ktx2_texture_becomes_a_png() {
+    let folder = tempfile::tempdir().unwrap();
+    write(&folder, "skin.ktx2", crate::heads::ktx2([10, 200, 90, 255]));
+    let mut gltf = Gltf::with(&[("Head", "jawOpen")]).textured(json!({ "uri": "skin.ktx2" }));
+    gltf.json["textures"] = json!([{ "extensions": { "KHR_texture_basisu": { "source": 0 } } }]);
+    gltf.json["extensionsRequired"] = json!(["KHR_texture_basisu"]);
+    let text =
+        run("export {} --format gltf --face {}", &[&track(&folder, "aa sil"), &gltf.save(&folder)]).ok();
+    assert!(!text.contains("basisu") && text.contains("image/png"));
+    let plain = read(&write(&folder, "out.gltf", text)).unwrap().0;
+    assert_eq!(model(&plain).textures[0][(0, 0)].0, [10, 200, 90, 255]);
 }
 
 #[test]
@@ -63,6 +170,6 @@ fn an_export_needs_its_kind_of_face_and_never_replaces_it() {
     let face = Gltf::with(&[("Head", "Ears")]).save(&folder);
     run("export {} --format gltf", &[&line]).fails(1, "needs a 3D model");
     run("export {} --format tiles --face {}", &[&line, &face]).fails(1, "2D character");
-    run("export {} --format gltf --face {}", &[&line, &face]).fails(1, "nothing to animate");
+    run("export {} --acting none --format gltf --face {}", &[&line, &face]).fails(1, "nothing to animate");
     run("export {} --face {} -o {}", &[&line, &face, &face]).fails(1, "never replaced");
 }

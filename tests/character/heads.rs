@@ -196,7 +196,7 @@ fn a_normal_map_lights_a_surface_as_the_same_normals_would() {
 }
 
 /// One UASTC block of one colour, as the KTX 2.0 and UASTC specifications lay it out.
-fn ktx2(colour: [u8; 4]) -> Vec<u8> {
+pub fn ktx2(colour: [u8; 4]) -> Vec<u8> {
     const BLOCK_AT: u32 = 160;
     let header = [0, 1, 4, 4, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0, BLOCK_AT, 0, 16, 0, 16, 0];
     let format = [44, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 3 | 3 << 8, 16, 0, 127 << 16, 0, 0, u32::MAX];

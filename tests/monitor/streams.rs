@@ -5,9 +5,11 @@ use std::net::UdpSocket;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use glam::{Quat, Vec3};
 use mouthpiece::channel::{Arkit, Rotation};
 use mouthpiece::link::stream::{Protocol, Stream, Values, live_link_packet};
 use mouthpiece::track::Viseme;
+use rosc::OscPacket;
 use serde_json::{Value, json};
 
 /// Every channel has a value of its own.
@@ -57,6 +59,29 @@ fn live_link_carries_turns_in_radians() {
 }
 
 #[test]
+fn vmc_turns_neck_and_head_to_unitys_left_and_leaves_still_bones_to_a_tracker() {
+    let mut turned = [0.0; _];
+    turned[Rotation::HeadYaw.index()] = 30.0;
+    let datagram = Protocol::VmcVowels.packet(&turned, 0.0);
+    let (_, OscPacket::Bundle(bundle)) = rosc::decoder::decode_udp(&datagram).unwrap() else {
+        panic!("no bundle")
+    };
+    let mut names = Vec::new();
+    let mut rotation = Quat::IDENTITY;
+    for packet in bundle.content {
+        if let OscPacket::Message(message) = packet
+            && message.addr == "/VMC/Ext/Bone/Pos"
+        {
+            names.extend(message.args[0].clone().string());
+            rotation *=
+                Quat::from_array(std::array::from_fn(|at| message.args[4 + at].clone().float().unwrap()));
+        }
+    }
+    assert_eq!(names, ["Neck", "Head"]);
+    assert!((rotation * Vec3::Z).abs_diff_eq(Vec3::new(-0.5, 0.0, 0.866), 1e-3), "a character's left is −x");
+}
+
+#[test]
 #[ignore = "needs pylivelinkface"]
 fn pylivelinkface_reads_every_channel() {
     let decoded = decoded_by("livelink", &received(Protocol::LiveLinkFace, &face()));
@@ -78,14 +103,14 @@ fn pylivelinkface_reads_every_channel() {
 fn python_osc_reads_both_kinds_of_vmc() {
     let mut on_oh = [0.0; _];
     on_oh[Arkit::COUNT + Viseme::Oh as usize] = 0.5;
-    for (protocol, face, name, value, shapes) in [
-        (Protocol::VmcPerfectSync, face(), "JawOpen", 18.0 / 128.0, 52),
+    for (protocol, face, name, value, count) in [
+        (Protocol::VmcPerfectSync, face(), "JawOpen", 18.0 / 128.0, 52 + 4),
         (Protocol::VmcVowels, on_oh, "O", 0.5, 7),
     ] {
         let decoded = decoded_by("vmc", &received(protocol, &face));
         let messages = decoded.as_array().unwrap();
         assert!(messages.contains(&json!(["/VMC/Ext/Blend/Val", name, value])), "{decoded}");
-        assert_eq!((messages.len(), messages.last()), (shapes + 3, Some(&json!(["/VMC/Ext/Blend/Apply"]))));
+        assert_eq!((messages.len(), messages.last()), (count + 3, Some(&json!(["/VMC/Ext/Blend/Apply"]))));
     }
 }
 

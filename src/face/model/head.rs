@@ -181,7 +181,7 @@ impl Head {
     }
 
     /// Turns a model that has no bone for it, about where its neck would be. `turn` is in the head's own axes.
-    pub(super) fn turned_whole(&self, turn: Quat) -> Mat4 {
+    pub(crate) fn turned_whole(&self, turn: Quat) -> Mat4 {
         let neck = self.in_world(Vec3::new(0.0, -0.5, -0.15));
         let facing = Quat::from_rotation_y(self.facing_rad);
         Mat4::from_rotation_translation(facing * turn * facing.inverse(), neck)

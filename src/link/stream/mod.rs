@@ -1,14 +1,16 @@
 //! Sending the composed face to another program, over VMC or Live Link Face.
 
+mod vmc;
+
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use rosc::{OscBundle, OscMessage, OscPacket, OscTime, OscType};
-
 use crate::channel::{Arkit, Channel, Rotation};
-use crate::track::Viseme;
+use crate::face::rig::FaceBinding;
+use vmc::{Avatar, Expressions};
 
 /// A paused face is sent again this often, because receivers drop a source that falls silent.
 const KEEP_ALIVE: Duration = Duration::from_millis(50);
@@ -38,10 +40,13 @@ impl Protocol {
                 "Live Link Face",
                 "The 52 ARKit channels and the turns of the head and eyes, for Unreal and Blender",
             ),
-            Self::VmcVowels => ("VMC, VRM vowels", "A, I, U, E, O and blinks, for any VRM avatar"),
-            Self::VmcPerfectSync => {
-                ("VMC, Perfect Sync", "The 52 ARKit channels, for avatars with those expressions")
+            Self::VmcVowels => {
+                ("VMC, VRM vowels", "A, I, U, E, O, blinks, gaze and the head, for any VRM avatar")
             }
+            Self::VmcPerfectSync => (
+                "VMC, Perfect Sync",
+                "The 52 ARKit channels and the head, for avatars with those expressions",
+            ),
         }
     }
 
@@ -49,13 +54,17 @@ impl Protocol {
         if self == Self::LiveLinkFace { 11_111 } else { 39_539 }
     }
 
+    /// The first datagram of a stream, for an avatar that is not known.
     pub fn packet(self, values: &Values, time_s: f64) -> Vec<u8> {
-        let arkit = |channel: Arkit| values[channel as usize].min(1.0);
+        self.packet_for(&mut Avatar::default(), values, time_s)
+    }
+
+    fn packet_for(self, avatar: &mut Avatar, values: &Values, time_s: f64) -> Vec<u8> {
         match self {
             Self::LiveLinkFace => {
                 let frames = time_s * f64::from(LIVE_LINK_FPS);
                 let values = std::array::from_fn(|index| match index.checked_sub(Arkit::COUNT) {
-                    None => arkit(Arkit::ALL[index]),
+                    None => values[index].min(1.0),
                     Some(turn) => values[Rotation::ALL[turn].index()].to_radians(),
                 });
                 live_link_packet(
@@ -66,36 +75,10 @@ impl Protocol {
                     &values,
                 )
             }
-            Self::VmcPerfectSync => {
-                let capitalised = |name: &str| name[..1].to_uppercase() + &name[1..];
-                vmc_packet(Arkit::ALL.map(|channel| (capitalised(channel.name()), arkit(channel))), time_s)
-            }
-            Self::VmcVowels => {
-                let vowels = ["A", "I", "U", "E", "O"].into_iter().zip(vowels(values));
-                let blinks =
-                    [("Blink_L", arkit(Arkit::EyeBlinkLeft)), ("Blink_R", arkit(Arkit::EyeBlinkRight))];
-                vmc_packet(vowels.chain(blinks).map(|(name, value)| (name.to_owned(), value)), time_s)
-            }
+            Self::VmcPerfectSync => avatar.packet(Expressions::PerfectSync, values, time_s),
+            Self::VmcVowels => avatar.packet(Expressions::Standard, values, time_s),
         }
     }
-}
-
-/// Consonants show as a mix of the five vowels.
-fn vowels(values: &Values) -> [f32; 5] {
-    let vowels = [Viseme::Aa, Viseme::Ih, Viseme::Ou, Viseme::E, Viseme::Oh];
-    let level = |viseme: Viseme| values[Arkit::COUNT + viseme as usize];
-    vowels.map(|vowel| {
-        let share = |consonant: Viseme| {
-            consonant
-                .stand_ins()
-                .iter()
-                .find(|(part, _)| *part == vowel)
-                .map_or(0.0, |(_, share)| share * level(consonant))
-        };
-        (level(vowel)
-            + Viseme::ALL.into_iter().filter(|viseme| !vowels.contains(viseme)).map(share).sum::<f32>())
-        .min(1.0)
-    })
 }
 
 /// Version 6 of the iPhone app's datagram. The nine values after the channels turn the head and eyes, in radians.
@@ -119,21 +102,6 @@ pub fn live_link_packet(
     packet
 }
 
-fn vmc_packet(shapes: impl IntoIterator<Item = (String, f32)>, time_s: f64) -> Vec<u8> {
-    let message = |address: &str, args: Vec<OscType>| {
-        OscPacket::Message(OscMessage { addr: format!("/VMC/Ext/{address}"), args })
-    };
-    let status = [message("OK", vec![1.into()]), message("T", vec![(time_s as f32).into()])];
-    let shapes =
-        shapes.into_iter().map(|(name, value)| message("Blend/Val", vec![name.into(), value.into()]));
-    let content = status.into_iter().chain(shapes).chain([message("Blend/Apply", Vec::new())]).collect();
-    // This time tag means "at once".
-    super::feed::encode_packet(&OscPacket::Bundle(OscBundle {
-        timetag: OscTime { seconds: 0, fractional: 1 },
-        content,
-    }))
-}
-
 /// A socket that sends to one address, and is itself on loopback if that is.
 pub(super) fn connect(to: SocketAddr) -> io::Result<UdpSocket> {
     let any: IpAddr = if to.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
@@ -146,35 +114,52 @@ pub(super) fn connect(to: SocketAddr) -> io::Result<UdpSocket> {
 pub struct Stream {
     pub protocol: Protocol,
     pub address: SocketAddr,
-    faces: mpsc::Sender<Values>,
+    changes: mpsc::Sender<Change>,
     last: Option<Values>,
+    binding: Option<FaceBinding>,
+}
+
+enum Change {
+    Face(Box<Values>),
+    Avatar(Option<FaceBinding>),
 }
 
 impl Stream {
     pub fn start(protocol: Protocol, address: SocketAddr) -> io::Result<Self> {
         let socket = connect(address)?;
-        let (faces, inbox) = mpsc::channel();
+        let (changes, inbox) = mpsc::channel();
         std::thread::spawn(move || {
             let epoch = Instant::now();
             let mut face = None;
+            let mut avatar = Avatar::default();
             loop {
                 match inbox.recv_timeout(KEEP_ALIVE) {
-                    Ok(newest) => face = Some(newest),
+                    Ok(Change::Face(newest)) => face = Some(newest),
+                    Ok(Change::Avatar(binding)) => avatar.set_face(binding),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return,
                 }
                 if let Some(face) = &face {
                     // The receiver may not be running yet, which is no reason to stop.
-                    socket.send(&protocol.packet(face, epoch.elapsed().as_secs_f64())).ok();
+                    socket.send(&protocol.packet_for(&mut avatar, face, epoch.elapsed().as_secs_f64())).ok();
                 }
             }
         });
-        Ok(Self { protocol, address, faces, last: None })
+        Ok(Self { protocol, address, changes, last: None, binding: None })
+    }
+
+    /// VMC sends the bones of this face if it is a VRM model, which the receiver is taken to show too.
+    pub fn set_face(&mut self, binding: Option<&FaceBinding>) {
+        let identity = |binding: &FaceBinding| Arc::as_ptr(&binding.playable);
+        if binding.map(identity) != self.binding.as_ref().map(identity) {
+            self.binding = binding.cloned();
+            self.changes.send(Change::Avatar(binding.cloned())).ok();
+        }
     }
 
     pub fn show(&mut self, face: &Values) {
         if self.last.replace(*face) != self.last {
-            self.faces.send(*face).ok();
+            self.changes.send(Change::Face(Box::new(*face))).ok();
         }
     }
 }
