@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::rig::{Bindings, Drive};
+use super::rig::{Bindings, BoneRole, Drive};
 use super::tiles::{Anchor, CropBand, Family, Layout, Orientation, TileSet};
 use crate::channel::Channel;
 use crate::track::Viseme;
@@ -71,6 +71,14 @@ pub enum SetupEdit {
     /// Shapes by name, with their gains. `None` returns the channel to binding by name.
     Bind(Channel, Option<BTreeMap<String, f32>>),
     SetDrive(Option<Drive>),
+    /// The shapes of an open mouth, smallest first. `None` finds them by name again.
+    SetSizes(Option<Vec<String>>),
+    /// A bone by its name, or `None` for no bone.
+    PickBone(BoneRole, Option<String>),
+    /// Returns a role to the bone that is found for it.
+    FindBone(BoneRole),
+    /// `None` is the usual turn.
+    SetFullTurn(BoneRole, Option<f32>),
     /// Leaves locked anchors where they are.
     PlaceAnchors(Vec<(String, Anchor)>),
     LockAnchors(Vec<String>, bool),
@@ -84,7 +92,8 @@ impl SetupEdit {
     /// What the Edit menu calls it after "Undo".
     pub fn label(&self) -> &'static str {
         match self {
-            Self::Bind(..) | Self::SetDrive(_) => "binding change",
+            Self::Bind(..) | Self::SetDrive(_) | Self::SetSizes(_) => "binding change",
+            Self::PickBone(..) | Self::FindBone(_) | Self::SetFullTurn(..) => "bone change",
             Self::PlaceAnchors(_) => "anchor change",
             Self::LockAnchors(..) => "anchor lock",
             Self::SetFacing(..) => "facing change",
@@ -99,6 +108,14 @@ impl SetupEdit {
             Self::Bind(channel, Some(shapes)) => drop(bindings.channels.insert(channel, shapes)),
             Self::Bind(channel, None) => drop(bindings.channels.remove(&channel)),
             Self::SetDrive(drive) => bindings.drive = drive,
+            Self::SetSizes(sizes) => bindings.sizes = sizes,
+            Self::PickBone(role, bone) => bindings.pick_bone(role, bone),
+            Self::FindBone(role) => drop(bindings.bones.remove(&role)),
+            Self::SetFullTurn(role, degrees) => {
+                if let Some(stored) = bindings.degrees_mut(role) {
+                    *stored = degrees;
+                }
+            }
             Self::PlaceAnchors(anchors) => {
                 for (pose, anchor) in anchors {
                     layout.place(pose, anchor);

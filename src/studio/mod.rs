@@ -51,7 +51,7 @@ pub use editing::{
 pub(crate) use editing::{KeyStyle, LONGEST_FADE_S, LONGEST_FALLOFF_S, PlacedTake};
 pub(crate) use editing::{clearest_s, moved_to, other_side, value_range};
 pub use exporting::{ExportRequest, ExportScope};
-pub(crate) use face::ShownFace;
+pub(crate) use face::{Rigged, ShownFace, Trial};
 pub use files::FileCommand;
 pub(crate) use fitting::{CurvePoint, FitRow, Fitter, Side};
 pub use fitting::{FitCommand, Review, ReviewCommand};
@@ -430,7 +430,18 @@ impl Studio {
                 self.preset().clock.latency_subtracted_ms(self.clock.simulated.latency_ms)
             }
         };
-        let face_has = |channel: &Channel| self.shown_face.has(channel);
-        Readouts::new(self.preview.evaluator(), face_has, self.preview.switches().apply_to_face, latency_ms)
+        let evaluator = self.preview.evaluator();
+        let is_applied = self.preview.switches().apply_to_face;
+        match self.shown_face.rigged() {
+            Some(Rigged { binding, .. }) => {
+                Readouts::of_rig(evaluator, binding, &binding.driver(evaluator), is_applied, latency_ms)
+            }
+            None => Readouts::new(
+                evaluator,
+                |channel: &Channel| self.shown_face.has(channel),
+                is_applied,
+                latency_ms,
+            ),
+        }
     }
 }

@@ -60,7 +60,9 @@ impl Panels<'_> {
         }
         let silenced =
             if studio.is_monitoring() { PerLayer::default() } else { studio.preview().switches().silenced() };
-        weights::ui(ui, evaluator, silenced, self.view);
+        // The monitor shows a game's values, whatever face is open here.
+        let face = (!studio.is_monitoring()).then(|| studio.shown_face());
+        weights::ui(ui, evaluator, face, silenced, self.view);
     }
 }
 

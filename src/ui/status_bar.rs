@@ -29,8 +29,8 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
                 }
                 let status = RichText::new(studio.readouts().to_string()).monospace().size(11.0).weak();
                 ui.add(Label::new(status).truncate()).on_hover_text(
-                    "The active viseme, the jawOpen on the face, how far ahead the track is read, \
-                     the output latency that is allowed for, and the shapes that some layer drives",
+                    "The active viseme, how far the mouth is open, how far ahead the track is read, \
+                     the output latency that is allowed for, and the shapes and bones that some layer drives",
                 );
             });
         });

@@ -26,6 +26,8 @@ pub struct View {
     pub(super) region: Region,
     /// The channel that is being explained.
     pub(super) channel: Option<Channel>,
+    /// Whether the channels that the face lacks have meters too.
+    pub(super) meters_every_channel: bool,
     /// The pose that is being edited.
     pub(super) viseme: Viseme,
     pub(super) link_sides: bool,
@@ -43,6 +45,7 @@ impl Default for View {
             picker: FilePicker::default(),
             region: Region::Mouth,
             channel: None,
+            meters_every_channel: false,
             viseme: Viseme::Aa,
             link_sides: true,
             shows_spectrogram: false,

@@ -1,14 +1,27 @@
 //! Live weights for each region and layer, and the chosen region's channels.
 
-use eframe::egui::{Align2, Rect, Response, Role, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::{
+    Align2, Rect, Response, RichText, Role, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+};
 
 use super::{View, theme, widgets};
+use crate::channel::{Channel, ChannelKind};
+use crate::engine::rig::{Binding, value_without_speech, viseme_weight};
 use crate::engine::{Evaluator, Layer, PerLayer, Region};
+use crate::studio::ShownFace;
 
 const ROW_HEIGHT: f32 = 18.0;
 const NAME_WIDTH: f32 = 54.0;
+/// The angle that fills a meter. A head or an eye seldom turns further.
+const FULL_METER_DEG: f32 = 45.0;
 
-pub(super) fn ui(ui: &mut Ui, evaluator: &Evaluator, silenced: PerLayer<bool>, view: &mut View) {
+pub(super) fn ui(
+    ui: &mut Ui,
+    evaluator: &Evaluator,
+    face: Option<&ShownFace>,
+    silenced: PerLayer<bool>,
+    view: &mut View,
+) {
     ui.spacing_mut().item_spacing.y = 1.0;
     speech_ui(ui, evaluator.frame().speech_factor);
     let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
@@ -33,7 +46,7 @@ pub(super) fn ui(ui: &mut Ui, evaluator: &Evaluator, silenced: PerLayer<bool>, v
     ScrollArea::vertical()
         .auto_shrink(false)
         .min_scrolled_height(20.0)
-        .show(ui, |ui| channels_ui(ui, evaluator, view));
+        .show(ui, |ui| channels_ui(ui, evaluator, face, view));
 }
 
 fn speech_ui(ui: &mut Ui, speech_factor: f32) {
@@ -105,28 +118,56 @@ fn region_ui(ui: &mut Ui, evaluator: &Evaluator, region: Region, view: &mut View
     }
 }
 
-fn channels_ui(ui: &mut Ui, evaluator: &Evaluator, view: &mut View) {
-    let mut indices: Vec<_> =
-        (0..evaluator.channels().len()).filter(|&index| evaluator.region(index) == view.region).collect();
-    indices.sort_by_key(|&index| !evaluator.is_driven(index));
-    if indices.is_empty() {
-        return widgets::hint(ui, "No channel falls into this region.");
-    }
-    let columns = (ui.available_width() / 160.0).max(1.0) as usize;
-    let width = (ui.available_width() + 4.0) / columns as f32 - 4.0;
+fn channels_ui(ui: &mut Ui, evaluator: &Evaluator, face: Option<&ShownFace>, view: &mut View) {
+    let in_region = (0..evaluator.channels().len()).filter(|&index| evaluator.region(index) == view.region);
+    let (mut followed, lacking): (Vec<_>, Vec<_>) =
+        in_region.partition(|&index| face.is_none_or(|face| face.follows(&evaluator.channels()[index])));
+    followed.sort_by_key(|&index| !evaluator.is_driven(index));
+    let binding = face.and_then(ShownFace::rigged).map(|rigged| &*rigged.binding);
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
     ui.spacing_mut().interact_size.y = ROW_HEIGHT;
+    meters_ui(ui, evaluator, &followed, binding, view);
+    if lacking.is_empty() {
+        if followed.is_empty() {
+            widgets::hint(ui, "No channel falls into this region.");
+        }
+        return;
+    }
+    let label = RichText::new(format!("Also the {} that this face lacks", lacking.len())).small().weak();
+    ui.checkbox(&mut view.meters_every_channel, label)
+        .on_hover_text("They move nothing on this face, but curve exports still have them");
+    if view.meters_every_channel {
+        meters_ui(ui, evaluator, &lacking, None, view);
+    }
+}
+
+fn meters_ui(
+    ui: &mut Ui,
+    evaluator: &Evaluator,
+    indices: &[usize],
+    binding: Option<&Binding>,
+    view: &mut View,
+) {
+    let columns = (ui.available_width() / 160.0).max(1.0) as usize;
+    let width = (ui.available_width() + 4.0) / columns as f32 - 4.0;
     for row in indices.chunks(columns) {
         ui.horizontal(|ui| {
             for &index in row {
-                channel_ui(ui, evaluator, index, width, view);
+                meter_ui(ui, evaluator, index, binding, width, view);
             }
         });
     }
 }
 
 /// A channel's value as a bar, in the colours of the layers that gave it.
-fn channel_ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, width: f32, view: &mut View) {
+fn meter_ui(
+    ui: &mut Ui,
+    evaluator: &Evaluator,
+    index: usize,
+    binding: Option<&Binding>,
+    width: f32,
+    view: &mut View,
+) {
     let colors = theme::colors(ui);
     let channel = &evaluator.channels()[index];
     let selected = view.channel.as_ref() == Some(channel);
@@ -138,42 +179,68 @@ fn channel_ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, width: f32, view
     if !ui.is_rect_visible(rect) {
         return;
     }
-    let mix = evaluator.mix(index);
-    let value = evaluator.frame().values[index];
-    ui.painter().rect_filled(rect, 3, if response.hovered() { colors.control } else { colors.well });
-    let filled = (value.abs() / channel.kind().range().end()).min(1.0);
-    let shares = PerLayer(mix.shares.0.map(f32::abs));
-    let total: f32 = shares.0.iter().sum();
-    let mut left = rect.left();
-    for layer in Layer::ALL.into_iter().filter(|&layer| shares[layer] > 0.002) {
-        let right = left + rect.width() * filled * shares[layer] / total;
-        ui.painter().rect_filled(
-            rect.with_min_x(left).with_max_x(right),
-            2,
-            colors.layer(layer).gamma_multiply(0.5),
-        );
-        left = right;
+    let mut mix = evaluator.mix(index);
+    let mut value = evaluator.frame().values[index];
+    let leaves_out_speech =
+        binding.is_some_and(|binding| binding.shows(channel) && !binding.speaks_through(channel));
+    if leaves_out_speech {
+        mix.shares[Layer::LipSync] = 0.0;
+        value = value_without_speech(evaluator, index);
+    } else if let (Some(_), &Channel::Viseme(viseme)) = (binding, channel) {
+        value = viseme_weight(evaluator, viseme);
     }
+    let is_angle = channel.kind() == ChannelKind::Angle;
+    ui.painter().rect_filled(rect, 3, if response.hovered() { colors.control } else { colors.well });
+    paint_shares(ui, rect, value.abs() / if is_angle { FULL_METER_DEG } else { 1.0 }, mix.shares);
+
     let is_driven = evaluator.is_driven(index);
-    let text = if is_driven { format!("{value:.2}") } else { "–".into() };
-    let color = if !is_driven {
-        colors.weak
-    } else if mix.unclamped.abs() > *channel.kind().range().end() {
-        colors.warning
-    } else {
-        colors.text
+    let text = match (is_driven, is_angle) {
+        (false, _) => "–".into(),
+        (true, false) => format!("{value:.2}"),
+        (true, true) => format!("{value:.1}°"),
     };
+    let color = if is_driven { colors.text } else { colors.weak };
     let inside = rect.shrink2(vec2(5.0, 0.0));
-    ui.painter_at(inside.with_max_x(inside.right() - 24.0)).text(
-        inside.left_center(),
-        Align2::LEFT_CENTER,
-        channel,
-        theme::small_font(),
-        color,
-    );
-    ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, text, theme::small_font(), color);
+    let number =
+        ui.painter().text(inside.right_center(), Align2::RIGHT_CENTER, text, theme::small_font(), color);
+    let name_painter = ui.painter_at(inside.with_max_x(number.left() - 3.0));
+    name_painter.text(inside.left_center(), Align2::LEFT_CENTER, channel, theme::small_font(), color);
+
+    // A warning's colour cannot be read on a full bar, so it goes around it.
+    let is_clamped = mix.unclamped.abs() > *channel.kind().range().end() && value.abs() >= 1.0;
     if selected || response.has_focus() {
         ui.painter().rect_stroke(rect, 3, (1.0, colors.accent), StrokeKind::Inside);
     }
-    response.on_hover_text("Click to see why it has this value");
+    if is_clamped {
+        ui.painter().rect_stroke(rect, 3, (2.0, colors.warning), StrokeKind::Inside);
+    }
+    response.on_hover_ui(|ui| {
+        if is_clamped {
+            widgets::warning(
+                ui,
+                format!("The layers add up to {:.2}, which is more than a shape can show", mix.unclamped),
+            );
+        }
+        if let Some(moved) =
+            binding.map(|binding| binding.describe_channel(channel)).filter(|moved| !moved.is_empty())
+        {
+            ui.label(format!(
+                "Moves {moved}{}",
+                if leaves_out_speech { ", with all but speech" } else { "" }
+            ));
+        }
+        ui.label("Click to see why it has this value");
+    });
+}
+
+fn paint_shares(ui: &Ui, rect: Rect, filled: f32, shares: PerLayer<f32>) {
+    let shares = PerLayer(shares.0.map(f32::abs));
+    let total: f32 = shares.0.iter().sum();
+    let mut left = rect.left();
+    for layer in Layer::ALL.into_iter().filter(|&layer| shares[layer] > 0.002) {
+        let right = left + rect.width() * filled.min(1.0) * shares[layer] / total;
+        let color = theme::colors(ui).layer(layer).gamma_multiply(0.5);
+        ui.painter().rect_filled(rect.with_min_x(left).with_max_x(right), 2, color);
+        left = right;
+    }
 }

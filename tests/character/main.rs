@@ -9,6 +9,7 @@ mod gltf;
 mod heads;
 mod kits;
 mod models;
+mod picking;
 mod player;
 mod samples;
 mod support;

@@ -1,7 +1,7 @@
 //! What each kind of user comes to do, from start to finish. The game programmer's is in `monitoring`.
 
 use eframe::egui::{Key, Modifiers};
-use mouthpiece::channel::Arkit::{JawOpen, MouthSmileLeft};
+use mouthpiece::channel::Arkit::{JawOpen, MouthSmileLeft, MouthStretchLeft, MouthStretchRight};
 use mouthpiece::engine::{Preset, lips_are_closed};
 use mouthpiece::face::Face;
 use mouthpiece::studio::EditorCommand;
@@ -60,21 +60,48 @@ fn clean_up_a_2d_shot() {
 #[test]
 fn tune_a_new_3d_character() {
     let mut window = Window::new();
-    window
-        .drop_files(&[&window
-            .file("head.txt", "Body/Head\tJaw_Open\nBody/Head\tMouth_Pucker\nBody/Head\tMouth_Smile_L\n")]);
+    let shapes = ["Jaw_Open", "Key_7", "Mouth_Stretch_L", "Mouth_Stretch_R"];
+    let head = window.file("head.txt", shapes.map(|shape| format!("Body/Head\t{shape}\n")).concat());
+    let rows = Viseme::ALL.iter().enumerate().map(|(at, viseme)| format!("{}\t{viseme}\n", at as f64 / 4.0));
+    let line = window.file("all.tsv", rows.collect::<String>() + "3.75\tsil\n");
+    window.drop_files(&[&head, &line]);
     assert!(matches!(window.studio().shown_face().face(), Face::Rig(_)));
+
+    window.click("Face");
+    assert!(window.shows("the rig lacks: mouthClose, mouthFunnel, mouthPucker"));
+    window.click("Bind mouthPucker");
+    window.click("Key_7");
+    window.press(Modifiers::NONE, Key::Escape);
+
+    window.click("Tune");
     window.type_into("Jaw strength value", "0.5");
     window.click("Poses");
-    window.click("Pose ou");
-    window.drag_slider("mouthPucker", 1.0);
+    window.click("Pose ih");
+    window.drag_slider("mouthStretch", 1.0);
+    assert_eq!(window.face(MouthStretchLeft), window.face(MouthStretchRight));
     window.click("A|B");
-    let saved_jaw = window.studio().preview().side(1).frame().value(JawOpen);
-    assert!((window.face(JawOpen) - 0.5 * saved_jaw).abs() < 1e-4);
+    let saved = window.studio().preview().side(1).frame();
+    assert!((window.face(JawOpen) - 0.5 * saved.value(JawOpen)).abs() < 1e-4);
+    assert!(window.face(MouthStretchLeft) > saved.value(MouthStretchLeft));
+
+    window.click("Tune");
+    let [whisper, shout] = ["0.3", "1.2"].map(|intensity| {
+        window.type_into("Intensity value", intensity);
+        window.face(JawOpen)
+    });
+    assert!((shout - 4.0 * whisper).abs() < 1e-4 && whisper > 0.0);
     window.press(Modifiers::COMMAND, Key::S);
     window.type_into("Path", "hero");
-    let clip = std::fs::read_to_string(window.export("Unity animation clip", "line.anim")).unwrap();
-    assert!(clip.contains("blendShape.Jaw_Open") && clip.contains("Body/Head"));
+
+    // A build gets the same clip from the saved files, with nothing typed again.
+    let clip = std::fs::read_to_string(window.export("Unity animation clip", "all.anim")).unwrap();
+    assert!(shapes.iter().all(|shape| clip.contains(&format!("blendShape.{shape}\n    path: Body/Head"))));
+    let mut export = std::process::Command::new(env!("CARGO_BIN_EXE_mouthpiece"));
+    export
+        .current_dir(&window.folder)
+        .args("export all.tsv --face head.txt --format anim --preset".split(' '));
+    let output = export.arg("config/presets/hero.json").output().unwrap();
+    assert!(output.stdout == clip.as_bytes(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 #[test]

@@ -3,11 +3,13 @@
 mod drawings;
 mod shelf;
 mod shown;
+mod trial;
 mod weights;
 
 use std::path::PathBuf;
 
-pub(crate) use shown::ShownFace;
+pub(crate) use shown::{Rigged, ShownFace};
+pub(crate) use trial::Trial;
 
 use super::files::opening;
 use super::watcher::Signature;

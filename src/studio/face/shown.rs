@@ -1,15 +1,17 @@
 //! The face that shows, and what is worked out about it whenever the document changes.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use image::RgbaImage;
 
 use super::shelf::{Ready, Shelf};
+use super::trial::Trial;
 use super::weights::PoseWeights;
 use crate::channel::Channel;
-use crate::face::model::{Gpu, Renderer};
+use crate::engine::Preset;
+use crate::face::model::{Gpu, Renderer, RigPose};
 use crate::face::rig::{Drive, FaceBinding, Report};
 use crate::face::tiles::{Audit, Exposure, Kit};
 use crate::face::{Face, FaceSetup};
@@ -52,6 +54,8 @@ pub struct ShownFace {
     rigged: Option<Rigged>,
     stepped: Option<Stepped>,
     pub(super) pose_weights: OnceCell<PoseWeights>,
+    /// The last one that was asked for.
+    pub(super) trial_pose: RefCell<Option<(Trial, RigPose)>>,
     /// The revision of the project that the rest was worked out for.
     revision: u64,
     serial: u64,
@@ -73,6 +77,7 @@ impl ShownFace {
         self.rigged = None;
         self.stepped = None;
         self.pose_weights.take();
+        self.trial_pose.take();
         self.serial += 1;
     }
 
@@ -81,6 +86,7 @@ impl ShownFace {
         if self.revision != project.revision() {
             self.revision = project.revision();
             self.pose_weights.take();
+            self.trial_pose.take();
         }
         let document = project.document();
         let character = document.character_of(document.line());
@@ -174,12 +180,44 @@ impl ShownFace {
         self.rigged.as_ref().is_some_and(|rigged| rigged.binding.drive == Drive::Visemes)
     }
 
+    /// Why none of a preset's settings of speech shows on this face.
+    pub(crate) fn why_speech_is_not_tuned(&self, preset: &Preset) -> Option<&'static str> {
+        match (self.face(), &self.rigged) {
+            (Face::Tiles(_), _) => Some(
+                "A 2D character shows whole drawings, so of these settings only Cartoon timing changes it. \
+                 The others shape its exported curves.",
+            ),
+            (_, Some(rigged)) if !rigged.binding.talks(preset) => {
+                Some("Speech moves nothing on this face yet. Bind its mouth in the Face workspace.")
+            }
+            _ => None,
+        }
+    }
+
+    /// Why one of them, by its key in a preset, does not show on a face that others do show on.
+    pub(crate) fn why_unchanged_by(&self, key: &str, preset: &Preset) -> Option<&'static str> {
+        let binding = &self.rigged.as_ref()?.binding;
+        binding.why_unchanged_by(key, preset).filter(|_| binding.talks(preset))
+    }
+
+    /// Whether a channel changes the picture, if only through a stand-in. A model with no bones turns whole.
+    pub(crate) fn follows(&self, channel: &Channel) -> bool {
+        let turns_the_head = matches!(channel, Channel::Rotation(angle) if angle.turns_the_head());
+        match &self.rigged {
+            Some(Rigged { binding, .. }) => {
+                binding.follows(channel)
+                    || turns_the_head && binding.turns_whole() && binding.rig.model.is_some()
+            }
+            None => self.has(channel),
+        }
+    }
+
     /// Whether the face has something that a channel moves.
     pub(crate) fn has(&self, channel: &Channel) -> bool {
         match (self.face(), &self.rigged) {
             (_, Some(rigged)) => rigged.binding.has(channel),
             (Face::Tiles(kit), _) => matches!(channel, Channel::Viseme(_)) && !kit.mouths.is_empty(),
-            _ => matches!(channel, Channel::Arkit(_)),
+            _ => matches!(channel, Channel::Arkit(_) | Channel::Rotation(_)),
         }
     }
 }

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use eframe::egui::containers::menu::{MenuButton, MenuConfig};
-use eframe::egui::{Button, DragValue, PopupCloseBehavior, RichText, ScrollArea, TextEdit, Ui, vec2};
+use eframe::egui::{DragValue, Rect, Ui, vec2};
 
-use super::CharacterView;
-use crate::channel::{Arkit, Channel, fold};
+use super::picker::{PickerRow, Picking, RowState};
+use super::{CharacterView, bones};
+use crate::channel::{Arkit, Channel};
 use crate::engine::preset::Scale;
+use crate::engine::rig::{BoneKind, Link, Response};
 use crate::face::SetupEdit;
 use crate::face::rig::{Bindings, Drive, FaceBinding, Origin, Report};
-use crate::studio::Studio;
+use crate::studio::{Rigged, Studio, Trial};
 use crate::track::Viseme;
-use crate::ui::theme;
-use crate::ui::widgets::{self, Icon, NumberRow, choice_ui, row_ui};
+use crate::ui::widgets::{self, NumberRow, choice_ui};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut CharacterView) {
     let Some(rigged) = studio.shown_face().rigged() else { return };
@@ -29,15 +29,24 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut CharacterView) {
     for problem in &report.problems {
         widgets::warning(ui, format!("Note: {problem}."));
     }
-    if binding.rig.shapes.is_empty() {
+    let picking = &mut view.picking;
+    let has_shapes = binding.rig.controls().next().is_some();
+    widgets::section(ui, "Binding report", true, |ui| {
+        report_ui(ui, binding, report);
+        if has_shapes {
+            if let Some(drive) = drive_ui(ui, binding, bindings) {
+                studio.edit_setup(SetupEdit::SetDrive(drive));
+            }
+            sizes_ui(ui, binding, studio, picking);
+        }
+    });
+    if !binding.rig.bones.is_empty() {
+        let has_joints = binding.rig.bones.iter().any(|bone| bone.kind == BoneKind::Joint);
+        widgets::section(ui, "Bones", has_joints, |ui| bones::ui(ui, binding, studio, picking));
+    }
+    if !has_shapes {
         return;
     }
-    widgets::section(ui, "Binding report", true, |ui| {
-        if let Some(drive) = drive_ui(ui, binding, bindings) {
-            studio.edit_setup(SetupEdit::SetDrive(drive));
-        }
-        report_ui(ui, binding, report);
-    });
     let visemes = Viseme::ALL[1..].iter().map(|&viseme| Channel::Viseme(viseme));
     let (upper_face, from_jaw) = Arkit::ALL.split_at(Arkit::JawForward as usize);
     let arkit = from_jaw.iter().chain(upper_face).map(|&arkit| Channel::from(arkit));
@@ -48,11 +57,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut CharacterView) {
     for (name, drive, channels) in lists {
         widgets::section(ui, name, drive == binding.drive, |ui| {
             for channel in channels {
-                let is_wanted = report.missing.contains(&channel);
-                if let Some(shapes) = channel_ui(ui, &channel, is_wanted, binding, bindings, &mut view.filter)
-                {
-                    studio.edit_setup(SetupEdit::Bind(channel, shapes));
-                }
+                channel_ui(ui, channel, rigged, studio, picking);
             }
         });
     }
@@ -60,7 +65,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut CharacterView) {
         widgets::hint(ui, "They stay as the model has them, until a pose names them under Add a channel.");
         for (name, region) in &report.own {
             ui.horizontal(|ui| {
-                ui.label(name);
+                picking.try_if_pointed_at(&ui.label(name), || Trial::Shape(name.clone()));
                 ui.weak(region.name()).on_hover_text("Its region, by the profile's patterns");
             });
         }
@@ -103,6 +108,9 @@ fn report_ui(ui: &mut Ui, binding: &FaceBinding, report: &Report) {
     let count = |is_arkit| {
         Channel::standard().filter(|c| matches!(c, Channel::Arkit(_)) == is_arkit && binding.has(c)).count()
     };
+    if let Some(means) = binding.talks_with() {
+        ui.label(format!("It talks with {means}."));
+    }
     ui.label(format!("Bound: {} of 52 ARKit channels, {} of 15 visemes", count(true), count(false)));
     if report.missing.is_empty() {
         widgets::hint(ui, "The rig has every shape that speech needs.");
@@ -116,58 +124,49 @@ fn report_ui(ui: &mut Ui, binding: &FaceBinding, report: &Report) {
     }
 }
 
-/// Returns the channel's new shapes, or `Some(None)` to bind it by name again.
-fn channel_ui(
-    ui: &mut Ui,
-    channel: &Channel,
-    is_wanted: bool,
-    binding: &FaceBinding,
-    bindings: &Bindings,
-    filter: &mut String,
-) -> Option<Option<BTreeMap<String, f32>>> {
+fn channel_ui(ui: &mut Ui, channel: Channel, rigged: &Rigged, studio: &Studio, picking: &mut Picking) {
     let row = vec2(ui.available_width(), ui.spacing().interact_size.y);
-    if !ui.is_rect_visible(eframe::egui::Rect::from_min_size(ui.cursor().min, row)) {
+    if !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, row)) {
         ui.allocate_space(row);
-        return None;
+        return;
     }
-    let name = channel.to_string();
-    let links = binding.links.get(channel).map_or(&[][..], Vec::as_slice);
-    let colors = theme::colors(ui);
-    let description = binding.describe(links);
-    let (text, color) = match links.first().map(|link| link.origin) {
-        None => ("not bound".into(), if is_wanted { colors.warning } else { colors.weak }),
-        Some(Origin::StandIn) => (format!("stand-in: {description}"), colors.weak),
-        Some(Origin::Hand) => (description, colors.accent),
-        Some(Origin::Name) => (description, colors.text),
+    let binding = &rigged.binding;
+    let links = binding.links_of(&channel);
+    let description = binding.describe_channel(&channel);
+    let (text, state) = match links.first().map(|link| link.origin) {
+        None if binding.has(&channel) => (description, RowState::Found),
+        None if rigged.report().missing.contains(&channel) => ("not bound".into(), RowState::Lacking),
+        None => ("not bound".into(), RowState::Spare),
+        Some(Origin::StandIn) => (format!("stand-in: {description}"), RowState::Spare),
+        Some(Origin::Hand) => (description, RowState::Picked),
+        Some(Origin::Name) => (description, RowState::Found),
     };
-    row_ui(ui, &name, &name, |ui| {
-        let size = vec2(ui.available_width() - 26.0, row.y);
-        let button = Button::new(RichText::new(&text).color(color)).right_text("").truncate().min_size(size);
-        let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        let real = links.iter().filter(|link| link.origin != Origin::StandIn);
-        let shapes = real.map(|link| (binding.rig.control_name(link.control).to_owned(), link.gain));
-        let menu = |ui: &mut Ui| shapes_ui(ui, binding, shapes.collect(), filter);
-        let (response, menu) =
-            ui.allocate_ui(size, |ui| MenuButton::from_button(button).config(config).ui(ui, menu)).inner;
-        widgets::name_for_readers(
-            &response.on_hover_text(format!("{text}\nClick to choose its shapes")),
-            || format!("Bind {name}"),
-        );
-        let reset = bindings.channels.contains_key(channel)
-            && widgets::icon_button(ui, Icon::Reset, &format!("Reset {name}"), false)
-                .on_hover_text("Bind by name again")
-                .clicked();
-        if reset { Some(None) } else { menu.and_then(|menu| menu.inner).map(Some) }
-    })
+    let row = PickerRow {
+        label: &channel.to_string(),
+        help: "Point to see it on the face, and click to choose its shapes",
+        text,
+        state,
+        can_reset: studio.setup().bindings.channels.contains_key(&channel),
+        trial: Trial::Channel(channel.clone()),
+    };
+    let is_its_own =
+        |link: &&Link| link.origin != Origin::StandIn && !matches!(link.response, Response::Size { .. });
+    let shapes = links
+        .iter()
+        .filter(is_its_own)
+        .map(|link| (binding.rig.control_name(link.control).to_owned(), link.gain));
+    if let Some(shapes) = row.ui(ui, picking, |ui, picking| shapes_ui(ui, binding, shapes.collect(), picking))
+    {
+        studio.edit_setup(SetupEdit::Bind(channel, shapes));
+    }
 }
 
 fn shapes_ui(
     ui: &mut Ui,
     binding: &FaceBinding,
     bound: BTreeMap<String, f32>,
-    filter: &mut String,
+    picking: &mut Picking,
 ) -> Option<BTreeMap<String, f32>> {
-    ui.set_width(280.0);
     let mut edited = bound.clone();
     for (name, gain) in &mut edited {
         ui.horizontal(|ui| {
@@ -179,14 +178,39 @@ fn shapes_ui(
             ui.strong(name);
         });
     }
-    ui.add(TextEdit::singleline(filter).hint_text("Search the rig's shapes"));
-    let wanted = fold(filter);
-    ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
-        for name in binding.rig.names().into_iter().filter(|name| fold(name).contains(&wanted)) {
-            if ui.checkbox(&mut edited.contains_key(name), name).changed() && edited.remove(name).is_none() {
-                edited.insert(name.into(), 1.0);
-            }
-        }
-    });
+    if let Some(name) = picking.shape_list_ui(ui, &binding.rig, |name| bound.contains_key(name))
+        && edited.remove(name).is_none()
+    {
+        edited.insert(name.into(), 1.0);
+    }
     (edited != bound).then_some(edited)
+}
+
+fn sizes_ui(ui: &mut Ui, binding: &FaceBinding, studio: &Studio, picking: &mut Picking) {
+    let sizes = binding.sizes();
+    let is_picked = studio.setup().bindings.sizes.is_some();
+    let row = PickerRow {
+        label: "Mouth sizes",
+        help: "For a mouth that is one shape in several sizes, which take over from each other as it opens",
+        text: if sizes.is_empty() { "none".into() } else { sizes.join(", ") },
+        state: RowState::of(is_picked, !sizes.is_empty()),
+        can_reset: is_picked,
+        trial: Trial::Channel(Arkit::JawOpen.into()),
+    };
+    let menu = |ui: &mut Ui, picking: &mut Picking| {
+        widgets::hint(
+            ui,
+            format!("Tick up to {} shapes, from the smallest to the largest.", Bindings::MAX_SIZES),
+        );
+        let clicked = picking.shape_list_ui(ui, &binding.rig, |name| sizes.contains(&name))?;
+        let mut edited =
+            Vec::from_iter(sizes.iter().filter(|&&name| name != clicked).map(|&name| name.to_owned()));
+        if !sizes.contains(&clicked) && sizes.len() < Bindings::MAX_SIZES {
+            edited.push(clicked.into());
+        }
+        Some(edited)
+    };
+    if let Some(sizes) = row.ui(ui, picking, menu) {
+        studio.edit_setup(SetupEdit::SetSizes(sizes));
+    }
 }

@@ -3,8 +3,10 @@
 mod anchors;
 mod audit;
 mod bindings;
+mod bones;
 mod kit;
 pub(super) mod model_view;
+mod picker;
 
 pub(super) mod thumbnails;
 mod tile_view;
@@ -33,7 +35,7 @@ pub struct CharacterView {
     textures: tile_view::Textures,
     thumbnails: [Option<model_view::Screen>; Viseme::COUNT],
     close_up: bool,
-    filter: String,
+    picking: picker::Picking,
 }
 
 impl CharacterView {
@@ -64,10 +66,15 @@ pub(super) fn stage_ui(
 ) -> bool {
     match studio.shown_face().face().clone() {
         Face::Builtin => false,
-        Face::Rig(_) => studio
-            .rig_pose(side)
-            .and_then(|pose| model_view::ui(ui, rect, side, pose, studio, view))
-            .is_some(),
+        Face::Rig(_) => {
+            let trial = view.picking.trial.take();
+            // The panel that sets it may be drawn later, so it takes one more frame to see that it has ended.
+            if trial.is_some() {
+                ui.ctx().request_repaint();
+            }
+            let pose = trial.and_then(|trial| studio.trial_pose(&trial)).or_else(|| studio.rig_pose(side));
+            pose.and_then(|pose| model_view::ui(ui, rect, side, pose, studio, view)).is_some()
+        }
         Face::Tiles(kit) => {
             let is_editing = studio.workspace() == Workspace::Face && side == 0;
             tile_view::ui(ui, rect, &kit, is_editing, studio, view);
@@ -134,11 +141,18 @@ pub(super) fn inspector_ui(ui: &mut Ui, studio: &Studio, view: &mut View, charac
     }
 }
 
-/// Says so if the pose table's ARKit channels do not decide this face's mouth.
-pub(super) fn pose_note_ui(ui: &mut Ui, studio: &Studio) {
+/// Says so if some of a pose's channels do not move this face.
+pub(super) fn pose_note_ui(ui: &mut Ui, studio: &Studio, viseme: Viseme) {
     if matches!(studio.shown_face().face(), Face::Tiles(_)) {
         widgets::hint(ui, "A 2D character takes its mouths from the tile map, in the Face workspace.");
     } else if studio.shown_face().talks_with_visemes() {
         widgets::hint(ui, "This face talks with its viseme shapes, so ARKit mouth channels do not move it.");
+    } else if studio.shown_face().rigged().is_some() {
+        let lacking =
+            studio.preset().poses[viseme].keys().filter(|channel| !studio.shown_face().follows(channel));
+        let names = Vec::from_iter(lacking.map(ToString::to_string));
+        if !names.is_empty() {
+            widgets::hint(ui, format!("This face has nothing for {}.", names.join(", ")));
+        }
     }
 }

@@ -70,7 +70,7 @@ pub(super) fn ui(
         });
     }
     ui.add_space(6.0);
-    character::pose_note_ui(ui, studio);
+    character::pose_note_ui(ui, studio, view.viseme);
     let viseme = view.viseme;
     let stored = studio.stored_preset().poses[viseme].clone();
     let stored_firmness = &studio.stored_preset().firmness[viseme];

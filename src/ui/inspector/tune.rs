@@ -3,6 +3,7 @@
 use eframe::egui::{Button, Grid, RichText, Ui};
 
 use crate::engine::EngineComponents;
+use crate::engine::preset::{Articulation, MotionSettings, Settings};
 use crate::link::simulated_audio::SimulatedAudio;
 use crate::project::CharacterEdit;
 use crate::studio::{ClockSource, PreviewCommand, Studio};
@@ -10,6 +11,9 @@ use crate::ui::controls;
 use crate::ui::widgets::{self, fields_ui, fields_where_ui, section};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio) {
+    if let Some(why) = studio.shown_face().why_speech_is_not_tuned(studio.preset()) {
+        widgets::warning(ui, why);
+    }
     section(ui, "Sync and size", true, |ui| {
         envelope_ui(ui, studio, |key| key == "sync_offset_ms");
         widgets::hint(ui, widgets::earlier_or_later(studio.preset().envelope.sync_offset_ms));
@@ -39,12 +43,23 @@ fn articulation_ui(ui: &mut Ui, studio: &Studio, shown: fn(&str) -> bool) {
     if let Some(edited) = fields_where_ui(ui, &studio.preset().articulation, stored, shown) {
         studio.edit_character(CharacterEdit::SetArticulation(edited));
     }
+    idle_notes_ui::<Articulation>(ui, studio, shown);
 }
 
 fn motion_ui(ui: &mut Ui, studio: &Studio, shown: fn(&str) -> bool) {
     if let Some(edited) = fields_where_ui(ui, &studio.preset().motion, &studio.stored_preset().motion, shown)
     {
         studio.edit_character(CharacterEdit::SetMotion(edited));
+    }
+    idle_notes_ui::<MotionSettings>(ui, studio, shown);
+}
+
+/// They stay enabled, since other characters may share the preset.
+fn idle_notes_ui<G: Settings>(ui: &mut Ui, studio: &Studio, shown: fn(&str) -> bool) {
+    for field in G::FIELDS.iter().filter(|field| shown(field.key)) {
+        if let Some(why) = studio.shown_face().why_unchanged_by(field.key, studio.preset()) {
+            widgets::hint(ui, format!("{} does not change this face: {why}.", field.label));
+        }
     }
 }
 
@@ -120,13 +135,21 @@ fn readouts_ui(ui: &mut Ui, studio: &Studio) {
         studio.send(PreviewCommand::SetSwitches(switches));
     }
     let readouts = studio.readouts();
-    let rows = [
-        ("Active viseme", readouts.active_viseme.to_string(), "The shape that the face is moving to"),
-        (
+    let opening = match readouts.applied_viseme_weight {
+        Some(weight) => (
+            "Viseme weight",
+            format!("{weight:.2}"),
+            "The strongest of the viseme shapes that this face talks with",
+        ),
+        None => (
             "Applied jawOpen",
             format!("{:.2}", readouts.applied_jaw_open),
             "After intensity and smoothing; the raw pose value when not applied",
         ),
+    };
+    let rows = [
+        ("Active viseme", readouts.active_viseme.to_string(), "The shape that the face is moving to"),
+        opening,
         ("Look-ahead", format!("{:.1} ms", readouts.smoothing_lag_ms), "1000 / smoothing + cross-fade / 2"),
         (
             "Output latency",
@@ -136,9 +159,10 @@ fn readouts_ui(ui: &mut Ui, studio: &Studio) {
         (
             "Face bound",
             if readouts.face_bound() { "yes" } else { "no" }.into(),
-            "Whether any shape of the face is driven",
+            "Whether any shape or bone of the face is driven",
         ),
         ("Mapped shapes", readouts.mapped_shapes.to_string(), "The face's shapes that some layer drives"),
+        ("Turned bones", readouts.turned_bones.to_string(), "The face's bones that some layer turns"),
     ];
     Grid::new("readouts").min_col_width(118.0).min_row_height(16.0).show(ui, |ui| {
         for (name, value, help) in rows {
