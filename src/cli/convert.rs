@@ -14,6 +14,7 @@ use crate::formats::{self, Guard};
 use crate::jobs::batch::{CastExport, Plan, Tally};
 use crate::jobs::convert::{Conversion, Input};
 use crate::jobs::line::{self, Recipe, Transcript};
+use crate::jobs::script::name_key;
 use crate::jobs::{endings, open};
 use crate::progress::Progress;
 use crate::project::{Character, Document, LineId, file};
@@ -188,10 +189,7 @@ fn conclude(tally: Tally<Failure>, has_cast: bool) -> Result<(), Failure> {
 fn lines_of_characters(project: &Document, names: &[String]) -> Result<HashSet<LineId>, Failure> {
     let mut lines = HashSet::new();
     for name in names {
-        let named = project
-            .characters()
-            .iter()
-            .filter(|each| each.label().to_lowercase() == name.trim().to_lowercase());
+        let named = project.characters().iter().filter(|each| name_key(&each.label()) == name_key(name));
         let named = Vec::from_iter(named);
         if named.is_empty() {
             let cast = formats::some_of(project.characters().iter().map(|each| each.label()));

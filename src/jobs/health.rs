@@ -134,6 +134,8 @@ impl Recordings {
 pub struct Health {
     pub recording: Condition,
     pub has_no_track: bool,
+    /// Its text was not found in its recording.
+    pub has_other_words: bool,
     /// Lost closures, too-short shapes and doubts, under its character's preset.
     pub problems: usize,
     pub standing: Standing,
@@ -142,7 +144,7 @@ pub struct Health {
 impl Health {
     /// The worst is the greatest.
     pub(crate) fn badness(self) -> impl Ord {
-        (self.recording, self.has_no_track, self.problems)
+        (self.recording, self.has_no_track, self.has_other_words, self.problems)
     }
 }
 
@@ -203,6 +205,7 @@ impl Survey {
         let mut health = Vec::with_capacity(lines.len());
         let mut parts = HashMap::new();
         let mut retakes = 0;
+        let with_other_words = document.lines_with_other_words();
         for (line, &Judged { problems, standing }) in lines.iter().zip(&judged) {
             let recording = recordings.condition(line);
             let standing = match (standing, recording) {
@@ -212,6 +215,7 @@ impl Survey {
             health.push(Health {
                 recording,
                 has_no_track: line.track.events().is_empty(),
+                has_other_words: with_other_words.contains(&line.id),
                 problems,
                 standing,
             });

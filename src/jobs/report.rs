@@ -79,10 +79,15 @@ impl Check<'_> {
         let check = |line: &&std::sync::Arc<Line>| {
             Ok(self.about_line(line, checksums[&line.character], &progress.part()))
         };
+        let with_other_words = document.lines_with_other_words();
         for (line, found) in lines.iter().zip(workers::map(&lines, 0, progress, check)?) {
             let unreadable =
                 |error: FormatError| self.finding(line, Severity::Error, "audio_unreadable", error);
             findings.extend(found.unwrap_or_else(|error| vec![unreadable(error)]));
+            if with_other_words.contains(&line.id) {
+                let detail = "Its text was not found in its recording; is that the right file?";
+                findings.push(self.finding(line, Severity::Warning, "text_differs", detail));
+            }
         }
         Ok(Report { lines: lines.len(), findings })
     }

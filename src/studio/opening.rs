@@ -133,7 +133,13 @@ impl Studio {
             _ => self.take_opened(opened, line),
         }
         if let Some(script) = script {
-            self.import_lines(script, request.adds_lines);
+            match (self.document().script().filter(|source| source.path.exists()), &request.paths[..]) {
+                // A script says what the lines are, so a folder holds their recordings or retakes.
+                (Some(source), [folder]) if folder.is_dir() && !request.adds_lines => {
+                    self.open_script(&source.path.clone(), Some(folder.clone()));
+                }
+                _ => self.import_lines(script, request.adds_lines),
+            }
         }
         if let Some((path, audio_folder)) = sheet {
             self.open_script(&path, audio_folder);

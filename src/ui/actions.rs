@@ -14,6 +14,7 @@ use crate::studio::{
     ActingCommand, KeyCommand, LayoutCommand, PreviewCommand, SoundCommand, Studio, TimeWindow,
 };
 use crate::studio::{Command, EditorCommand, FileCommand, LineCommand, MonitorCommand, PlaybackCommand};
+use crate::studio::{ExportRequest, Workspace};
 use crate::track::{TrackEdit, Viseme};
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -199,7 +200,10 @@ impl Action {
             Self::TakeRetakes => view.picker.browse(Purpose::Retakes, studio),
             Self::SaveReport => view.picker.browse(Purpose::Report, studio),
             Self::OpenDemo => studio.send(FileCommand::OpenDemoLine),
-            Self::Export => view.dialog = Some(Dialog::Export(view.last_export)),
+            Self::Export => {
+                let all_lines = view.last_export.all_lines || studio.workspace() == Workspace::Script;
+                view.dialog = Some(Dialog::Export(ExportRequest { all_lines, ..view.last_export }));
+            }
             Self::Render => view.dialog = Some(Dialog::Render(render::Options::new(render::Kind::Mp4))),
             Self::Save if project.path().is_none() && !project.needs_a_project_file() => {
                 Self::SavePreset.run(studio, view)

@@ -107,6 +107,19 @@ fn rows_without_audio_are_listed_and_take_it_when_it_comes() {
 }
 
 #[test]
+fn a_recording_is_awaited_beside_those_of_its_character_whatever_retakes_come() {
+    let folder = Folder::new();
+    folder.write("script.csv", "id,character,text\nx1,Old Tom,Ah.\nx2,Anna,Ah.\nx3,OLD_TOM.,Ah.\n");
+    folder.write_tone("vo/anna/x2.wav", 0.3);
+    for (recording, options) in [("vo/tom/x3.flac", ""), ("week/x3.wav", " --audio week")] {
+        folder.write_tone(recording, 0.3);
+        folder.run(&format!("{IMPORT}{options}")).done();
+        assert!(folder.stored_line("x1").recording_path().unwrap().ends_with("vo/tom/x1.flac"));
+    }
+    assert_eq!(folder.project().characters().len(), 2);
+}
+
+#[test]
 fn recordings_are_found_by_id_in_their_characters_folders_and_never_guessed() {
     let folder = Folder::new();
     folder.write(

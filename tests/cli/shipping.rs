@@ -159,3 +159,22 @@ fn the_report_lists_what_stops_a_build_and_keeps_texts_from_being_formulas() {
     assert!(folder.run("check p.mouthpiece").out.ends_with(",'=1+1,vo/fourth.wav\n"));
     folder.run("check p.mouthpiece -o script.csv").failed(1, "also an input");
 }
+
+#[test]
+fn a_recording_of_other_words_is_reported() {
+    let folder = Folder::new();
+    let said = Vec::from_iter(
+        std::fs::read_to_string(SPEECH.replace(".ogg", ".txt")).unwrap().split_whitespace().map(String::from),
+    )
+    .join(" ");
+    let other = "Twelve purple wagons rumbled through the northern quarry while Gregory counted cabbages";
+    folder.write("v.ogg", std::fs::read(SPEECH).unwrap());
+    folder.write(
+        "script.csv",
+        format!("id\ttext\taudio\na\t{said}\tv.ogg\nb\t{other}\tv.ogg\nc\t{said}\tv.ogg\n"),
+    );
+    folder.run(IMPORT).done();
+    let report = folder.run("check p.mouthpiece").done().out;
+    let reported = report.lines().filter(|row| row.contains("text_differs"));
+    assert_eq!(Vec::from_iter(reported.map(|row| &row[..1])), ["b"], "{report}");
+}

@@ -125,6 +125,18 @@ fn importing_again_keeps_hand_work_and_a_recording_that_arrives_is_analysed() {
 }
 
 #[test]
+fn a_folder_that_is_dropped_on_a_script_holds_its_retakes() {
+    let mut window = Window::with_a_script();
+    window.click("Import");
+    window.file("week 2/b1.wav", buzz_at(1.2));
+    window.file("week 2/b2.wav", buzz_at(1.2));
+    window.drop_files(&[&window.path("week 2")]);
+    assert!(window.shows("0 new, 1 changed") && window.shows("taken for no line: b2.wav"));
+    window.click("Import");
+    assert!(window.listed() == "a1 b1 a2 c10 c9" && window.shows("b1: retake to settle"));
+}
+
+#[test]
 fn the_subfolders_of_a_dropped_folder_become_characters_on_request() {
     let mut window = Window::new();
     for name in ["Anna/yes", "Bob/no"] {

@@ -82,3 +82,21 @@ fn playing_through_follows_the_listed_lines_and_stops_after_the_last() {
     window.wait_until(|studio| !studio.table().is_playing_through());
     assert_eq!(window.studio().line().id.as_str(), "a2");
 }
+
+#[test]
+fn the_keys_lead_from_a_search_to_its_first_line_and_clearing_it_keeps_that_in_view() {
+    let mut window = Window::new();
+    let rows = String::from_iter(
+        (0..300).map(|row| format!("n{row},Anna,{}\n", if row < 290 { "Hay" } else { "Needle" })),
+    );
+    window.drop_files(&[&window.file("script.csv", format!("id,character,text\n{rows}"))]);
+    window.click("Import");
+    window.click("Line n3");
+    window.press(Modifiers::COMMAND, Key::F);
+    window.event(eframe::egui::Event::Text("needle".into()));
+    window.settle();
+    window.key(Key::ArrowDown);
+    assert_eq!(window.studio().line().id.as_str(), "n290");
+    window.click("List all lines");
+    assert!(window.shows("Line n290") && window.shows("Line n289") && !window.shows("Line n100"));
+}

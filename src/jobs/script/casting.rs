@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use crate::channel::fold;
 use crate::project::{Character, CharacterId, Document, Edit, LineEdit, LineId};
 
 /// Each has a preset of its own, and more than this means that the wrong column was taken.
 pub(super) const MAX_CHARACTERS: usize = 2000;
 
-/// Equal for names that differ only in letter case.
+/// Equal for names that differ only in letter case, spaces or punctuation. `???` is a name of its own.
 pub(crate) fn name_key(name: &str) -> String {
-    name.trim().to_lowercase()
+    let letters = fold(name);
+    if letters.is_empty() { name.trim().to_owned() } else { letters }
 }
 
 #[derive(Debug)]

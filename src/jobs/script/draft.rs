@@ -1,6 +1,6 @@
 //! A script that has been read and matched to a project's lines, before anything is analysed or changed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::casting::{MAX_CHARACTERS, name_key};
@@ -157,6 +157,9 @@ impl Draft {
             seen.insert([&row.id, &row.character, &row.text, &row.emotion, &row.audio].map(String::clone))
         });
         let mut naming = Naming::new(searched.iter().map(|each| &each.row).collect(), document);
+        // Each character's latest recording, or first for the rows above that.
+        let recording_of = |each: &Searched| Some((name_key(&each.row.character), each.found()?.clone()));
+        let mut neighbours = HashMap::<_, _>::from_iter(searched.iter().rev().filter_map(recording_of));
         let mut renamed = Vec::new();
         let mut undecided = Vec::new();
         for (index, each) in searched.iter().enumerate() {
@@ -165,7 +168,9 @@ impl Draft {
                     if line.is_none() && id.as_str() != each.row.id {
                         renamed.push(format!("`{}` as `{id}`", each.row.id));
                     }
-                    let entry = self.entry(each, id, line);
+                    neighbours.extend(recording_of(each));
+                    let neighbour = neighbours.get(&name_key(&each.row.character));
+                    let entry = self.entry(each, id, line, neighbour.map(PathBuf::as_path));
                     if entry.lack.is_none() && matches!(each.first, Located::Unclear(_)) {
                         undecided.push(entry.id.to_string());
                     }
@@ -192,10 +197,10 @@ impl Draft {
         }
     }
 
-    fn entry(&self, searched: &Searched, id: LineId, line: Option<&Line>) -> Entry {
+    fn entry(&self, searched: &Searched, id: LineId, line: Option<&Line>, neighbour: Option<&Path>) -> Entry {
         let Searched { row, first, second } = searched;
         let folder = self.source.audio_folder.as_deref().unwrap_or(self.own_folder());
-        let expected = finder::expected_path(&row.audio, id.as_str(), folder);
+        let expected = finder::expected_path(&row.audio, id.as_str(), folder, neighbour);
         // A folder of retakes has only some of the recordings, and the other lines keep what they have.
         let is_alike = |path: &&PathBuf| {
             row.audio.is_empty() || [stem_key(path), take_key(path)].contains(&stem_key(&expected))
@@ -220,10 +225,13 @@ impl Draft {
             }
             (None, ..) => Some(format!("its audio is missing: {}", row.audio)),
         };
-        // Expecting a file that is there, and is another row's, would take it after all.
-        let expected = (!expected.exists()).then(|| real_path(&expected));
         let is_another_file =
             line.and_then(Line::recording_path).is_some_and(|path| !is_alike(&&path.to_owned()));
+        // Expecting a file that is there, and is another row's, would take it after all.
+        let awaited = || {
+            Some(real_path(earlier.as_ref().filter(is_alike).unwrap_or(&expected)))
+                .filter(|path| !path.exists())
+        };
         let has_old_take =
             line.is_some_and(|line| line.awaits_retake() || (is_another_file && !line.awaits_recording()));
         let scripted = Scripted {
@@ -231,7 +239,7 @@ impl Draft {
             character: row.character.clone(),
             text: row.text.clone(),
             emotion: row.emotion.clone(),
-            recording: found.or(expected),
+            recording: found.or_else(awaited),
         };
         let status = match line {
             None => Status::New,

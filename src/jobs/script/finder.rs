@@ -86,11 +86,16 @@ fn names_for(row: &ScriptRow) -> Vec<Name> {
     names.iter().map(|name| Name::new(name)).collect()
 }
 
-/// Where to expect a recording that is not there yet.
-pub(super) fn expected_path(audio: &str, id: &str, folder: &Path) -> PathBuf {
+/// Where to expect a recording that is not there yet. What its row leaves open is as for `neighbour`, a recording of
+/// the same character.
+pub(super) fn expected_path(audio: &str, id: &str, folder: &Path, neighbour: Option<&Path>) -> PathBuf {
     let written = if audio.is_empty() { file_name_for(id) } else { path_in(audio) };
-    let path = folder.join(written);
-    if has_known_ending(&path) { path } else { path.with_added_extension("wav") }
+    let path = match neighbour {
+        Some(neighbour) if !written.contains('/') => neighbour.with_file_name(written),
+        _ => folder.join(written),
+    };
+    let ending = neighbour.and_then(Path::extension).unwrap_or("wav".as_ref());
+    if has_known_ending(&path) { path } else { path.with_added_extension(ending) }
 }
 
 fn has_known_ending(path: &Path) -> bool {

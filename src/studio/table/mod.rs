@@ -211,7 +211,12 @@ impl Studio {
         let document = self.document().clone();
         let survey = self.health.survey.clone();
         let work = move |_: &_| Ok(Rows::new(&document, survey.as_deref(), &query));
-        self.tasks.spawn(TaskKind::ListLines, String::new(), work, |studio, rows| {
+        self.tasks.spawn(TaskKind::ListLines, String::new(), work, |studio, rows: Rows| {
+            if studio.table.rows().is_some_and(|earlier| earlier.query != rows.query)
+                && let Some((_, former_row)) = &mut studio.table.place
+            {
+                *former_row = None;
+            }
             studio.table.rows = Some(rows.into());
             studio.keep_listed_selection();
             let character = &mut studio.table.query.character;

@@ -61,7 +61,10 @@ impl Query {
         let has_trouble = |trouble| match (trouble, health) {
             (_, None) => false,
             (Trouble::Problems, Some(health)) => {
-                health.problems > 0 || health.has_no_track || health.recording >= Condition::Retake
+                health.problems > 0
+                    || health.has_no_track
+                    || health.has_other_words
+                    || health.recording >= Condition::Retake
             }
             (Trouble::Retakes, Some(health)) => health.recording == Condition::Retake || line.has_new_take,
             (Trouble::NoAudio, Some(health)) => health.recording >= Condition::Unreadable,
@@ -100,6 +103,8 @@ fn natural_key(text: &str) -> String {
 
 /// The listed lines of one state of a document.
 pub struct Rows {
+    /// What they were listed by.
+    pub query: Query,
     lines: Lines,
     /// Indices of the lines.
     order: Vec<usize>,
@@ -149,7 +154,7 @@ impl Rows {
         for (row, &index) in order.iter().enumerate() {
             row_numbers[index] = Some(row);
         }
-        Self { lines: lines.clone(), order, row_numbers }
+        Self { query: query.clone(), lines: lines.clone(), order, row_numbers }
     }
 
     pub fn count(&self) -> usize {

@@ -60,7 +60,9 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let headings = Vec::from_iter(HEADINGS.iter().filter(is_shown));
     let has_text = headings.iter().any(|heading| heading.width_pt.is_none());
     let shown_row = rows.row_of(&studio.line().id);
-    let has_moved = has_moved(ui, &studio.line().id, shown_row);
+    let has_moved = has_changed(ui, "line in view", (studio.line().id.clone(), shown_row.is_some()));
+    let is_refiltered = has_changed(ui, "query of the lines", rows.query.clone());
+    let is_resorted = has_changed(ui, "order of the lines", rows.query.sort);
     if rows.count() == 0 {
         return widgets::hint(ui, "No line fits the search and the filters.");
     }
@@ -87,8 +89,11 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         };
         table = table.column(column.clip(true));
     }
-    if has_moved && let Some(row) = shown_row {
-        table = table.scroll_to_row(row, None);
+    match shown_row {
+        Some(row) if has_moved || (is_refiltered && !is_resorted) => table = table.scroll_to_row(row, None),
+        // A new order is read from its top.
+        _ if is_refiltered => table = table.scroll_to_row(0, None),
+        _ => {}
     }
     let table = table.header(ROW_HEIGHT_PT, |mut header| {
         for heading in &headings {
@@ -105,11 +110,10 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     });
 }
 
-/// Whether another line is shown than in the last frame, or its row has only now appeared.
-fn has_moved(ui: &Ui, line: &LineId, row: Option<usize>) -> bool {
-    let id = Id::unique("line in view");
-    let now = (line.clone(), row.is_some());
-    let before = ui.data(|data| data.get_temp::<(LineId, bool)>(id));
+/// Whether a value differs from the one that it had under this name in the last frame.
+fn has_changed<T: Clone + PartialEq + Send + Sync + 'static>(ui: &Ui, name: &'static str, now: T) -> bool {
+    let id = Id::unique(name);
+    let before = ui.data(|data| data.get_temp::<T>(id));
     ui.data_mut(|data| data.insert_temp(id, now.clone()));
     before != Some(now)
 }
@@ -202,17 +206,21 @@ fn approval_clicked(cell: Response, line: &LineId, standing: Standing, studio: &
 
 fn cell_ui(ui: &mut Ui, column: TableColumn, line: &Line, health: Option<Health>, studio: &Studio) {
     let colors = theme::colors(ui);
+    // Grey is hard to read on the colour of the selection.
+    let weak = if studio.is_selected(&line.id) { colors.text } else { colors.weak };
     match column {
         TableColumn::Approval => paint_standing(ui, health.map(|health| health.standing)),
-        TableColumn::Id if line.id == studio.line().id => paint_text(ui, line.id.as_str(), colors.text),
-        TableColumn::Id => paint_text(ui, line.id.as_str(), colors.weak),
+
+        TableColumn::Id => paint_text(ui, line.id.as_str(), weak),
         TableColumn::Character => paint_text(ui, &studio.document().character_of(line).label(), colors.text),
-        TableColumn::Text if line.transcript.is_empty() => paint_text(ui, &line.name, colors.weak),
+        TableColumn::Text if line.transcript.is_empty() => paint_text(ui, &line.name, weak),
         TableColumn::Text => paint_text(ui, excerpt(&line.transcript, 300), colors.text),
-        TableColumn::Emotion => paint_text(ui, line.emotion_name(), colors.weak),
+        TableColumn::Emotion => paint_text(ui, line.emotion_name(), weak),
         TableColumn::Length if line.track.events().is_empty() => {}
-        TableColumn::Length => paint_text(ui, &format!("{:.1} s", line.seconds()), colors.weak),
-        TableColumn::State => paint_text(ui, &state_text(line, health), state_color(line, health, colors)),
+        TableColumn::Length => paint_text(ui, &format!("{:.1} s", line.seconds()), weak),
+        TableColumn::State => {
+            paint_text(ui, &state_text(line, health), state_color(line, health, colors).unwrap_or(weak))
+        }
     }
 }
 
@@ -264,6 +272,7 @@ fn state_text(line: &Line, health: Option<Health>) -> String {
         (Condition::Retake, _) => "retake to settle".into(),
         _ if health.has_no_track => "no track".into(),
         (Condition::Unchecked, _) => "checking…".into(),
+        (Condition::Sound, _) if health.has_other_words => "text differs".into(),
         (Condition::Sound, _) if line.has_new_take => "new take".into(),
         (Condition::Sound, 0) => "no problems".into(),
         (Condition::Sound, 1) => "1 problem".into(),
@@ -271,11 +280,15 @@ fn state_text(line: &Line, health: Option<Health>) -> String {
     }
 }
 
-fn state_color(line: &Line, health: Option<Health>, colors: &Colors) -> Color32 {
-    match health {
-        Some(health) if health.recording >= Condition::Retake || health.has_no_track => colors.error,
-        Some(health) if health.recording == Condition::Sound && line.has_new_take => colors.accent,
-        Some(health) if health.recording == Condition::Sound && health.problems > 0 => colors.warning,
-        _ => colors.weak,
+/// `None` where there is nothing to point out.
+fn state_color(line: &Line, health: Option<Health>, colors: &Colors) -> Option<Color32> {
+    let health = health?;
+    match health.recording {
+        Condition::Retake | Condition::Unreadable | Condition::Missing => Some(colors.error),
+        _ if health.has_no_track => Some(colors.error),
+        Condition::Unchecked => None,
+        Condition::Sound if health.has_other_words => Some(colors.warning),
+        Condition::Sound if line.has_new_take => Some(colors.accent),
+        Condition::Sound => (health.problems > 0).then_some(colors.warning),
     }
 }
