@@ -4,7 +4,7 @@ use eframe::egui::{Align, Align2, FontId, Layout, Rect, Shape, Ui, UiBuilder, ve
 
 use super::character::{self, CharacterView};
 use super::{controls, theme, widgets};
-use crate::face::builtin::{self, Framing};
+use crate::face::builtin::{self, Framing, Posture};
 use crate::studio::{PreviewCommand, Studio};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut CharacterView) {
@@ -40,8 +40,8 @@ fn face_ui(ui: &mut Ui, rect: Rect, side: usize, studio: &Studio, view: &mut Cha
     }
     let applied = studio.preview().switches().apply_to_face;
     let evaluator = studio.preview().side(side);
-    let weights = if applied { evaluator.frame().arkit() } else { &[0.0; 52] };
-    let mesh = builtin::mesh(weights, rect.shrink2(vec2(6.0, 0.0)), Framing::Portrait, ui.pixels_per_point());
+    let posture: Posture = if applied { evaluator.frame().into() } else { (&[0.0; 52]).into() };
+    let mesh = builtin::mesh(posture, rect.shrink2(vec2(6.0, 0.0)), Framing::Portrait, ui.pixels_per_point());
     ui.painter_at(rect).add(Shape::mesh(mesh));
 }
 

@@ -1,28 +1,31 @@
 //! Neck and shoulders, cut off in a curve like a bust.
 
-use epaint::{Color32, Pos2, pos2, vec2};
+use epaint::{Color32, Pos2, Vec2, pos2, vec2};
 
 use super::canvas::Canvas;
 use super::geometry::{arch, smoothstep, spline};
 use super::mouth_shape::MouthShape;
 use super::palette::*;
+use super::turning::Turning;
 
 const KNIT_TONES: [Color32; 3] = [KNIT_SHADE, KNIT, KNIT_LIGHT];
 
-pub fn draw(canvas: &mut Canvas, mouth: &MouthShape) {
-    draw_neck(canvas, mouth);
+pub fn draw(canvas: &mut Canvas, mouth: &MouthShape, turning: &Turning) {
+    // The chin stands out from the neck, so its shadow moves further.
+    let chin = mouth.chin_offset + turning.parallax * vec2(40.0, 30.0);
+    canvas.moved(|point| turning.neck(point), |canvas| draw_neck(canvas, chin));
     draw_jumper(canvas);
 }
 
-fn draw_neck(canvas: &mut Canvas, mouth: &MouthShape) {
-    let right = spline(&[(41., 90.), (36., 122.), (36., 147.), (43., 166.), (60., 179.), (44., 214.)], 5);
+/// `chin` is how far that is from its place at rest.
+fn draw_neck(canvas: &mut Canvas, chin: Vec2) {
+    let right = spline(&[(44., 76.), (36., 122.), (36., 147.), (43., 166.), (60., 179.), (44., 214.)], 5);
     let left = mirrored(&right);
     canvas.loft(&left, &right, &[0.0, 0.12, 0.35, 0.65, 0.88, 1.0], |along, across| {
         let lit = 0.75 * arch(across) - 0.25 * across - 0.55 - 0.6 * smoothstep(0.7, 0.2, along);
         tone([SKIN_SHADE, SKIN, SKIN_LIGHT], lit)
     });
 
-    let chin = mouth.chin_offset;
     let shadow_edge = [
         (-36., 122. + 0.6 * chin.y),
         (-20., 142. + 0.8 * chin.y),
@@ -31,7 +34,7 @@ fn draw_neck(canvas: &mut Canvas, mouth: &MouthShape) {
         (36., 138. + 0.4 * chin.y),
     ];
     let shadow_edge = spline(&shadow_edge, 4);
-    let under_jaw: Vec<Pos2> = shadow_edge.iter().map(|point| pos2(point.x, 100.0)).collect();
+    let under_jaw: Vec<Pos2> = shadow_edge.iter().map(|point| pos2(point.x, 88.0)).collect();
     canvas.loft(&under_jaw, &shadow_edge, &[0.0, 0.88, 1.0], |_, across| {
         fade(SKIN_DEEP, 0.62 * smoothstep(1.03, 0.86, across))
     });

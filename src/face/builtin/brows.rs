@@ -1,14 +1,27 @@
 //! Eyebrows, and the lines that they push into the forehead.
 
-use epaint::{Pos2, vec2};
+use epaint::{Pos2, pos2, vec2};
 
 use super::canvas::Canvas;
-use super::controls::Side;
+use super::controls::{Controls, Side};
 use super::geometry::{arch, fraction, normal, smoothstep, spline};
 use super::palette::*;
 
-pub fn draw(canvas: &mut Canvas, side: &Side, inner_up: f32) {
-    let down = (side.brow_down + 0.3 * side.sneer).min(1.25);
+/// The lines of a forehead whose brows are raised.
+pub fn draw_forehead(canvas: &mut Canvas, controls: &Controls) {
+    let depth = smoothstep(0.15, 1.0, controls.mean(Side::brow_lift));
+    for (y, half_width) in [(-62.0, 58.0), (-72.0, 46.0)] {
+        let knots = [(-1.0, 4.0), (-0.5, -1.5), (0.0, 0.0), (0.5, -1.5), (1.0, 4.0)].map(|(across, sag)| {
+            pos2(across * half_width, y + sag - 6.0 * controls.blend(across, Side::brow_lift))
+        });
+        canvas.haze(&spline(&knots, 4), 2.4, fade(SKIN_DEEP, 0.3 * depth));
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, side: &Side) {
+    let inner_up = side.brow_inner_up;
+    // A blink tugs at the brow.
+    let down = (side.brow_down + 0.3 * side.sneer + 0.1 * side.blink).min(1.25);
     let outer_up = side.brow_outer_up + 0.15 * side.wide;
     // Outward and y at rest, then how far each of the three motions moves that knot.
     let knots = [

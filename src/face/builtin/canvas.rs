@@ -163,6 +163,15 @@ impl Canvas {
         clip::keep_inside(&mut self.mesh, start, |point| height_at(bottom, point.x) - point.y);
     }
 
+    /// Moves each point of what `draw` makes.
+    pub(crate) fn moved(&mut self, place: impl Fn(Pos2) -> Pos2, draw: impl FnOnce(&mut Self)) {
+        let first = self.next_index();
+        draw(self);
+        for vertex in &mut self.mesh.vertices[first..] {
+            vertex.pos = place(vertex.pos);
+        }
+    }
+
     fn ribbon<const N: usize>(&mut self, curve: &[Pos2], section: impl Fn(f32) -> [(f32, Color32); N]) {
         let first = self.next_index();
         for (i, point) in curve.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use epaint::{Pos2, emath::lerp, pos2};
 
-use super::geometry::smoothstep;
+use super::geometry::{brisk, smoothstep};
 use crate::channel::Arkit::{self, *};
 
 const MAX_WEIGHT: f32 = 1.5;
@@ -22,7 +22,6 @@ pub(crate) struct Controls {
     pub roll_upper: f32,
     pub shrug_lower: f32,
     pub shrug_upper: f32,
-    pub brow_inner_up: f32,
     pub cheek_puff: f32,
     pub tongue_out: f32,
 }
@@ -44,6 +43,7 @@ pub(crate) struct Side {
     pub lower_down: f32,
     pub upper_up: f32,
     pub brow_down: f32,
+    pub brow_inner_up: f32,
     pub brow_outer_up: f32,
     pub cheek_squint: f32,
     pub sneer: f32,
@@ -62,8 +62,10 @@ impl Controls {
             Side {
                 sign,
                 blink: pick(EyeBlinkLeft, EyeBlinkRight).min(1.0),
-                look_down: pick(EyeLookDownLeft, EyeLookDownRight) - pick(EyeLookUpLeft, EyeLookUpRight),
-                look_out: pick(EyeLookOutLeft, EyeLookOutRight) - pick(EyeLookInLeft, EyeLookInRight),
+                look_down: brisk(pick(EyeLookDownLeft, EyeLookDownRight))
+                    - brisk(pick(EyeLookUpLeft, EyeLookUpRight)),
+                look_out: brisk(pick(EyeLookOutLeft, EyeLookOutRight))
+                    - brisk(pick(EyeLookInLeft, EyeLookInRight)),
                 squint: pick(EyeSquintLeft, EyeSquintRight),
                 wide: pick(EyeWideLeft, EyeWideRight),
                 smile: pick(MouthSmileLeft, MouthSmileRight),
@@ -73,8 +75,9 @@ impl Controls {
                 press: pick(MouthPressLeft, MouthPressRight),
                 lower_down: pick(MouthLowerDownLeft, MouthLowerDownRight),
                 upper_up: pick(MouthUpperUpLeft, MouthUpperUpRight),
-                brow_down: pick(BrowDownLeft, BrowDownRight),
-                brow_outer_up: pick(BrowOuterUpLeft, BrowOuterUpRight),
+                brow_down: brisk(pick(BrowDownLeft, BrowDownRight)),
+                brow_inner_up: brisk(eased(BrowInnerUp)),
+                brow_outer_up: brisk(pick(BrowOuterUpLeft, BrowOuterUpRight)),
                 cheek_squint: pick(CheekSquintLeft, CheekSquintRight),
                 sneer: pick(NoseSneerLeft, NoseSneerRight),
             }
@@ -92,7 +95,6 @@ impl Controls {
             roll_upper: eased(MouthRollUpper).min(1.0),
             shrug_lower: eased(MouthShrugLower),
             shrug_upper: eased(MouthShrugUpper),
-            brow_inner_up: eased(BrowInnerUp),
             cheek_puff: eased(CheekPuff),
             tongue_out: eased(TongueOut),
         }
@@ -112,6 +114,11 @@ impl Side {
     /// The point that lies `outward` from the centre line on this side.
     pub fn at(&self, outward: f32, y: f32) -> Pos2 {
         pos2(self.sign * outward, y)
+    }
+
+    /// How far the brow as a whole is raised.
+    pub(crate) fn brow_lift(&self) -> f32 {
+        self.brow_inner_up.midpoint(self.brow_outer_up)
     }
 
     /// How far the cheek has bunched up under the eye.

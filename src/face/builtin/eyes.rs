@@ -54,8 +54,11 @@ pub fn draw(canvas: &mut Canvas, side: &Side) {
 
 impl Lids {
     fn new(side: &Side) -> Self {
-        let droop = side.look_down * if side.look_down > 0.0 { 7.0 } else { 3.0 };
-        let rise = 18.0 + 7.5 * side.wide - droop - 4.0 * side.squint - 2.5 * side.brow_down;
+        let droop = side.look_down * if side.look_down > 0.0 { 9.0 } else { 4.0 };
+        let rise = 18.0 + 7.5 * side.wide + 2.5 * side.brow_lift()
+            - droop
+            - 4.0 * side.squint
+            - 2.5 * side.brow_down;
         let sag = 11.3 + 2.2 * side.wide + 1.5 * side.look_down
             - (7.5 * side.squint + 6.0 * side.cheek_raise()).min(12.5);
         // A shut eye curves down at rest and up when the cheek pushes it.
@@ -71,8 +74,10 @@ impl Lids {
         Self {
             upper: lid(&|along| lerp(-rise * dome(along)..=shut, side.blink)),
             lower: lid(&|along| lerp(sag * (0.8 + 0.4 * along)..=shut, side.blink)),
-            crease: lid(&|along| -(0.6 * rise + 11.0 - 7.0 * side.blink) * dome(along))
-                .map(|point| point + vec2(0.0, -4.5)),
+            crease: lid(&|along| {
+                -(0.6 * rise + 11.0 + 4.0 * side.brow_lift() - 7.0 * side.blink) * dome(along)
+            })
+            .map(|point| point + vec2(0.0, -4.5)),
         }
     }
 }
@@ -85,13 +90,16 @@ fn draw_eyeball(canvas: &mut Canvas, side: &Side, lids: &Lids) {
         bottom.reverse();
     }
     canvas.loft(&top, &bottom, &[0.0, 0.5, 1.0], |along, _| mix(EYE_SHADE, EYE_WHITE, 1.4 * arch(along)));
-    let centre = side.at(45.5 + 11.5 * side.look_out, -1.0 + 8.0 * side.look_down);
+    let ahead = side.at(45.5, -1.0);
+    let centre = ahead + vec2(side.sign * 13.5 * side.look_out, 8.5 * side.look_down);
     canvas.between(&top, &bottom, |canvas| {
         draw_iris(canvas, centre);
         let shadow = top.map(|point| point + vec2(0.0, 8.0));
         canvas.loft(&top, &shadow, &[0.0, 1.0], |_, across| fade(LASH, 0.4 * (1.0 - across)));
-        canvas.dot(centre + vec2(-5.2, -5.0), vec2(3.6, 3.4), Color32::WHITE);
-        canvas.dot(centre + vec2(6.0, 5.6), Vec2::splat(1.6), fade(Color32::WHITE, 0.75));
+        // The light stays where it is, so its reflection moves less than the iris.
+        let glint = centre.lerp(ahead, 0.25);
+        canvas.dot(glint + vec2(-5.2, -5.0), vec2(3.6, 3.4), Color32::WHITE);
+        canvas.dot(glint + vec2(6.0, 5.6), Vec2::splat(1.6), fade(Color32::WHITE, 0.75));
     });
 }
 

@@ -20,6 +20,11 @@ pub(crate) fn bump(centre: f32, reach: f32, value: f32) -> f32 {
     smoothstep(reach, 0.0, (value - centre).abs())
 }
 
+/// Like `weight`, but quicker off the mark, since speech and acting live at small weights.
+pub(crate) fn brisk(weight: f32) -> f32 {
+    weight / (0.65 + 0.35 * weight)
+}
+
 /// A parabola through 0 at both ends of 0–1 and 1 in the middle.
 pub(crate) fn arch(along: f32) -> f32 {
     4.0 * along * (1.0 - along)

@@ -7,6 +7,7 @@ use super::controls::{Controls, Side};
 use super::geometry::{CIRCLE, bump, smoothstep, spline};
 use super::mouth_shape::MouthShape;
 use super::palette::*;
+use super::turning::Turning;
 
 const CHIN_Y: f32 = 135.0;
 
@@ -25,10 +26,16 @@ const FRECKLES: [(f32, f32, f32); 7] = [
     (67., 42., 0.7),
 ];
 
-pub fn draw(canvas: &mut Canvas, controls: &Controls, mouth: &MouthShape) {
+pub fn draw(canvas: &mut Canvas, controls: &Controls, mouth: &MouthShape, turning: &Turning) {
     for side in &controls.sides {
-        draw_ear(canvas, side);
+        canvas.moved(|point| turning.ear(point), |canvas| draw_ear(canvas, side));
+        let hook = side.at(103.0, 43.0);
+        canvas.moved(|point| turning.hanging_from(hook, point), |canvas| draw_earring(canvas, side));
     }
+    canvas.moved(|point| turning.skull(point), |canvas| draw_skin(canvas, controls, mouth));
+}
+
+fn draw_skin(canvas: &mut Canvas, controls: &Controls, mouth: &MouthShape) {
     let outline = outline(controls, mouth);
     let centre = pos2(-8.0, 15.0);
     canvas.fill(centre, &outline, &[0.0, 0.45, 0.7, 0.84, 0.94, 1.0], |point, out| {
@@ -136,7 +143,9 @@ fn draw_ear(canvas: &mut Canvas, side: &Side) {
         fade(CREASE, 0.5),
     );
     canvas.line(&curve(&[(98., 16.), (103., 21.), (102., 29.), (97., 35.)]), 1.8, fade(CREASE, 0.5));
+}
 
+fn draw_earring(canvas: &mut Canvas, side: &Side) {
     let hoop: Vec<Pos2> = (0..=30)
         .map(|i| side.at(103.0, 57.0) + CIRCLE[(i + 27) % 36] * vec2(side.sign * 8.0, 14.0))
         .collect();

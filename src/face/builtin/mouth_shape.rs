@@ -7,7 +7,7 @@ use std::f32::consts::PI;
 use epaint::{Pos2, Vec2, emath::lerp, pos2, vec2};
 
 use super::controls::{Controls, Side};
-use super::geometry::{bump, fraction, smoothstep};
+use super::geometry::{brisk, bump, fraction, smoothstep};
 
 pub(crate) const SAMPLES: usize = 37;
 pub(crate) const MIDDLE: usize = SAMPLES / 2;
@@ -247,11 +247,6 @@ impl Motion {
 /// Speech lives at small weights, so the jaw moves fastest there.
 fn jaw_travel(weight: f32) -> f32 {
     50.0 * weight / (0.55 + 0.45 * weight)
-}
-
-/// Like `weight`, but quicker off the mark.
-fn brisk(weight: f32) -> f32 {
-    weight / (0.65 + 0.35 * weight)
 }
 
 fn peel(weight: f32) -> f32 {

@@ -1,6 +1,6 @@
 //! The nose, suggested with light and shadow more than with line.
 
-use epaint::{Pos2, pos2, vec2};
+use epaint::{Pos2, Vec2, pos2, vec2};
 
 use super::canvas::Canvas;
 use super::controls::Controls;
@@ -8,7 +8,8 @@ use super::geometry::{arch, smoothstep, spline};
 use super::mouth_shape::MouthShape;
 use super::palette::*;
 
-pub fn draw(canvas: &mut Canvas, controls: &Controls, mouth: &MouthShape) {
+/// `parallax` is towards where the head is turned.
+pub fn draw(canvas: &mut Canvas, controls: &Controls, mouth: &MouthShape, parallax: Vec2) {
     let sway = 0.14 * mouth.centre_x;
     // A sneer lifts the wings more than the tip, and a smile spreads them.
     let at = |x: f32, y: f32| {
@@ -46,10 +47,16 @@ pub fn draw(canvas: &mut Canvas, controls: &Controls, mouth: &MouthShape) {
 
     for side in &controls.sides {
         let s = side.sign;
+        // As the head turns, the nose gets an edge against the far cheek, and hides the wing there.
+        let far = smoothstep(0.03, 0.42, s * parallax.x);
+        let edge =
+            curve(&[(s * 10.0, -2.0), (s * 7.0, 14.0), (s * 8.5, 30.0), (s * 12.5, 43.0), (s * 10.5, 51.0)]);
+        canvas.haze(&edge, 4.5, fade(SKIN_SHADE, 0.6 * far));
+        canvas.line(&edge[3..], 1.4, fade(CREASE, 0.42 * far));
         let wing = curve(&[(s * 14.0, 40.5), (s * 17.8, 46.0), (s * 17.0, 51.0), (s * 12.5, 53.5)]);
-        canvas.line(&wing, 1.5, fade(CREASE, 0.45 + 0.12 * s));
+        canvas.line(&wing, 1.5, fade(CREASE, (0.45 + 0.12 * s) * (1.0 - 0.6 * far)));
         let nostril = curve(&[(s * 12.8, 52.2), (s * 8.8, 51.4), (s * 3.6, 54.6)]);
-        canvas.line(&nostril, 2.6 + 1.2 * side.sneer, fade(CREASE, 0.85));
+        canvas.line(&nostril, 2.6 + 1.2 * side.sneer - 4.5 * parallax.y, fade(CREASE, 0.85));
         for y in [10.0, 18.0] {
             let wrinkle = spline(&[side.at(3.0, y - 2.0), side.at(9.0, y), side.at(15.0, y + 6.0)], 3);
             canvas.line(&wrinkle, 1.3, fade(CREASE, 0.45 * side.sneer));

@@ -1,8 +1,9 @@
 use epaint::{Color32, ColorImage, Pos2, Rect, WHITE_UV, pos2, vec2};
 
 use super::geometry::height_at;
-use super::{Controls, Framing, MouthShape, mesh};
+use super::{Controls, Framing, MouthShape, Posture, Turning, mesh};
 use crate::channel::Arkit::{self, *};
+use crate::channel::Turn;
 use crate::face::raster::rasterise;
 
 type Pose = &'static [(Arkit, f32)];
@@ -197,4 +198,49 @@ fn no_room_gives_an_empty_mesh() {
         assert!(mesh(&[0.0; 52], rect, Framing::Portrait, 1.0).is_empty(), "{rect:?}");
     }
     assert!(mesh(&[0.0; 52], frame(), Framing::Mouth, 0.0).is_empty());
+}
+
+fn turned(left_deg: f32, up_deg: f32, tilt_right_deg: f32) -> ColorImage {
+    let posture = Posture { weights: [0.0; 52], head: Turn { left_deg, up_deg, tilt_right_deg } };
+    rasterise(&mesh(posture, frame(), Framing::Portrait, 1.0), [SIZE_PX; 2])
+}
+
+/// The middle of the pixels above the mouth that match.
+fn centre_of(image: &ColorImage, columns: std::ops::Range<usize>, matches: fn(Color32) -> bool) -> Pos2 {
+    let places = (0..SIZE_PX * 6 / 10).flat_map(|y| columns.clone().map(move |x| (x, y)));
+    let found =
+        Vec::from_iter(places.filter(|&place| matches(image[place])).map(|(x, y)| vec2(x as f32, y as f32)));
+    (found.iter().fold(vec2(0.0, 0.0), |sum, &place| sum + place) / found.len() as f32).to_pos2()
+}
+
+#[test]
+fn the_eyes_move_further_than_the_outline_and_the_shoulders_stay() {
+    let is_iris = |pixel: Color32| pixel.g() > pixel.r();
+    let straight = turned(0.0, 0.0, 0.0);
+    let shift = |image: &ColorImage, matches| {
+        centre_of(image, 0..SIZE_PX, matches) - centre_of(&straight, 0..SIZE_PX, matches)
+    };
+    let left = turned(15.0, 0.0, 0.0);
+    assert!(shift(&left, is_iris).x > 6.0 && shift(&left, |pixel| pixel.a() > 0).x.abs() < 3.0);
+    assert!(shift(&turned(0.0, 10.0, 0.0), is_iris).y < -4.0);
+    let tilted = turned(0.0, 0.0, 10.0);
+    let [right_eye, left_eye] = [0..90, 90..SIZE_PX].map(|columns| centre_of(&tilted, columns, is_iris));
+    assert!(right_eye.y > left_eye.y + 4.0, "the right eye goes down towards the right shoulder");
+    let shoulders = SIZE_PX * (SIZE_PX - 15)..;
+    assert!(turned(25.0, -15.0, 15.0).pixels()[shoulders.clone()] == straight.pixels()[shoulders]);
+}
+
+#[test]
+fn no_angle_folds_the_face_over() {
+    let angles = [f32::NAN, f32::INFINITY, -90.0, -20.0, 20.0];
+    for (left_deg, up_deg) in angles.into_iter().flat_map(|yaw| angles.map(|pitch| (yaw, pitch))) {
+        let turning = Turning::new(Turn { left_deg, up_deg, tilt_right_deg: 0.0 });
+        for point in
+            (-150..150).step_by(3).flat_map(|x| (-170..170).step_by(5).map(move |y| pos2(x as f32, y as f32)))
+        {
+            let [across, down] = [vec2(1.0, 0.0), vec2(0.0, 1.0)]
+                .map(|step| turning.skull(point + step) - turning.skull(point));
+            assert!(across.x * down.y > across.y * down.x, "{point:?} at {left_deg}, {up_deg}");
+        }
+    }
 }
