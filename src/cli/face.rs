@@ -1,17 +1,16 @@
 //! The options that choose a character.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::Args;
 
 use super::{Failure, refuse_given, report};
 use crate::engine::{Inputs, Preset};
 use crate::face::tiles::{Family, Orientation};
-use crate::face::{FaceChoice, LoadedFace, SetupEdit};
-use crate::formats::character::read_anchor_table;
-use crate::formats::{ExportOption, FileError};
+use crate::face::{FaceChoice, LoadedFace};
+use crate::formats::ExportOption;
 use crate::jobs::character;
+use crate::jobs::face_overrides::{FaceError, FaceOverrides};
 use crate::progress::Progress;
 
 #[derive(Args)]
@@ -51,6 +50,15 @@ fn parse_family(text: &str) -> Result<Family, String> {
     Family::from_name(text).ok_or_else(|| format!("expected {}", Family::ALL.map(Family::name).join(", ")))
 }
 
+impl From<FaceError> for Failure {
+    fn from(error: FaceError) -> Self {
+        match error {
+            FaceError::File(error) => error.into(),
+            FaceError::FacesAnotherWay { .. } => Self::Usage(error.to_string()),
+        }
+    }
+}
+
 impl FaceOptions {
     /// Each flag, whether it was given, and what a format must use for it to act.
     pub fn given(&self) -> [(&'static str, bool, ExportOption); 7] {
@@ -72,51 +80,23 @@ impl FaceOptions {
         inputs: &Inputs,
         stored: Option<&FaceChoice>,
     ) -> Result<LoadedFace, Failure> {
-        let stored = stored.cloned().unwrap_or_default();
-        let mut warnings = Vec::new();
-        let opened = self
-            .face
-            .as_deref()
-            .or(stored.path.as_deref())
-            .map(|path| character::open(path, &Progress::default(), &mut warnings));
-        let mut loaded_face = opened.transpose()?.unwrap_or_default();
-        // A project's pose belongs to its own character, and gives way to an orientation that is asked for.
-        let keeps_pose = self.face.is_none() && self.orientation.is_none();
-        let stored_pose = if keeps_pose { stored.pose } else { None };
-        loaded_face.choice = FaceChoice {
-            pose: self.pose.clone().or(stored_pose),
-            orientation: self.orientation.or(stored.orientation),
-            family: self.family.or(stored.family),
-            frames_per_drawing: self.step.map_or(stored.frames_per_drawing, usize::from),
-            min_hold_frames: self.min_hold.map_or(stored.min_hold_frames, usize::from),
-            fps: stored.fps,
-            ..loaded_face.choice
+        let overrides = FaceOverrides {
+            path: self.face.clone(),
+            pose: self.pose.clone(),
+            orientation: self.orientation,
+            family: self.family,
+            anchor_table: self.anchors.clone(),
+            min_hold_frames: self.min_hold.map(usize::from),
+            frames_per_drawing: self.step.map(usize::from),
         };
+        let mut warnings = Vec::new();
+        let loaded_face =
+            overrides.load(&stored.cloned().unwrap_or_default(), &Progress::default(), &mut warnings)?;
         if loaded_face.kit().is_none() {
             let of_kits = self
                 .given()
                 .map(|(flag, is_given, option)| (flag, is_given && option == ExportOption::Stance));
             refuse_given(&of_kits, "it needs a 2D character as --face")?;
-        }
-        if let Some((kit, name)) = loaded_face.kit().zip(self.pose.as_deref()) {
-            let pose = kit.find_pose(name).map_err(|cause| FileError::new(&kit.folder, cause))?;
-            let facing = kit.facing(&loaded_face.setup.layout, pose);
-            match (facing, self.orientation) {
-                (Some(facing), Some(asked)) if facing != asked => {
-                    let cause = format!("the pose `{name}` faces {}, not {}", facing.name(), asked.name());
-                    return Err(Failure::Usage(cause));
-                }
-                (None, Some(asked)) => {
-                    let path = kit.poses[pose].path.clone();
-                    Arc::make_mut(&mut loaded_face.setup).layout.facing.insert(path, asked);
-                }
-                _ => {}
-            }
-        }
-        if let Some((kit, path)) = loaded_face.kit().zip(self.anchors.as_deref()) {
-            let table = read_anchor_table(path, kit, &loaded_face.setup.layout)?;
-            warnings.extend(table.warnings);
-            SetupEdit::PlaceAnchors(table.anchors).apply(Arc::make_mut(&mut loaded_face.setup));
         }
         warnings.extend(character::problems(&loaded_face, preset, inputs));
         report::warnings(&warnings);

@@ -6,6 +6,7 @@ pub mod batch;
 pub mod character;
 pub mod convert;
 pub(crate) mod endings;
+pub(crate) mod face_overrides;
 pub mod fit;
 mod folder;
 pub mod health;
