@@ -28,6 +28,7 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     loading();
     window_frames();
+    exposure_sheet_frames();
     rendering(folder.path());
     closures(&support::speech_like_track(600));
 }
@@ -113,6 +114,21 @@ fn window_frames() {
         let what = format!("  without waiting for a core: median {:.2}, p99", percentile(&mut own_ms, 0.5));
         report(&what, percentile(&mut own_ms, 0.99), 2.0, "ms");
     }
+}
+
+fn exposure_sheet_frames() {
+    let mut window = window::Window::new();
+    window.app.studio.send(FileCommand::OpenDemoKit);
+    window.settle();
+    assert!(window.app.studio.loaded_face().kit().is_some());
+    let frame = |number: u32| {
+        window.app.studio.send(PlaybackCommand::Seek(f64::from(number) / 60.0));
+        window.frame()
+    };
+    let mut ms: Vec<_> = (0..510).map(frame).skip(10).collect();
+    let what =
+        format!("frame with the gallery and the exposure sheet: median {:.2}, p99", percentile(&mut ms, 0.5));
+    report(&what, percentile(&mut ms, 0.99), 2.0, "ms");
 }
 
 /// How long this thread has been ready to run while others had the cores; 0 where the system does not say.

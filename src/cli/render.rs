@@ -50,9 +50,21 @@ pub(super) struct Render {
     /// How far the camera circles a 3D head [default: 0]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = parse_turn)]
     turn: Option<f64>,
-    /// How close the camera is to a 3D head, from 0.1 to 6 [default: 1]
+    /// How close the camera is to a 3D head, from 0.1 to 6 [default: 1, and on the mouth for a sheet]
     #[arg(long, value_name = "N", value_parser = parse_zoom)]
     zoom: Option<f64>,
+    /// Only these frames, counted from 0, such as 48-143 [default: all]
+    #[arg(long, value_name = "FIRST-LAST", value_parser = parse_frames)]
+    frames: Option<[usize; 2]>,
+    /// Burn each frame's number into the picture
+    #[arg(long)]
+    frame_numbers: bool,
+    /// Burn the words into the picture as they are said
+    #[arg(long)]
+    words: bool,
+    /// Time the shapes as a cartoon does, with anticipation, holds and in-betweens
+    #[arg(long)]
+    animate: bool,
     /// Also replace pictures that another program made
     #[arg(long)]
     force: bool,
@@ -61,7 +73,7 @@ pub(super) struct Render {
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Kind> {
-    let sheet = "A PNG of the frames where the mouth changes, labelled with time and shape";
+    let sheet = "A PNG of the frames where the mouth changes, labelled with time, shape and word";
     one_of([
         (PossibleValue::new("frames").alias("png").help("A folder of PNG frames, with alpha"), Kind::Frames),
         (PossibleValue::new("sheet").help(sheet), Kind::Sheet),
@@ -79,6 +91,16 @@ fn parse_turn(text: &str) -> Result<f64, String> {
 
 fn parse_zoom(text: &str) -> Result<f64, String> {
     parse_within(text, 0.1, 6.0)
+}
+
+/// One frame, or a range whose end may be left open.
+fn parse_frames(text: &str) -> Result<[usize; 2], String> {
+    let (first, last) = text.split_once("..").or(text.split_once(['-', '–', ':'])).unwrap_or((text, text));
+    let last = if last.trim().is_empty() { Ok(usize::MAX) } else { last.trim().parse() };
+    match (first.trim().parse(), last) {
+        (Ok(first), Ok(last)) if first <= last => Ok([first, last]),
+        _ => Err("expected the first and the last frame, such as 48-143".into()),
+    }
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], String> {
@@ -118,7 +140,7 @@ impl Render {
             preset: &preset,
             loaded_face: &loaded_face,
             layers: &layers,
-            cartoon_timing: character.is_some_and(|character| character.cartoon_timing),
+            cartoon_timing: self.animate || character.is_some_and(|character| character.cartoon_timing),
             fps: self.fps,
             options: &options,
             gpu: None,
@@ -142,23 +164,36 @@ impl Render {
                 self.output.display()
             ))
         })?;
+        let usual = Options::new(kind).camera;
         let camera = Camera {
             yaw: self.turn.unwrap_or(0.0).to_radians() as f32,
-            zoom: self.zoom.unwrap_or(1.0) as f32,
-            ..Camera::default()
+            zoom: self.zoom.map_or(usual.zoom, |zoom| zoom as f32),
+            ..usual
         };
-        Ok(Options { kind, size_px: self.size, background: self.background, camera })
+        Ok(Options {
+            kind,
+            size_px: self.size,
+            background: self.background,
+            camera,
+            frames: self.frames,
+            shows_frame_numbers: self.frame_numbers,
+            shows_words: self.words,
+        })
     }
 
     fn refuse_idle_options(&self, kind: Kind, loaded_face: &LoadedFace) -> Result<(), Failure> {
         if kind == Kind::Sheet {
             refuse_given(&[("--size", self.size.is_some())], "a contact sheet's cells have one size")?;
+            let burnt_in = [("--frame-numbers", self.frame_numbers), ("--words", self.words)];
+            refuse_given(&burnt_in, "a contact sheet has them under each cell")?;
         }
         if loaded_face.rig().is_none_or(|rig| rig.model.is_none()) {
             let camera = [("--turn", self.turn.is_some()), ("--zoom", self.zoom.is_some())];
             refuse_given(&camera, "it needs a 3D model as --face")?;
         }
         let (idle, why): (&[ExportOption], _) = match loaded_face.kit() {
+            // Its blinks come from the curves.
+            Some(kit) if kit.blinks() => return Ok(()),
             Some(_) => {
                 (&[ExportOption::Preset, ExportOption::Custom], "a 2D character shows drawings, not curves")
             }

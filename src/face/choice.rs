@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::rig::{Bindings, BoneRole, Drive};
-use super::tiles::{Anchor, CropBand, Family, Layout, Orientation, TileSet};
+use super::tiles::{Anchor, AssignmentEdit, CropBand, Family, Layout, Orientation, TileSet};
 use crate::channel::Channel;
 use crate::track::Viseme;
 use crate::track::frames::Stepper;
@@ -86,6 +86,7 @@ pub enum SetupEdit {
     SetCrop(CropBand),
     /// `None` returns the viseme to the set's usual tile.
     MapTile(TileSet, Viseme, Option<String>),
+    Assign(AssignmentEdit),
 }
 
 impl SetupEdit {
@@ -99,6 +100,7 @@ impl SetupEdit {
             Self::SetFacing(..) => "facing change",
             Self::SetCrop(_) => "crop change",
             Self::MapTile(..) => "tile map change",
+            Self::Assign(_) => "change in the gallery",
         }
     }
 
@@ -128,6 +130,7 @@ impl SetupEdit {
             }
             Self::SetFacing(pose, facing) => layout.facing.extend([(pose, facing)]),
             Self::SetCrop(band) => layout.crop = band,
+            Self::Assign(edit) => layout.assigned.apply(edit),
             Self::MapTile(set, viseme, shape) => {
                 let map = layout.tile_maps.entry(set).or_default();
                 map.remove(&viseme);

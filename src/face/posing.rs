@@ -2,6 +2,7 @@
 
 use super::choice::FaceChoice;
 use super::tiles::{Family, Kit, Layout, Orientation, Stance};
+use crate::channel::words;
 use crate::engine::{Inputs, LayerSource};
 
 impl Kit {
@@ -33,6 +34,24 @@ impl Kit {
         self.stance(layout, turned.as_ref().unwrap_or(character), family_of_emotion(inputs, audio_s))
     }
 
+    /// [`Self::stance_at`] for many times in order. Choosing looks through every pose, so it is done only
+    /// when a cue changes.
+    pub(crate) fn stances<'a>(
+        &'a self,
+        layout: &'a Layout,
+        character: &'a FaceChoice,
+        inputs: &'a Inputs,
+    ) -> impl FnMut(f64) -> Stance + 'a {
+        let mut known = None;
+        move |audio_s| {
+            let cues = (inputs.cues.pose_at(audio_s), family_of_emotion(inputs, audio_s));
+            match known {
+                Some((same, stance)) if same == cues => stance,
+                _ => known.insert((cues, self.stance_at(layout, character, inputs, audio_s))).1,
+            }
+        }
+    }
+
     fn usual_orientation(&self, layout: &Layout) -> Orientation {
         let drawn = (0..self.poses.len()).filter_map(|pose| self.facing(layout, pose));
         drawn
@@ -48,7 +67,12 @@ impl Kit {
             let pose = &self.poses[index];
             let mood = pose.named_family.unwrap_or(Family::Neutral);
             let is_plain = ["front", "idle", "neutral", "head"].contains(&pose.stem());
-            (mood != family, mood != Family::Neutral, layout.anchor(&pose.path).is_none(), !is_plain)
+            let is_unanchored = layout.anchor(&pose.path).is_none();
+            let says_body =
+                words(pose.stem()).iter().any(|word| ["body", "base", "head", "face"].contains(&&**word));
+            let fits_the_tiles = self.tile_box_px(Some(orientation)) == Some(pose.size_px);
+            let doubts = [!says_body, !fits_the_tiles].map(|doubt| doubt && is_unanchored);
+            (mood != family, mood != Family::Neutral, is_unanchored, !is_plain, doubts)
         })
     }
 }

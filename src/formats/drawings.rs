@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::Export;
 use super::labels::cherry;
 use super::rhubarb_drawing::Drawing;
-use crate::face::tiles::{Layout, TileSet};
-use crate::track::frames::{Holds, Rank, Stepper};
+use crate::engine::DrawingCue;
+use crate::face::tiles::{Column, Layout, Shapes, TileSet};
+use crate::track::frames::{Hold, Rank, Stepper};
 use crate::track::{Event, SmolStr, Track, Viseme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,9 +45,13 @@ impl Naming {
         }
     }
 
+    fn set(self) -> TileSet {
+        if self == Self::Rhubarb { TileSet::Rhubarb } else { TileSet::PrestonBlair }
+    }
+
     /// As a 2D character with this set shows it, but a track that came as drawings keeps its own.
     fn name(self, event: &Event, layout: &Layout, came_as_drawings: bool, added: Added) -> SmolStr {
-        let set = if self == Self::Rhubarb { TileSet::Rhubarb } else { TileSet::PrestonBlair };
+        let set = self.set();
         let label = match &event.label {
             Some(label) if came_as_drawings && event.pin.is_none() => label.as_str(),
             _ => "",
@@ -70,7 +75,7 @@ impl Naming {
 }
 
 pub(super) struct Drawings {
-    holds: Holds<SmolStr>,
+    holds: Column<SmolStr>,
     rest: SmolStr,
     /// The frame in which the line ends.
     pub end: usize,
@@ -80,16 +85,27 @@ impl Drawings {
     pub fn new(export: &Export, naming: Naming, added: Added, stepper: Stepper) -> Self {
         let track = export.track;
         let came_as_drawings = Naming::of(track).is_some();
-        let name =
-            |event: &Event| naming.name(event, &export.loaded_face.setup.layout, came_as_drawings, added);
+        let layout = &export.loaded_face.setup.layout;
+        let name = |event: &Event| naming.name(event, layout, came_as_drawings, added);
         let last_rest =
             track.events().last().filter(|last| last.is_rest() && Drawing::kept_by(last).is_some());
         let rest = name(last_rest.unwrap_or(&Drawing::X.event(0)));
         let draw = |event: &Event| (name(event), Rank::of(event));
         let duration_s = export.cue_duration_s();
-        let holds = stepper.step(track, export.inputs.timing, duration_s, rest.clone(), draw);
-        // A last, partial frame is left out unless a new drawing needs it.
-        let newest = holds.iter().rfind(|hold| hold.drawing != rest).map_or(0, |hold| hold.frames.start + 1);
+        let previewed = export
+            .loaded_face
+            .kit()
+            .and_then(|kit| export.exposure(kit, stepper).shapes(kit, export.stance_at(kit, 0.0)).cloned());
+        let holds = match &previewed {
+            Some(shapes) => name_the_frames(export, shapes, stepper, &rest, name),
+            None => stepper.step(track, export.inputs.timing, duration_s, rest.clone(), draw).into(),
+        };
+        let cue_name = |cue: &DrawingCue| layout.shape_of_cue(naming.set(), cue).into();
+        let holds = holds.with_cues(&export.inputs.cues.drawings, stepper, cue_name);
+        // A last, partial frame is left out unless a new drawing needs it, or a character shows one there.
+        let last_drawn = holds.holds().iter().rfind(|hold| hold.drawing != rest);
+        let newest = last_drawn
+            .map_or(0, |hold| if previewed.is_some() { hold.frames.end } else { hold.frames.start + 1 });
         // The rest that marks the end is a change too, so it keeps to the grid.
         let end =
             stepper.frame_at(duration_s).max(newest).next_multiple_of(stepper.frames_per_drawing.max(1));
@@ -98,7 +114,7 @@ impl Drawings {
 
     /// Gapless from 0 to the end, and never none.
     pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, &str)> {
-        let within = self.holds.iter().filter(|hold| hold.frames.start < self.end.max(1));
+        let within = self.holds.holds().iter().filter(|hold| hold.frames.start < self.end.max(1));
         within.map(|hold| {
             let is_last = hold.frames.end == self.holds.frame_count();
             let end = if is_last { self.end } else { hold.frames.end.min(self.end) };
@@ -112,4 +128,46 @@ impl Drawings {
             self.spans().filter(|(frames, _)| !frames.is_empty()).map(|(frames, name)| (frames.start, name));
         starts.chain([(self.end, self.rest.as_str())])
     }
+}
+
+/// Keeps to the frames of a 2D character, whose mouths may be fewer or more than the names. Where one of its
+/// drawings shows, only the sounds that take that drawing are named.
+fn name_the_frames(
+    export: &Export,
+    shapes: &Shapes,
+    stepper: Stepper,
+    rest: &SmolStr,
+    name: impl Fn(&Event) -> SmolStr,
+) -> Column<SmolStr> {
+    let layout = &export.loaded_face.setup.layout;
+    let track = export.track;
+    let timing = export.inputs.timing;
+    let at_rest = (shapes.wanted_by(layout, &Event::new(0, Viseme::Sil, 1.0)), rest.clone());
+    let draw = |event: &Event| ((shapes.wanted_by(layout, event), name(event)), Rank::of(event));
+    let sounds = Column::from(stepper.step(track, timing, export.duration_s(), at_rest, draw));
+    let mut named = Vec::new();
+    for Hold { frames, drawing: shape } in shapes.column.holds() {
+        let inside = |other: &Range<usize>| other.start.max(frames.start)..other.end.min(frames.end);
+        let is_sliver = |other: &Range<usize>| inside(other).len() < other.len().min(stepper.min_hold_frames);
+        let own = sounds.during(frames.clone()).iter().filter(|sound| sound.drawing.0 == *shape);
+        let mut starts: Vec<_> = (own.filter(|sound| !is_sliver(&sound.frames)))
+            .map(|sound| (sound.frames.start, sound.drawing.1.clone()))
+            .collect();
+        match starts.first_mut() {
+            Some(first) => first.0 = frames.start,
+            None => {
+                let [first, last] = [frames.start, frames.end]
+                    .map(|frame| track.index_at(timing.track_seconds(frame as f64 / stepper.fps)));
+                let mut during =
+                    track.events().iter().take(last.map_or(0, |last| last + 1)).skip(first.unwrap_or(0));
+                let said = during.find(|event| shapes.wanted_by(layout, event) == *shape);
+                starts.push((frames.start, name(said.unwrap_or(&shapes.set().sound_of(shape)))));
+            }
+        }
+        let ends: Vec<_> = starts.iter().skip(1).map(|&(start, _)| start).chain([frames.end]).collect();
+        named.extend(
+            starts.into_iter().zip(ends).map(|((start, drawing), end)| Hold { frames: start..end, drawing }),
+        );
+    }
+    Column::new(named)
 }

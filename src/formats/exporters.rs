@@ -8,7 +8,7 @@ use super::{
     Export, FormatError, curves_csv, curves_json, events_json, gltf, line_file, live_link, moho, rhubarb,
     tiles, unity_anim, viseme_tsv,
 };
-use crate::track::frames::Stepper;
+use crate::face::LoadedFace;
 use ExportOption as Uses;
 
 /// A choice that only some formats use. The command line refuses it for the others, and the window hides it.
@@ -55,6 +55,8 @@ const UNITY_CLIP: &[ExportOption] = &[
     Uses::MeshPath,
     Uses::FullWeight,
 ];
+const EYE_TILES: &[ExportOption] =
+    &[Uses::FrameRate, Uses::Stepping, Uses::Face, Uses::Stance, Uses::Preset, Uses::Emotion, Uses::Custom];
 const RHUBARB_CUES: &[ExportOption] = &[Uses::FrameRate, Uses::Stepping, Uses::Face];
 const SWITCH_DATA: &[ExportOption] = &[Uses::FrameRate, Uses::Stepping, Uses::Face, Uses::StartFrame];
 
@@ -172,6 +174,13 @@ pub const EXPORTERS: &[Exporter] = &[
         options: &[Uses::FrameRate, Uses::Stepping, Uses::Face, Uses::Stance, Uses::Emotion],
         write: tiles::write,
     },
+    Exporter {
+        name: "eye-tiles",
+        title: "Blinks of the 2D character (TSV)",
+        extension: "tsv",
+        options: EYE_TILES,
+        write: tiles::write_eyes,
+    },
 ];
 
 impl Exporter {
@@ -192,12 +201,12 @@ impl Exporter {
         EXPORTERS.iter().filter(move |exporter| exporter.uses(option))
     }
 
-    /// The rate that it writes at unless it is given one. `stepper` is the character's.
-    pub fn usual_fps(&self, stepper: Stepper) -> f64 {
+    /// The rate that it writes at unless it is given one.
+    pub fn usual_fps(&self, loaded_face: &LoadedFace) -> f64 {
         if self.options == RHUBARB_CUES {
-            rhubarb::usual_fps(stepper)
+            rhubarb::usual_fps(loaded_face)
         } else if self.uses(Uses::Stepping) {
-            stepper.fps
+            loaded_face.choice.fps
         } else {
             USUAL_CURVE_FPS
         }

@@ -93,6 +93,12 @@ fn kit_facts(kit: &Kit, layout: &Layout) -> Value {
         "format": Vec::from_iter(kit.sets().map(|set| set.name())).join(", "),
         "tiles": kit.tiles.len(),
         "bound": bound_names(has),
+        "mouths": Map::from_iter(kit.mouths.iter().map(|((orientation, family), mouths)| {
+            let drawings = mouths.tiles.iter().map(|(&shape, &tile)| (shape.into(), kit.tiles[tile].path.clone().into()));
+            (format!("{}/{}", orientation.name(), family.name()), Map::from_iter(drawings).into())
+        })),
+        "unused": kit.unused(),
+        "blinks": kit.blinks(),
         "poses": Map::from_iter(kit.poses.iter().enumerate().map(|(at, pose)| (pose.path.clone(), facing(at).into()))),
         "audit": Map::from_iter(audit.rows.iter().map(audit_row)),
         "poses_with_no_anchor": paths(&audit.unanchored),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Studio;
 
-/// A step moves by one frame at this rate.
+/// A step moves by one frame at this rate, or at a 2D character's own.
 const STEP_FPS: f64 = 60.0;
 
 pub enum PlaybackCommand {
@@ -50,6 +50,12 @@ impl Studio {
         let duration_s = self.duration_s();
         let playhead_s = self.playhead_s();
         let loop_s = self.loop_s();
+        // One block is too short to be meant, and is often still selected from an edit.
+        let selected_s = if self.selected_blocks().is_some_and(|blocks| blocks.len() > 1) {
+            self.selected_span_s()
+        } else {
+            None
+        };
         let playback = &mut self.sound.playback;
         match command {
             PlaybackCommand::PlayOrPause if playback.is_playing() => playback.pause(now),
@@ -65,6 +71,11 @@ impl Studio {
             PlaybackCommand::Seek(seconds) => playback.seek(seconds, now),
             PlaybackCommand::ToStart => playback.seek(loop_s.map_or(0.0, |span| span.start), now),
             PlaybackCommand::ToEnd => playback.seek(duration_s, now),
+            // The middle of a drawing's frame, where rounding cannot show its neighbour.
+            PlaybackCommand::StepFrames(frames) if self.shown_face.exposure().is_some() => {
+                let frame = self.frame().saturating_add_signed(frames as isize);
+                self.go_to((frame as f64 + 0.5) / self.face_choice().fps)
+            }
             PlaybackCommand::StepFrames(frames) => {
                 self.go_to(((playhead_s * STEP_FPS).round() + f64::from(frames)) / STEP_FPS)
             }
@@ -75,7 +86,7 @@ impl Studio {
                 playback.set_loop(None, now);
             }
             PlaybackCommand::ToggleLoop => {
-                let span_s = self.sound.last_loop_s.take().unwrap_or(0.0..duration_s);
+                let span_s = selected_s.or(self.sound.last_loop_s.take()).unwrap_or(0.0..duration_s);
                 playback.set_loop(Some(span_s), now);
             }
             PlaybackCommand::StartLoopHere => {

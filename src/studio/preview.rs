@@ -9,9 +9,11 @@ use crate::channel::Channel;
 use crate::engine::{
     CompiledPreset, Evaluator, Expression, Frame, Inputs, Layer, LayerSource, PerLayer, Preset,
 };
+use crate::face::tiles::Lids;
 use crate::jobs::animate;
 use crate::link::simulated_audio::SimulatedAudio;
 use crate::project::{PresetOrigin, Project};
+use crate::track::frames::Stepper;
 use crate::track::{Track, Viseme};
 
 pub enum PreviewCommand {
@@ -234,6 +236,16 @@ impl Preview {
                 None => evaluator.at(face_s),
             };
         }
+    }
+
+    /// How a 2D character's eyes are drawn on the frame that shows.
+    pub(super) fn lids(&mut self, stepper: Stepper) -> Lids {
+        if self.switches.held.is_some() {
+            return Lids::Open;
+        }
+        let lids = Lids::on_frame(&mut self.evaluator, stepper, stepper.frame_at(self.face_s));
+        self.evaluator.at(self.face_s);
+        lids
     }
 
     pub(super) fn track(&self) -> &Arc<Track> {

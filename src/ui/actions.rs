@@ -107,7 +107,7 @@ actions! {
     ToEnd "Go to end" (NONE, End) "Move the playhead to the end of the line",
     StepBack "Step back" (NONE, ArrowLeft) "Move the playhead one frame back, with sound",
     StepForward "Step forward" (NONE, ArrowRight) "Move the playhead one frame on, with sound",
-    Loop "Loop" (COMMAND, R) "Repeat the range marked on the ruler, or the whole line",
+    Loop "Loop" (COMMAND, R) "Repeat the selected word or blocks, the range marked on the ruler, or the whole line",
     LoopIn "Start loop here" (NONE, OpenBracket) "Start the loop at the playhead",
     LoopOut "End loop here" (NONE, CloseBracket) "End the loop at the playhead",
     Compare "Compare A/B" (COMMAND, B) "Show another preset beside this one, at the same instant",

@@ -22,6 +22,7 @@ pub(super) fn take_shortcuts(ui: &Ui, studio: &Studio, view: &mut View) {
     if view.is_full_screen && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
         view.is_full_screen = false;
     }
+    super::timeline::take_drawing_keys(ui, studio);
     let has_focus = ui.memory(|memory| memory.focused().is_some());
     let mut bound: Vec<_> =
         Action::ALL.iter().filter_map(|&action| Some((action, action.shortcut()?))).collect();

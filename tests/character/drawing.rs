@@ -124,3 +124,83 @@ fn a_video_has_sound_and_true_colours_or_says_that_ffmpeg_is_missing() {
     let pixel = image::open(still).unwrap().into_rgba8()[(32, 32)].0;
     assert!(pixel.iter().zip(BLUE).all(|(found, expected)| found.abs_diff(expected) <= 4), "{pixel:?}");
 }
+
+#[test]
+fn a_review_clip_has_only_its_frames_with_their_numbers_and_words() {
+    let folder = kit(&[("mouth", &["A", "M"])], &["front"]);
+    let scratch = tempfile::tempdir().unwrap();
+    let events = json!({ "characters": ["h", "i"], "character_start_times_seconds": [0.5, 0.6], "character_end_times_seconds": [0.6, 0.9] });
+    let line = write(&scratch, "line.json", events.to_string());
+    let out = scratch.path().join("out");
+    let render = |options: &str| {
+        run(
+            &format!("render {{}} -o {{}} --fps 10 --size 300 --face {{}} {options}"),
+            &[&line, &out, folder.path()],
+        )
+    };
+    let is_lettered = |frame: usize, rows: std::ops::Range<u32>| {
+        let image = image::open(out.join(format!("frame_{frame:06}.png"))).unwrap().into_rgba8();
+        image.enumerate_pixels().any(|(_, y, pixel)| rows.contains(&y) && pixel[1] > 200)
+    };
+    render("").ok();
+    assert!(!is_lettered(7, 0..300));
+    render("--frames 1-7 --frame-numbers --words").ok();
+    assert_eq!(out.read_dir().unwrap().count(), 7);
+    assert!(is_lettered(1, 0..40) && !is_lettered(1, 260..300) && is_lettered(7, 260..300));
+    render("--frames 900-").fails(1, "past the line's last");
+    render("--frames 7-1").fails(2, "first and the last frame");
+    run("render {} -o {} --words", &[&track(&scratch, "aa sil"), &out]).fails(1, "no timed words");
+
+    let sheet = scratch.path().join("sheet.png");
+    run("render {} -o {} --face {}", &[&line, &sheet, folder.path()]).ok();
+    assert_eq!(image::open(sheet).unwrap().height(), 276 + 22, "a row for the words");
+}
+
+#[test]
+fn a_range_of_frames_has_its_own_sound() {
+    let scratch = tempfile::tempdir().unwrap();
+    let audio = scratch.path().join("click.wav");
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: 16_000,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut wav = hound::WavWriter::create(&audio, spec).unwrap();
+    for sample in 0..48_000 {
+        wav.write_sample(if (24_000..24_008).contains(&sample) { 30_000i16 } else { 0 }).unwrap();
+    }
+    wav.finalize().unwrap();
+    let out = scratch.path().join("clip.mp4");
+    let folder = kit(&[], &["front"]);
+    let words = "render {} --track {} -o {} --face {} --fps 10 --frames 10-19";
+    run(words, &[&audio, &track(&scratch, "aa sil"), &out, folder.path()]).ok();
+    let decoded =
+        Command::new("ffmpeg").arg("-i").arg(&out).args(["-ac", "1", "-f", "s16le", "-"]).output().unwrap();
+    let samples = Vec::from_iter(decoded.stdout.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)));
+    let click = samples.iter().position(|&sample| sample > 10_000).unwrap();
+    assert!(
+        click.abs_diff(8_000) < 16 && samples.len().abs_diff(16_000) <= 1024,
+        "{click} of {}",
+        samples.len()
+    );
+}
+
+#[test]
+fn pixel_art_is_enlarged_without_smoothing() {
+    let folder = kit(&[("mouth", &["A", "M"])], &[]);
+    let stripes = image::RgbaImage::from_fn(4, 4, |x, _| [255 * (x % 2) as u8, 0, 0, 255].into());
+    write(&folder, "mouth/A.png", encoded(&stripes, image::ImageFormat::Png));
+    let scratch = tempfile::tempdir().unwrap();
+    let out = scratch.path().join("out");
+    run(
+        "render {} -o {} --frames 0 --size 200 --face {}",
+        &[&track(&scratch, "aa sil"), &out, folder.path()],
+    )
+    .ok();
+    let frame = image::open(out.join("frame_000000.png")).unwrap().into_rgba8();
+    let reds = std::collections::BTreeSet::from_iter(
+        frame.pixels().filter(|pixel| pixel[3] == 255).map(|pixel| pixel[0]),
+    );
+    assert_eq!(Vec::from_iter(reds), [0, 255]);
+}

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::support::*;
 
 /// The tiles for some visemes at one frame each, without their folders' common ending.
-fn tiles(folder: &Path, visemes: &str, options: &str) -> String {
+pub fn tiles(folder: &Path, visemes: &str, options: &str) -> String {
     let scratch = tempfile::tempdir().unwrap();
     let sheet = run(
         &format!("export {{}} --format tiles --fps 10 --face {{}} {options}"),

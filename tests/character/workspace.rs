@@ -13,7 +13,7 @@ use crate::gltf::Gltf;
 use crate::support::*;
 use crate::window::Window;
 
-fn window_with(face: &std::path::Path) -> Window {
+pub fn window_with(face: &std::path::Path) -> Window {
     let mut window = Window::new();
     window.drop_files(&[face]);
     window.click("Face");

@@ -60,7 +60,7 @@ fn every_format_replaces_its_own_earlier_output() {
     // Long enough that only the start of the earlier output is looked at.
     folder.write("long.tsv", format!("{TRACK}20\taa\t1\n21\tsil\t1\n"));
     for exporter in EXPORTERS.iter().filter(|exporter| !exporter.name.starts_with("gl")) {
-        let face = if exporter.name == "tiles" { format!(" --face {KIT}") } else { String::new() };
+        let face = if exporter.name.ends_with("tiles") { format!(" --face {KIT}") } else { String::new() };
         let export = |track| format!("export {track} --format {0} -o {0}.txt{face}", exporter.name);
         for track in ["long.tsv", "a.tsv", "long.tsv"] {
             folder.run(&export(track)).done();

@@ -23,7 +23,7 @@ fn a_format_uses_exactly_the_options_that_it_lists() {
         }),
         (ExportOption::Custom, |line| line.inputs.custom.source = LayerSource::Expression(Expression::Happy)),
     ];
-    let need_a_face = ["gltf", "glb", "tiles"];
+    let need_a_face = ["gltf", "glb", "tiles", "eye-tiles"];
     for exporter in EXPORTERS.iter().filter(|exporter| !need_a_face.contains(&exporter.name)) {
         for (option, change) in changes {
             let mut changed = line();
@@ -32,7 +32,7 @@ fn a_format_uses_exactly_the_options_that_it_lists() {
             assert_eq!(acts, exporter.uses(option), "{option:?} in {}", exporter.name);
         }
         let mut explicit = line();
-        explicit.fps = Some(exporter.usual_fps(explicit.loaded_face.choice.stepper()));
+        explicit.fps = Some(exporter.usual_fps(&explicit.loaded_face));
         assert_eq!(explicit.export(exporter.name), line().export(exporter.name));
     }
 }

@@ -189,6 +189,15 @@ fn directing_a_line() {
 }
 
 #[test]
+fn a_2d_character() {
+    let mut window = speaking(Viseme::Aa);
+    window.click("Face");
+    window.click("2D demo");
+    window.click("Twos");
+    take(&mut window, "character-tiles");
+}
+
+#[test]
 fn the_list_of_shortcuts() {
     let context = eframe::egui::Context::default();
     context.set_os(eframe::egui::os::OperatingSystem::Nix);

@@ -221,7 +221,9 @@ fn the_eyes_move_further_than_the_outline_and_the_shoulders_stay() {
         centre_of(image, 0..SIZE_PX, matches) - centre_of(&straight, 0..SIZE_PX, matches)
     };
     let left = turned(15.0, 0.0, 0.0);
-    assert!(shift(&left, is_iris).x > 6.0 && shift(&left, |pixel| pixel.a() > 0).x.abs() < 3.0);
+    let left_eye_x = |image| centre_of(image, SIZE_PX / 2..SIZE_PX, is_iris).x;
+    assert!(left_eye_x(&left) > left_eye_x(&straight) + 6.0);
+    assert!(shift(&left, |pixel| pixel.a() > 0).x.abs() < 3.0);
     assert!(shift(&turned(0.0, 10.0, 0.0), is_iris).y < -4.0);
     let tilted = turned(0.0, 0.0, 10.0);
     let [right_eye, left_eye] = [0..90, 90..SIZE_PX].map(|columns| centre_of(&tilted, columns, is_iris));

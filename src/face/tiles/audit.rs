@@ -44,8 +44,7 @@ impl Audit {
             Orientation::ALL.into_iter().filter(|&orientation| orientation != Orientation::Back);
         let poses = || 0..kit.poses.len();
         let needs_anchor = |&pose: &usize| {
-            kit.facing(layout, pose) != Some(Orientation::Back)
-                && layout.anchor(&kit.poses[pose].path).is_none()
+            kit.facing(layout, pose) != Some(Orientation::Back) && kit.lacks_anchor(layout, pose)
         };
         Self {
             rows: orientations
@@ -58,7 +57,7 @@ impl Audit {
 }
 
 fn row(kit: &Kit, layout: &Layout, orientation: Orientation, family: Family) -> AuditRow {
-    let stance = Stance { pose: None, orientation: Some(orientation), family };
+    let stance = Stance::bare(orientation, family);
     let own_set = kit.mouths_for(stance).next().map(|mouths| mouths.set);
     let set = own_set.or_else(|| kit.sets().next()).unwrap_or(TileSet::FiveShapes);
     let shapes = set.shapes().map(|shape| {

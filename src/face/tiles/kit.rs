@@ -1,11 +1,12 @@
 //! One character's drawings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use image::RgbaImage;
 
-use super::{Family, Layout, Orientation, Stance, TileSet};
+use super::{Assignments, Eyes, Family, Layout, Orientation, Role, Stance, TileSet, file_and_cell};
 use crate::face::picture;
 use crate::track::Viseme;
 
@@ -17,6 +18,24 @@ pub struct Kit {
     pub mouths: BTreeMap<(Orientation, Family), Mouths>,
     /// In order of path. Their pixels are read only when they show.
     pub poses: Vec<Pose>,
+    /// For the poses that have no eyes of their own.
+    pub eyes: BTreeMap<Orientation, Eyes>,
+    /// For the mouths that are also drawn with the eyes shut, by tile.
+    pub tile_eyes: BTreeMap<usize, Eyes>,
+    /// Every picture in the folder, in order of path.
+    pub files: Vec<KitFile>,
+    /// What it was put together with. When that changes, it is read again.
+    pub assigned: Assignments,
+}
+
+#[derive(Clone, Debug)]
+pub struct KitFile {
+    /// From the character's folder, with forward slashes.
+    pub path: String,
+    pub size_px: [u32; 2],
+    pub modified: Option<SystemTime>,
+    /// A sheet's has its grid.
+    pub role: Role,
 }
 
 /// The tiles of one orientation and family.
@@ -29,7 +48,7 @@ pub struct Mouths {
 
 #[derive(Debug)]
 pub struct Tile {
-    /// From the character's folder, with forward slashes.
+    /// From the character's folder, with forward slashes. A sheet's cell has its number after it.
     pub path: String,
     pub size_px: [u32; 2],
     /// Only the part that has ink, premultiplied. Tiles are often small marks on a full canvas.
@@ -64,6 +83,8 @@ pub struct Pose {
     pub size_px: [u32; 2],
     pub named_facing: Option<Orientation>,
     pub named_family: Option<Family>,
+    /// Those that were drawn for this pose alone.
+    pub eyes: Eyes,
 }
 
 impl Pose {
@@ -88,11 +109,17 @@ impl Kit {
         let Some(pose) = stance.pose.map(|pose| &self.poses[pose]) else { return self.why_no_mouth(stance) };
         match self.why_no_mouth(stance) {
             Some(why) => Some(format!("{why}, so the body bobs to the voice")),
-            None if layout.anchor(&pose.path).is_none() => {
+            None if stance.pose.is_some_and(|pose| self.lacks_anchor(layout, pose)) => {
                 Some(format!("{} has no anchor, so its mouth's place is a guess", pose.path))
             }
             None => None,
         }
+    }
+
+    /// Layers that were exported from one canvas are in place without one.
+    pub(super) fn lacks_anchor(&self, layout: &Layout, pose: usize) -> bool {
+        let Pose { path, size_px, .. } = &self.poses[pose];
+        layout.anchor(path).is_none() && self.tile_box_px(self.facing(layout, pose)) != Some(*size_px)
     }
 
     /// Why a stance has no mouth at all, in which case the body moves instead.
@@ -100,7 +127,7 @@ impl Kit {
         match stance.orientation {
             None => Some("nothing says which way this pose faces".into()),
             Some(Orientation::Back) => Some("a character seen from the back has no mouth".into()),
-            Some(_) if self.mouths.is_empty() => Some("this character has no mouth tiles".into()),
+            Some(_) if self.mouths.is_empty() => Some("this character has no mouth tiles yet".into()),
             Some(orientation) if self.mouths_for(stance).next().is_none() => {
                 Some(format!("no mouths are drawn for {}", orientation.name()))
             }
@@ -150,14 +177,68 @@ impl Kit {
         let exact = self.mouths_for(stance).filter_map(|mouths| mouths.tiles.get(shape_in(mouths.set)));
         let substitutes = (self.mouths_for(stance))
             .filter_map(|mouths| mouths.tiles.get(mouths.set.substitute(shape_in(mouths.set))?));
-        exact.chain(substitutes).next().copied()
+        // One drawing alone cannot talk, so it stands in for nothing.
+        let fullest = self.mouths_for(stance).max_by_key(|mouths| mouths.tiles.len());
+        let alike = fullest.into_iter().filter(|mouths| mouths.tiles.len() > 1).filter_map(|mouths| {
+            mouths.set.look_alikes(shape_in(mouths.set)).find_map(|shape| mouths.tiles.get(shape))
+        });
+        exact.chain(substitutes).chain(alike).next().copied()
+    }
+
+    /// The tile for a shape of one set, whichever set the stance has.
+    pub(crate) fn tile_like(&self, stance: Stance, set: TileSet, shape: &'static str) -> Option<usize> {
+        self.tile(stance, |other| if other == set { shape } else { other.shape_of(&set.sound_of(shape)) })
+    }
+
+    /// For each of a set's shapes, the first that shows the same drawing in every view.
+    pub(super) fn shared_shapes(&self, set: TileSet) -> BTreeMap<&'static str, &'static str> {
+        let tiles_of = |shape: &'static str| -> Vec<Option<usize>> {
+            let stances = self.mouths.keys().map(|&(orientation, family)| Stance::bare(orientation, family));
+            stances.map(|stance| self.tile_like(stance, set, shape)).collect()
+        };
+        let is_drawn =
+            |shape: &str| self.mouths.values().any(|each| each.set == set && each.tiles.contains_key(shape));
+        let mut shapes: Vec<_> = set.shapes().map(|shape| (shape, tiles_of(shape))).collect();
+        shapes.sort_by_key(|(shape, _)| !is_drawn(shape));
+        let first_with = |tiles| shapes.iter().find(|(_, other)| other == tiles).map(|&(shape, _)| shape);
+        shapes.iter().map(|(shape, tiles)| (*shape, first_with(tiles).unwrap_or(shape))).collect()
+    }
+
+    /// The files that are neither pose art nor taken by a shape.
+    pub fn unused(&self) -> Vec<String> {
+        let used: BTreeSet<_> = self.tiles.iter().map(|tile| file_and_cell(&tile.path).0).collect();
+        let unused = self.files.iter().filter(|file| file.role != Role::Pose && !used.contains(&*file.path));
+        unused.map(|file| file.path.clone()).collect()
+    }
+
+    /// Says of each orientation with mouths if it has none for rest, or none for p, b and m.
+    pub(crate) fn missing_closures(&self, layout: &Layout) -> Vec<String> {
+        let mut notes = Vec::new();
+        for orientation in Orientation::ALL {
+            let stance = Stance::bare(orientation, Family::Neutral);
+            let Some(mouths) = self.mouths_for(stance).next() else { continue };
+            for (viseme, what) in [(Viseme::Sil, "rest"), (Viseme::PP, "the closure of p, b and m")] {
+                let shape = layout.shape_for(mouths.set, viseme);
+                if mouths.tiles.contains_key(shape) {
+                    continue;
+                }
+                let outcome = match self.tile(stance, |_| shape) {
+                    Some(tile) => format!("{} stands in", self.tiles[tile].path),
+                    None => "no mouth shows there".into(),
+                };
+                notes.push(format!(
+                    "the {} view is missing a drawing for {what}, so {outcome}",
+                    orientation.name()
+                ));
+            }
+        }
+        notes
     }
 
     /// Whether some stance has a tile for a viseme.
     pub(crate) fn can_show(&self, layout: &Layout, viseme: Viseme) -> bool {
         self.mouths.keys().any(|&(orientation, family)| {
-            let stance = Stance { pose: None, orientation: Some(orientation), family };
-            self.tile(stance, |set| layout.shape_for(set, viseme)).is_some()
+            self.tile(Stance::bare(orientation, family), |set| layout.shape_for(set, viseme)).is_some()
         })
     }
 
@@ -170,6 +251,16 @@ impl Kit {
     /// The kinds of set that the kit has, each once.
     pub fn sets(&self) -> impl Iterator<Item = TileSet> {
         TileSet::ALL.into_iter().filter(|&set| self.mouths.values().any(|mouths| mouths.set == set))
+    }
+
+    /// The smallest size that holds the ink of each of a stance's mouths, to show them all at one scale.
+    pub(crate) fn ink_box_px(&self, stance: Stance) -> epaint::Vec2 {
+        let inks = self
+            .mouths_for(stance)
+            .flat_map(|mouths| mouths.tiles.values())
+            .map(|&tile| &self.tiles[tile].ink);
+        inks.map(|ink| epaint::vec2(ink.width() as f32, ink.height() as f32))
+            .fold(epaint::Vec2::ZERO, epaint::Vec2::max)
     }
 
     /// The smallest size that holds every tile of an orientation. They share one scale.

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Orientation, TileSet};
+use super::{Assignments, Orientation, TileSet};
+use crate::engine::DrawingCue;
 use crate::track::{Event, Viseme};
 
 /// Where the centre of a pose's mouth goes.
@@ -82,6 +83,8 @@ pub struct Layout {
     anchors: BTreeMap<String, Anchor>,
     /// Only the visemes that do not take their usual tile.
     pub tile_maps: BTreeMap<TileSet, BTreeMap<Viseme, String>>,
+    #[serde(skip_serializing_if = "Assignments::is_empty")]
+    pub assigned: Assignments,
 }
 
 impl Layout {
@@ -110,6 +113,12 @@ impl Layout {
         names.find_map(|name| set.shape_named(name)).unwrap_or_else(|| set.shape_of(event))
     }
 
+    /// A cue from another set finds its like by its sound, since one name means different mouths in each.
+    pub(crate) fn shape_of_cue(&self, set: TileSet, cue: &DrawingCue) -> &'static str {
+        let named = set.shape_named(&cue.drawing).filter(|shape| set.sound_of(shape).viseme == cue.viseme);
+        named.unwrap_or_else(|| self.shape_of(set, &Event::new(0, cue.viseme, 1.0).labelled(&cue.drawing)))
+    }
+
     pub(crate) fn shape_for(&self, set: TileSet, viseme: Viseme) -> &'static str {
         self.shape_of(set, &Event::new(0, viseme, 1.0))
     }
@@ -119,10 +128,9 @@ impl Layout {
             anchor.check().map_err(|cause| format!("the anchor of {pose}: {cause}"))?;
         }
         for (set, map) in &self.tile_maps {
-            if let Some(shape) = map.values().find(|shape| set.shape_named(shape).is_none()) {
-                return Err(format!("`{shape}` is not a tile of the {} set", set.name()));
-            }
+            set.check_names(map.values())?;
         }
+        self.assigned.check()?;
         let is_a_band = 0.0 <= self.crop.top && self.crop.top < self.crop.bottom && self.crop.bottom <= 1.0;
         if is_a_band { Ok(()) } else { Err("the crop band must have 0 ≤ top < bottom ≤ 1".into()) }
     }

@@ -1,5 +1,7 @@
 //! Painting a scene without a GPU.
 
+use std::collections::HashSet;
+
 use epaint::emath::RectTransform;
 use epaint::{Pos2, Rect, vec2};
 use image::RgbaImage;
@@ -59,6 +61,14 @@ impl Scene {
     }
 }
 
+/// Small, with hard edges and few colours. It is enlarged without smoothing.
+pub(crate) fn is_pixel_art(image: &RgbaImage) -> bool {
+    let pixels = picture::pixels(image);
+    image.width().max(image.height()) <= 256
+        && pixels.iter().all(|pixel| [0, 255].contains(&pixel[3]))
+        && HashSet::<_>::from_iter(pixels).len() <= 32
+}
+
 fn draw(picture: &mut RgbaImage, source: &RgbaImage, sprite: &Sprite) {
     let [origin, right, far, below] = sprite.corners;
     let across = (right - origin) / sprite.part.width();
@@ -81,7 +91,9 @@ fn draw(picture: &mut RgbaImage, source: &RgbaImage, sprite: &Sprite) {
     if let (Some(mut target), Some(pixels), Some(outline)) =
         (PixmapMut::from_bytes(picture, width, height), pixels, outline.finish())
     {
-        let shader = Pattern::new(pixels, SpreadMode::Pad, FilterQuality::Bilinear, 1.0, transform);
+        let is_crisp = x.length() > 1.0 && is_pixel_art(source);
+        let quality = if is_crisp { FilterQuality::Nearest } else { FilterQuality::Bilinear };
+        let shader = Pattern::new(pixels, SpreadMode::Pad, quality, 1.0, transform);
         let paint = Paint { shader, ..Paint::default() };
         target.fill_path(&outline, &paint, FillRule::Winding, Transform::identity(), None);
     }

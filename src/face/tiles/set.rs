@@ -18,6 +18,12 @@ pub enum TileSet {
     Azure,
     FlemingDobbs,
     Phones,
+    /// From two to four mouths, from shut to wide open.
+    Sizes,
+    /// Any number of mouths, each named for what it says.
+    Sounds,
+    /// Rhubarb's nine, and three more.
+    Cherry,
 }
 
 /// A drawing's name, the visemes that take it, and the drawing to use if it is missing.
@@ -51,6 +57,21 @@ const RHUBARB: &[Drawing] = &[
     ("F", &[Ou], None),
     ("G", &[FF], Some("A")),
     ("H", &[], Some("C")),
+    ("X", &[Sil], Some("A")),
+];
+
+const CHERRY: &[Drawing] = &[
+    ("A", &[PP], Some("X")),
+    ("B", &[SS, TH, DD, Kk, Nn], None),
+    ("C", &[E], None),
+    ("D", &[Aa], None),
+    ("E", &[Oh], None),
+    ("F", &[Ou], None),
+    ("G", &[FF], Some("B")),
+    ("H", &[], Some("C")),
+    ("I", &[Ih], Some("B")),
+    ("J", &[CH], Some("B")),
+    ("K", &[RR], Some("E")),
     ("X", &[Sil], Some("A")),
 ];
 
@@ -124,6 +145,34 @@ const FLEMING_DOBBS: &[Drawing] = &[
     ("rest", &[Sil], Some("MBP")),
 ];
 
+const SIZES: &[Drawing] = &[
+    ("closed", &[Sil, PP], None),
+    ("small", &[SS, FF, TH, DD, CH, Nn], Some("half")),
+    ("half", &[E, Ih, Ou, RR, Kk], Some("small")),
+    ("open", &[Aa, Oh], Some("half")),
+];
+
+const SOUNDS: &[Drawing] = &[
+    ("rest", &[Sil], Some("M")),
+    ("M", &[PP], Some("rest")),
+    ("Ah", &[Aa], None),
+    ("Eh", &[E], Some("Uh")),
+    ("Ee", &[Ih], None),
+    ("Oh", &[Oh], None),
+    ("Oo", &[Ou], Some("W")),
+    ("F", &[FF], None),
+    ("S", &[SS], None),
+    ("D", &[DD], Some("N")),
+    ("L", &[Nn], Some("N")),
+    ("K", &[Kk], None),
+    ("CH", &[CH], None),
+    ("TH", &[TH], None),
+    ("R", &[RR], None),
+    ("N", &[], Some("D")),
+    ("W", &[], Some("Oo")),
+    ("Uh", &[], Some("Ah")),
+];
+
 /// A drawing for each phone. A viseme with no phone for its label takes the most typical.
 static PHONES: LazyLock<Vec<Drawing>> = LazyLock::new(|| {
     let typical = ["rest", "M", "F", "TH", "D", "K", "CH", "S", "N", "R", "AA", "EH", "IY", "OW", "UW"];
@@ -138,7 +187,7 @@ static PHONES: LazyLock<Vec<Drawing>> = LazyLock::new(|| {
 
 impl TileSet {
     /// File names that fit several sets equally are taken for the first.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 11] = [
         Self::FiveShapes,
         Self::Letters,
         Self::Rhubarb,
@@ -147,6 +196,9 @@ impl TileSet {
         Self::Azure,
         Self::FlemingDobbs,
         Self::Phones,
+        Self::Sizes,
+        Self::Sounds,
+        Self::Cherry,
     ];
 
     pub fn name(self) -> &'static str {
@@ -159,11 +211,26 @@ impl TileSet {
             "Azure ids",
             "Fleming and Dobbs",
             "CMU phones",
+            "sizes",
+            "sounds",
+            "Cherry",
         ][self as usize]
     }
 
     fn table(self) -> &'static [Drawing] {
-        [FIVE_SHAPES, LETTERS, RHUBARB, PRESTON_BLAIR, VISEMES, AZURE, FLEMING_DOBBS, &PHONES][self as usize]
+        [
+            FIVE_SHAPES,
+            LETTERS,
+            RHUBARB,
+            PRESTON_BLAIR,
+            VISEMES,
+            AZURE,
+            FLEMING_DOBBS,
+            &PHONES,
+            SIZES,
+            SOUNDS,
+            CHERRY,
+        ][self as usize]
     }
 
     pub fn shapes(self) -> impl Iterator<Item = &'static str> {
@@ -174,11 +241,24 @@ impl TileSet {
     pub(crate) fn shape_named(self, word: &str) -> Option<&'static str> {
         let word = match self {
             Self::Azure if word.len() > 1 => word.strip_prefix('0').unwrap_or(word),
-            Self::Rhubarb if word.eq_ignore_ascii_case("rest") => "X",
+            Self::Rhubarb | Self::Cherry if word.eq_ignore_ascii_case("rest") => "X",
             Self::Visemes => Viseme::from_name(word)?.name(),
             _ => word,
         };
         self.shapes().find(|shape| shape.eq_ignore_ascii_case(word))
+    }
+
+    /// Says which name is not one of its shapes.
+    pub(super) fn check_names<'a>(self, mut names: impl Iterator<Item = &'a String>) -> Result<(), String> {
+        match names.find(|name| self.shape_named(name).is_none()) {
+            Some(name) => Err(format!("`{name}` is not a tile of the {} set", self.name())),
+            None => Ok(()),
+        }
+    }
+
+    /// The visemes that usually take a shape.
+    pub(crate) fn visemes_of(self, shape: &str) -> &'static [Viseme] {
+        self.table().iter().find(|&&(name, ..)| name == shape).map_or(&[], |&(_, visemes, _)| visemes)
     }
 
     pub(crate) fn usual_shape(self, viseme: Viseme) -> &'static str {
@@ -198,10 +278,13 @@ impl TileSet {
         let is = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(label));
         let pinned = event.pin.as_deref().and_then(|pin| self.shape_named(pin));
         pinned.unwrap_or_else(|| match (self, viseme) {
-            (Self::Rhubarb, Nn) if is(&["L", "H"]) => "H",
+            (Self::Rhubarb | Self::Cherry, Nn) if is(&["L", "H"]) => "H",
             (Self::PrestonBlair, Nn) if is(&["L", "H"]) => "L",
             (Self::Azure, Nn) if is(&["L", "H"]) => "14",
             (Self::PrestonBlair, Ou) if is(&["W", "WQ"]) => "WQ",
+            (Self::Sounds, Nn) if is(&["N", "NG"]) => "N",
+            (Self::Sounds, Ou) if is(&["W", "WQ"]) => "W",
+            (Self::Sounds, Aa) if matches!(event.phone(), Some(Phone::AH | Phone::AX)) => "Uh",
             (Self::Letters, PP) if is(&["M"]) => "M",
             (Self::Azure, _) if let Some(id) = self.shape_named(label) => id,
             (Self::Phones, _)

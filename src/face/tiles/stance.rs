@@ -55,7 +55,7 @@ impl Family {
     /// A family's name, or that of an expression in it.
     pub fn from_name(name: &str) -> Option<Self> {
         match fold(name).as_str() {
-            "neutral" | "thinking" => Some(Self::Neutral),
+            "neutral" | "default" | "normal" | "thinking" => Some(Self::Neutral),
             "smile" | "happy" | "excited" | "laughing" => Some(Self::Smile),
             "down" | "sad" | "angry" | "disgusted" => Some(Self::Down),
             "surprised" | "afraid" => Some(Self::Surprised),
@@ -72,4 +72,11 @@ pub struct Stance {
     /// `None` when nothing says which way the pose faces.
     pub orientation: Option<Orientation>,
     pub family: Family,
+}
+
+impl Stance {
+    /// A view of the mouths, with no art under them.
+    pub(crate) fn bare(orientation: Orientation, family: Family) -> Self {
+        Self { pose: None, orientation: Some(orientation), family }
+    }
 }

@@ -3,159 +3,182 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::BufReader;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::naming;
+use super::sorting::{self, MIN_LOOSE_TILES, Sizes, Sorted, is_mouth_folder, names_a_view, stem};
+use super::{mouth_names, naming, sheet};
 use crate::face::picture::{self, Picture};
-use crate::face::tiles::{Family, Kit, Mouths, Orientation, Pose, Tile};
+use crate::face::tiles::{
+    Eyes, Kit, KitFile, Layout, Lids, Mouths, Orientation, Pose, Role, Tile, file_and_cell,
+};
 use crate::formats::{self, FileError, InFile};
 use crate::progress::Progress;
 
 pub(crate) const IMAGE_EXTENSIONS: &[&str] = &["png", "webp", "jpg", "jpeg"];
+const OTHER_ART_EXTENSIONS: &[&str] =
+    &["svg", "gif", "tif", "tiff", "bmp", "tga", "psd", "kra", "ase", "aseprite"];
 const MAX_ENTRIES: usize = 20_000;
-/// Outside a mouth folder, fewer names than this may fit a set by chance.
-const MIN_LOOSE_TILES: usize = 5;
 
-pub(super) fn read(folder: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Result<Kit, FileError> {
+/// The character's own folder, given that or its `mouths`.
+pub(super) fn root(folder: &Path) -> Result<PathBuf, FileError> {
     let mut folder = folder.canonicalize().in_file(folder)?;
     if folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mouths")) && !has_images(&folder) {
         folder.pop();
     }
-    let images = list_images(&folder, warnings)?;
-    refuse_other_folders(&folder, &images)?;
-    let mut kit = Kit { folder, ..Kit::default() };
-    let mut tile_paths = Vec::new();
-    let mut pose_paths = Vec::new();
-    // Oriented sets come first, so that they take the front from a letter set.
-    let mut groups = Vec::from_iter(&images);
-    groups.sort_by_key(|(subfolder, _)| std::cmp::Reverse(subfolder.to_lowercase().starts_with("mouths/")));
-    for (subfolder, paths) in groups {
-        let is_for_mouths = match subfolder.split('/').next().unwrap_or_default() {
-            "" => is_mouth_folder(&kit.name()),
-            first => is_mouth_folder(first),
+    Ok(folder)
+}
+
+/// The kit as `layout` has it assigned.
+pub(crate) fn read_kit(
+    folder: &Path,
+    layout: &Layout,
+    progress: &Progress,
+    warnings: &mut Vec<String>,
+) -> Result<Kit, FileError> {
+    let images = list_images(folder, warnings)?;
+    refuse_other_folders(folder, &images)?;
+    let mut sizes = Sizes::new();
+    for path in images {
+        let size_px = open(&folder.join(&path))?.size_px();
+        sizes.insert(path, size_px);
+    }
+    let mut kit = Kit { folder: folder.to_owned(), assigned: layout.assigned.clone(), ..Kit::default() };
+    let mut sorted = sorting::sort(&kit.name(), &sizes, layout);
+    warnings.append(&mut sorted.warnings);
+    for (path, &role) in &sorted.roles {
+        let role = match role {
+            Role::Sheet(None) => Role::Sheet(Some(sheet::guess_grid(&decode(&folder.join(path))?))),
+            role => role,
         };
-        let stems: Vec<_> = paths.iter().map(|path| stem(path)).collect();
-        let is_loose = is_oriented(subfolder) || kit.mouths.is_empty() && !subfolder.contains('/');
-        let found = naming::tile_set(&stems)
-            .filter(|(_, shapes)| is_for_mouths || is_loose && shapes.len() >= MIN_LOOSE_TILES);
-        let used = BTreeSet::from_iter(found.iter().flat_map(|(_, shapes)| shapes.values().copied()));
-        let others = paths.iter().enumerate().filter(|(at, _)| !used.contains(at)).map(|(_, path)| path);
-        if is_for_mouths {
-            warnings.extend(
-                others.take(3).map(|path| format!("{path} is not named as one of its folder's mouths")),
-            );
-        } else {
-            pose_paths.extend(others);
-        }
-        let Some((set, shapes)) = found else { continue };
-        match place_of(subfolder) {
-            Ok(place) if kit.mouths.contains_key(&place) => {
-                warnings.push(format!(
-                    "the mouths in `{subfolder}` are not used, since others are drawn for the same view"
-                ));
-            }
-            Ok(place) => {
-                let tiles = shapes.keys().copied().zip(tile_paths.len()..).collect();
-                tile_paths.extend(shapes.values().map(|&at| &paths[at]));
-                kit.mouths.insert(place, Mouths { set, tiles });
-            }
-            Err(cause) => warnings.push(format!("the mouths in `{subfolder}` are not used: {cause}")),
-        }
+        let modified = folder.join(path).metadata().and_then(|file| file.modified()).ok();
+        kit.files.push(KitFile { path: path.clone(), size_px: sizes[path], modified, role });
     }
-    kit.tiles = read_tiles(&kit.folder, &tile_paths, progress)?;
-    let front_only = kit.mouths.keys().all(|&(orientation, _)| orientation == Orientation::Front);
-    pose_paths.sort();
-    for path in pose_paths {
-        let size_px = open(&kit.folder.join(path))?.size_px();
-        let mut pose = Pose { path: path.clone(), size_px, named_facing: None, named_family: None };
-        (pose.named_facing, pose.named_family) =
-            (naming::facing(pose.name(), front_only), naming::family(pose.stem()));
-        kit.poses.push(pose);
+    kit.tiles = read_tiles(&kit, &sorted, progress, warnings)?;
+    assemble(&mut kit, &sorted);
+    let unused = kit.unused();
+    if !unused.is_empty() {
+        let advice = "drag them onto shapes in the Face workspace";
+        warnings.push(format!("these drawings are not used: {}; {advice}", unused.join(", ")));
     }
+    warnings.extend(kit.missing_closures(layout));
     Ok(kit)
 }
 
-/// A pose's pixels, premultiplied.
-pub(crate) fn read_pose(kit: &Kit, pose: usize) -> Result<RgbaImage, FileError> {
-    let path = kit.folder.join(&kit.poses[pose].path);
-    let mut art = open(&path)?.decode().in_file(&path)?;
+/// Turns names into indices, and leaves out the drawings that were not found.
+fn assemble(kit: &mut Kit, sorted: &Sorted) {
+    let indices: BTreeMap<_, _> = kit.tiles.iter().map(|tile| tile.path.clone()).zip(0..).collect();
+    let eyes_of = |named: &BTreeMap<Lids, String>| -> Eyes {
+        named.iter().filter_map(|(&lids, drawing)| Some((lids, *indices.get(drawing)?))).collect()
+    };
+    for (&view, (set, shapes)) in &sorted.mouths {
+        let tiles = shapes.iter().filter_map(|(&shape, drawing)| Some((shape, *indices.get(drawing)?)));
+        kit.mouths.insert(view, Mouths { set: *set, tiles: tiles.collect() });
+    }
+    kit.mouths.retain(|_, mouths| !mouths.tiles.is_empty());
+    kit.eyes = sorted.eyes.iter().map(|(&orientation, named)| (orientation, eyes_of(named))).collect();
+    kit.eyes.retain(|_, eyes| !eyes.is_empty());
+    let tile_eyes =
+        sorted.own_eyes.iter().filter_map(|(path, named)| Some((*indices.get(path)?, eyes_of(named))));
+    kit.tile_eyes = tile_eyes.collect();
+    let front_only = kit.mouths.keys().all(|&(orientation, _)| orientation == Orientation::Front);
+    let poses = kit.files.iter().filter(|file| file.role == Role::Pose).map(|file| Pose {
+        path: file.path.clone(),
+        size_px: file.size_px,
+        named_facing: naming::facing(naming::without_ending(&file.path), front_only),
+        named_family: naming::family(stem(&file.path)),
+        eyes: sorted.own_eyes.get(&file.path).map(eyes_of).unwrap_or_default(),
+    });
+    kit.poses = poses.collect();
+}
+
+/// The pixels of one of a kit's files, premultiplied.
+pub(crate) fn read_art(kit: &Kit, path: &str) -> Result<RgbaImage, FileError> {
+    let mut art = decode(&kit.folder.join(path))?;
     picture::premultiply(&mut art);
     Ok(art)
+}
+
+/// One of a kit's files, cut down to its ink.
+#[cfg(feature = "studio")]
+pub(crate) fn read_ink(kit: &Kit, path: &str) -> Result<RgbaImage, FileError> {
+    Ok(Tile::new(path.into(), &decode(&kit.folder.join(path))?).ink)
 }
 
 fn open(path: &Path) -> Result<Picture<'static>, FileError> {
     Picture::open(BufReader::new(File::open(path).in_file(path)?)).in_file(path)
 }
 
-fn read_tiles(folder: &Path, paths: &[&String], progress: &Progress) -> Result<Vec<Tile>, FileError> {
+fn decode(path: &Path) -> Result<RgbaImage, FileError> {
+    open(path)?.decode().in_file(path)
+}
+
+/// A drawing's name and, if it is a cell, its left, top, width and height.
+type Cut<'a> = (&'a String, Option<[u32; 4]>);
+
+/// Each drawing that is used, once. A sheet is decoded once for all its cells.
+fn read_tiles(
+    kit: &Kit,
+    sorted: &Sorted,
+    progress: &Progress,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Tile>, FileError> {
+    let mouths = sorted.mouths.values().flat_map(|(_, shapes)| shapes.values());
+    let eyes = sorted.eyes.values().chain(sorted.own_eyes.values()).flat_map(BTreeMap::values);
+    let mut wanted: BTreeMap<&str, Vec<Cut>> = BTreeMap::new();
+    for drawing in BTreeSet::from_iter(mouths.chain(eyes)) {
+        let (path, cell) = file_and_cell(drawing);
+        let file = kit.files.binary_search_by(|file| file.path.as_str().cmp(path)).map(|at| &kit.files[at]);
+        match (file, cell) {
+            (Ok(_), None) => wanted.entry(path).or_default().push((drawing, None)),
+            (Ok(KitFile { role: Role::Sheet(Some(grid)), size_px, .. }), Some(cell))
+                if grid.cells().contains(&cell) && grid.columns <= size_px[0] && grid.rows <= size_px[1] =>
+            {
+                wanted.entry(path).or_default().push((drawing, Some(grid.cell_px(cell, *size_px))));
+            }
+            _ => warnings.push(format!("{drawing} was given to a shape, but is not there")),
+        }
+    }
+    let wanted = Vec::from_iter(wanted);
     let mut tiles = Vec::new();
-    for batch in paths.chunks(rayon::current_num_threads().min(4)) {
-        let read = batch.par_iter().map(|&name| {
-            let path = folder.join(name);
-            Ok(Tile::new(name.clone(), &open(&path)?.decode().in_file(&path)?))
+    let mut done = 0;
+    for batch in wanted.chunks(rayon::current_num_threads().min(4)) {
+        let read = batch.par_iter().map(|(path, drawings)| {
+            let image = decode(&kit.folder.join(path))?;
+            let cut = drawings.iter().map(|&(name, cell_px)| match cell_px {
+                Some([x, y, width, height]) => Tile::new(
+                    name.clone(),
+                    &image::imageops::crop_imm(&image, x, y, width, height).to_image(),
+                ),
+                None => Tile::new(name.clone(), &image),
+            });
+            Ok(cut.collect())
         });
-        tiles.extend(read.collect::<Result<Vec<_>, FileError>>()?);
-        progress.report_count(tiles.len() as u64, Some(paths.len() as u64)).in_file(folder)?;
+        tiles.extend(read.collect::<Result<Vec<Vec<Tile>>, FileError>>()?.into_iter().flatten());
+        done += batch.len() as u64;
+        progress.report_count(done, Some(wanted.len() as u64)).in_file(&kit.folder)?;
         if tiles.iter().map(|tile| tile.ink.len()).sum::<usize>() > picture::MAX_BYTES {
-            return Err(FileError::new(folder, "its tiles come to more than the limit of 512 MB decoded"));
+            return Err(FileError::new(
+                &kit.folder,
+                "its tiles come to more than the limit of 512 MB decoded",
+            ));
         }
     }
     Ok(tiles)
 }
 
-fn is_mouth_folder(name: &str) -> bool {
-    name.eq_ignore_ascii_case("mouth") || name.eq_ignore_ascii_case("mouths")
-}
-
-/// Whether a path starts with an orientation, as when a character has no `mouths` folder around them.
-fn is_oriented(subfolder: &str) -> bool {
-    subfolder.split('/').next().and_then(Orientation::from_name).is_some()
-}
-
 fn has_images(folder: &Path) -> bool {
-    folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .any(|entry| formats::has_ending(&entry.path(), IMAGE_EXTENSIONS))
+    let mut entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.any(|entry| formats::has_ending(&entry.path(), IMAGE_EXTENSIONS))
 }
 
-fn stem(path: &str) -> &str {
-    Path::new(path).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
-}
-
-/// The orientation and family that a folder of tiles is for.
-fn place_of(subfolder: &str) -> Result<(Orientation, Family), String> {
-    let mut names = subfolder.split('/').filter(|name| !name.is_empty());
-    // A loose set is a front view, unless its folder is named for another.
-    let named = match names.next().filter(|first| !is_mouth_folder(first)) {
-        Some(loose) => Some(Orientation::from_name(loose).unwrap_or(Orientation::Front).name()),
-        None => names.next(),
-    };
-    let orientation = named.map_or(Ok(Orientation::Front), |name| {
-        Orientation::from_name(name).ok_or_else(|| format!("`{name}` is not an orientation"))
-    })?;
-    let family = names.next().map_or(Ok(Family::Neutral), |name| {
-        Family::from_name(name).ok_or_else(|| format!("`{name}` is not a family"))
-    })?;
-    match (orientation, names.next()) {
-        (Orientation::Back, _) => Err("the back never has a mouth".into()),
-        (_, Some(_)) => Err("they lie below their family's folder".into()),
-        _ => Ok((orientation, family)),
-    }
-}
-
-/// Paths from the folder, by the subfolder that holds them.
-fn list_images(
-    folder: &Path,
-    warnings: &mut Vec<String>,
-) -> Result<BTreeMap<String, Vec<String>>, FileError> {
+/// Paths from the folder.
+fn list_images(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<String>, FileError> {
     let walk = walkdir::WalkDir::new(folder).min_depth(1).max_depth(6).sort_by_file_name().into_iter();
-    let mut images: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    let mut images = Vec::new();
+    let mut other_art = Vec::new();
     for (count, entry) in
         walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).enumerate()
     {
@@ -177,24 +200,36 @@ fn list_images(
             && formats::has_ending(entry.path(), IMAGE_EXTENSIONS)
             && entry.path().is_file()
         {
-            let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-            images.entry(path.rsplit_once('/').unwrap_or_default().0.to_owned()).or_default().push(path);
+            images.push(path.replace(std::path::MAIN_SEPARATOR, "/"));
+        } else if formats::has_ending(entry.path(), OTHER_ART_EXTENSIONS) {
+            other_art.extend(relative.map(str::to_owned));
         }
+    }
+    if images.is_empty() && !other_art.is_empty() {
+        let cause =
+            format!("it has no PNG, WebP or JPEG images; export {} and the like as PNG", other_art[0]);
+        return Err(FileError::new(folder, cause));
+    } else if !other_art.is_empty() {
+        warnings.push(format!(
+            "only PNG, WebP and JPEG are read, so these are not used: {}",
+            other_art.join(", ")
+        ));
     }
     Ok(images)
 }
 
 /// One character must never wear another's mouth.
-fn refuse_other_folders(folder: &Path, images: &BTreeMap<String, Vec<String>>) -> Result<(), FileError> {
-    let owners = images.iter().filter_map(|(subfolder, paths)| {
+fn refuse_other_folders(folder: &Path, images: &[String]) -> Result<(), FileError> {
+    let owners = sorting::by_subfolder(images).into_iter().filter_map(|(subfolder, paths)| {
         let names: Vec<_> = subfolder.split('/').collect();
         let has_set = || {
-            let found = naming::tile_set(&Vec::from_iter(paths.iter().map(|path| stem(path))));
-            found.is_some_and(|(_, shapes)| shapes.len() >= MIN_LOOSE_TILES)
+            let found = mouth_names::guess(&Vec::from_iter(paths.iter().map(|path| stem(path))), false);
+            found.is_some_and(|guess| guess.file_count() >= MIN_LOOSE_TILES)
         };
         match names.iter().position(|name| is_mouth_folder(name)) {
             Some(at) => Some((names[..at].join("/"), true)),
-            None => (!is_oriented(subfolder) && has_set()).then(|| (subfolder.clone(), false)),
+            None if naming::names_a_mouth(names[0]) && names.len() > 1 => Some((String::new(), true)),
+            None => (!names_a_view(subfolder) && has_set()).then(|| (subfolder.to_owned(), false)),
         }
     });
     let (named, loose): (BTreeSet<_>, BTreeSet<_>) = owners.partition(|&(_, is_named)| is_named);

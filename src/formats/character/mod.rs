@@ -2,20 +2,27 @@
 
 mod anchor_table;
 mod folder;
+mod mouth_names;
 mod naming;
 mod shape_list;
+mod sheet;
 mod side_file;
+mod sorting;
+mod sounds;
 
 use std::path::Path;
 
 pub(crate) use super::gltf::MODEL_EXTENSIONS;
 pub use anchor_table::{AnchorTable, read_anchor_table};
-pub(crate) use folder::{IMAGE_EXTENSIONS, read_pose};
+pub(crate) use folder::{IMAGE_EXTENSIONS, read_art};
+#[cfg(feature = "studio")]
+pub(crate) use folder::{read_ink, read_kit};
 pub(super) use shape_list::read as read_shape_list;
 pub use side_file::save_setup;
 pub(crate) use side_file::{read_setup, setup_path};
 
 use super::{Content, FileError, InFile, gltf};
+use crate::face::tiles::Kit;
 use crate::face::{Face, FaceChoice, LoadedFace};
 use crate::progress::Progress;
 
@@ -32,9 +39,10 @@ pub(crate) fn is_face(path: &Path) -> bool {
 pub fn read(path: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Result<LoadedFace, FileError> {
     let mut path = std::path::absolute(path).in_file(path)?;
     let face = if path.is_dir() {
-        let kit = folder::read(&path, progress, warnings)?;
-        path.clone_from(&kit.folder);
-        Face::Tiles(kit.into())
+        path = folder::root(&path)?;
+        let bare = Face::Tiles(Kit { folder: path.clone(), ..Kit::default() }.into());
+        let layout = side_file::read_setup(&bare)?.layout;
+        Face::Tiles(folder::read_kit(&path, &layout, progress, warnings)?.into())
     } else if gltf::is_model(&path) {
         Face::Rig(gltf::read(&path, progress, warnings).in_file(&path)?.into())
     } else if super::has_ending(&path, IMAGE_EXTENSIONS) {

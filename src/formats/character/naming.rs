@@ -1,10 +1,13 @@
 //! What the names of a character's files say about them.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use crate::face::tiles::{Family, Lids, Orientation};
 
-use crate::face::tiles::{Family, Orientation, TileSet};
-
+const MOUTH_WORDS: &str = "mouth mouths lip lips lipsync viseme visemes phoneme phonemes mouthshapes beak boca bouche mund kuchi 口";
+const EYE_WORDS: &str = "eye eyes eyelid eyelids lid lids blink blinking halfblink eyesclosed eyesopen";
+const BODY_WORDS: &str = "body head face base character avatar portrait bust pose poses expression expressions \
+    front idle pointing waving listening turnaround background bg";
+/// Pictures that lie in a character's folder, and that no mouth goes on.
+const OTHER_WORDS: &str = "preview thumbnail logo icon chart concept screenshot hair legs torso";
 const FRONT_WORDS: &[&str] = &["front", "idle", "pointing", "waving", "listening", "talking", "head", "face"];
 const BACK_WORDS: &[&str] = &["back", "rear", "behind"];
 const SIDE_WORDS: &[&str] = &["side", "profile", "lateral"];
@@ -18,58 +21,119 @@ const UNTURNED_WORDS: &str = "backpack background backdrop backup backlit feedba
     playback laidback inside outside beside upside sidekick bright upright fright alright copyright righteous \
     leftover turnaround turnip return triangle rectangle giveaway consider president reside tangle dangle";
 
-/// Splits at punctuation, where a capital follows a small letter, and before digits.
-fn words(name: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
-    for (c, before) in name.chars().zip([' '].into_iter().chain(name.chars())) {
-        let starts_word = c.is_uppercase() && before.is_lowercase() || c.is_numeric() != before.is_numeric();
-        if starts_word || !c.is_alphanumeric() {
-            words.push(String::new());
-        }
-        if c.is_alphanumeric()
-            && let Some(word) = words.last_mut()
-        {
-            word.extend(c.to_lowercase());
-        }
+/// Without a scale, as in `open@2x`, which says nothing of the picture.
+pub(super) fn words(name: &str) -> Vec<String> {
+    let scaled = name.strip_suffix(['x', 'X']).and_then(|name| name.rsplit_once('@'));
+    crate::channel::words(scaled.map_or(name, |(name, _)| name))
+}
+
+pub(super) fn without_ending(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(name, _)| name)
+}
+
+fn is_among(word: &str, known: &str) -> bool {
+    known.split_whitespace().any(|each| each == word)
+}
+
+pub(super) fn is_mouth_word(word: &str) -> bool {
+    is_among(word, MOUTH_WORDS)
+}
+
+/// `head_no_mouth` does not.
+pub(super) fn names_a_mouth(name: &str) -> bool {
+    let words = words(name);
+    let is_denied = words.iter().any(|word| is_among(word, "no without nomouth mouthless"));
+    !is_denied
+        && words
+            .iter()
+            .any(|word| is_mouth_word(word) || word.starts_with("mouth") || word.starts_with("viseme"))
+}
+
+pub(super) fn names_a_sheet(name: &str) -> bool {
+    let words = words(name);
+    let is_sheet = words.iter().any(|word| is_among(word, "sheet spritesheet atlas strip"));
+    is_sheet && !words.iter().any(|word| is_among(word, "model reference turnaround character"))
+}
+
+/// A picture that could be a mouth is a pose only if its name says so.
+pub(super) fn names_a_pose(name: &str, could_be_a_mouth: bool) -> bool {
+    let stem = name.rsplit('/').next().unwrap_or(name);
+    let says_pose = words(name).iter().any(|word| is_among(word, BODY_WORDS));
+    let faces_a_way = facing(stem, true) != Some(Orientation::Front) && stem.len() > 3;
+    let is_other = words(stem).last().is_some_and(|word| is_among(word, OTHER_WORDS));
+    if is_other && !words(stem).iter().any(|word| is_among(word, "body head face character")) {
+        return false;
     }
-    words.retain(|word| !word.is_empty());
-    words
+    !could_be_a_mouth || !names_a_mouth(stem) && (says_pose || faces_a_way)
 }
 
-/// The set that a folder's file names belong to, and each shape's place among the names.
-/// A letter means different things in different sets, so all the names decide together.
-pub(super) fn tile_set(stems: &[&str]) -> Option<(TileSet, BTreeMap<&'static str, usize>)> {
-    let names: Vec<_> = stems.iter().map(|stem| words(stem)).collect();
-    let sets = TileSet::ALL.map(|set| (set, shapes_among(set, &names)));
-    // Any pictures may be numbered or lettered, so the two large sets count only if most is there.
-    let likely = sets.into_iter().filter(|(set, shapes)| match set {
-        TileSet::Azure => shapes.len() >= 18 && shapes.contains_key("0") && stems.len() < 40,
-        TileSet::Phones => shapes.len() >= 10,
-        _ => !shapes.is_empty(),
-    });
-    likely.min_by_key(|(_, shapes)| Reverse(shapes.len()))
+fn lids_of(word: &str) -> Option<Lids> {
+    let known = ["open opened", "half mid", "closed close shut"];
+    Lids::ALL.into_iter().find(|&lids| is_among(word, known[lids as usize]))
 }
 
-fn shapes_among(set: TileSet, names: &[Vec<String>]) -> BTreeMap<&'static str, usize> {
-    // Each name's shape, and the rest of the name, which says whose mouth it is.
-    let read = |words: &[String]| {
-        let (at, shape) =
-            words.iter().enumerate().rev().find_map(|(at, word)| Some((at, set.shape_named(word)?)))?;
-        let rest =
-            words.iter().enumerate().filter(|&(other, word)| other != at && word.parse::<u32>().is_err());
-        Some((shape, rest.map(|(_, word)| word.as_str()).collect::<String>()))
+/// What a mouth's name says of the eyes that are drawn with it, and its other words.
+pub(super) fn lids_beside_mouth(stem: &str) -> (Lids, Vec<String>) {
+    let mut words = words(stem);
+    if let Some(at) = words.iter().position(|word| is_among(word, "blink blinking")) {
+        words.remove(at);
+        return (Lids::Closed, words);
+    }
+    let Some(eyes) = words.iter().position(|word| is_among(word, "eye eyes")) else {
+        return (Lids::Open, words);
     };
-    let mut found: Vec<_> =
-        names.iter().enumerate().filter_map(|(at, words)| Some((at, read(words)?))).collect();
-    let mut series: HashMap<String, BTreeSet<&str>> = HashMap::new();
-    for (_, (shape, rest)) in &found {
-        series.entry(rest.clone()).or_default().insert(shape);
+    // Both `eyes_shut_mouth_open` and `shut_eyes_open_mouth` are written.
+    let first_part = words.iter().position(|word| is_mouth_word(word)).unwrap_or(eyes).min(eyes);
+    let states_lead = first_part > 0 && lids_of(&words[first_part - 1]).is_some();
+    let state = if states_lead { eyes - 1 } else { eyes + 1 };
+    let Some(lids) = words.get(state).and_then(|word| lids_of(word)) else { return (Lids::Open, words) };
+    words.drain(state.min(eyes)..=state.max(eyes));
+    (lids, words)
+}
+
+/// A name that speaks of eyes, such as `eyes/closed` or `idle_blink`.
+pub(super) struct EyeName {
+    /// `None` for other eyes, such as angry ones.
+    pub lids: Option<Lids>,
+    /// The stem's other words.
+    pub owner: Vec<String>,
+    /// Whether the name leaves no doubt that it is drawn to go on a pose.
+    pub is_a_layer: bool,
+}
+
+impl EyeName {
+    pub fn of(path: &str) -> Option<Self> {
+        let name = without_ending(path);
+        let all = words(name);
+        let has = |known: &str| all.iter().any(|word| is_among(word, known));
+        if !has(EYE_WORDS) || names_a_mouth(name.rsplit('/').next().unwrap_or(name)) {
+            return None;
+        }
+        let owner = Self::owner_of(path);
+        let lids = if has("half mid halfblink") {
+            Some(Lids::Half)
+        } else if has("closed close shut blink blinking eyesclosed") {
+            Some(Lids::Closed)
+        } else {
+            (has("open opened eyesopen normal neutral default") || owner.is_empty()).then_some(Lids::Open)
+        };
+        let is_in_folder = name.rsplit('/').skip(1).any(|folder| is_among(&folder.to_lowercase(), EYE_WORDS));
+        let leads = all.first().is_some_and(|word| is_among(word, EYE_WORDS));
+        Some(Self { lids, is_a_layer: is_in_folder || leads || owner.is_empty() || has("blink"), owner })
     }
-    found.sort_by_key(|(_, (_, rest))| (Reverse(series[rest].len()), rest.clone()));
-    // Where one series stands out, other names are another character's, or art such as `head_a`.
-    let owner = found.first().map(|(_, (_, rest))| rest.clone()).filter(|rest| series[rest].len() >= 3);
-    let own = found.into_iter().filter(|(_, (_, rest))| owner.as_ref().is_none_or(|owner| owner == rest));
-    own.rev().map(|(at, (shape, _))| (shape, at)).collect()
+
+    pub fn owner_of(path: &str) -> Vec<String> {
+        let mut words = words(without_ending(path).rsplit('/').next().unwrap_or_default());
+        words.retain(|word| {
+            !is_among(word, EYE_WORDS) && !is_among(word, "open opened half mid closed close shut")
+        });
+        words
+    }
+
+    /// As `head_eyes_open` is.
+    pub fn is_a_pose(&self) -> bool {
+        self.lids == Some(Lids::Open) && self.owner.iter().any(|word| is_among(word, BODY_WORDS))
+    }
 }
 
 /// Which way a pose faces, by its path without the ending. A name that says that it is turned but
@@ -137,27 +201,6 @@ pub(super) fn family(name: &str) -> Option<Family> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn set_of(names: &str) -> Option<(TileSet, usize)> {
-        tile_set(&Vec::from_iter(names.split(' '))).map(|(set, shapes)| (set, shapes.len()))
-    }
-
-    #[test]
-    fn all_the_names_tell_the_set() {
-        assert_eq!(set_of("A B E I L M O U"), Some((TileSet::Letters, 8)));
-        assert_eq!(set_of("A B C D E F"), Some((TileSet::Rhubarb, 6)));
-        assert_eq!(set_of("AI E L O U FV MBP WQ etc rest"), Some((TileSet::PrestonBlair, 10)));
-        assert_eq!(set_of("mouthA mouthB mouthC mouthD head_x"), Some((TileSet::Rhubarb, 4)));
-        assert_eq!(set_of("01_closed@2x 02_open@2x"), Some((TileSet::FiveShapes, 2)));
-        assert_eq!(set_of("AA AE B CH D EH F G H M rest"), Some((TileSet::Phones, 10)));
-        assert_eq!(set_of("walk_1 walk_2 walk_3 walk_4"), None);
-    }
-
-    #[test]
-    fn two_characters_in_one_folder_are_not_mixed() {
-        let (_, shapes) = tile_set(&["ann-A", "ann-B", "ann-C", "ann-D", "bob-A", "bob-E", "bob-F"]).unwrap();
-        assert_eq!(Vec::from_iter(shapes.into_values()), [0, 1, 2, 3]);
-    }
 
     #[test]
     fn only_a_name_that_says_so_is_turned() {

@@ -8,14 +8,17 @@ use std::io::Write;
 use super::drawings::{Added, Drawings, Naming};
 use super::text::as_cell;
 use super::{Export, FormatError};
+use crate::face::LoadedFace;
 use crate::track::frames::Stepper;
 
 /// Its times are whole hundredths of a second.
 const STEPS_PER_S: f64 = 100.0;
 
-/// Hundredths of a second, unless the character's drawings are held for some number of its frames.
-pub(super) fn usual_fps(stepper: Stepper) -> f64 {
-    if stepper.min_hold_frames > 1 || stepper.frames_per_drawing > 1 { stepper.fps } else { STEPS_PER_S }
+/// Hundredths of a second, unless a 2D character shows the frames, or drawings are held for some number of them.
+pub(super) fn usual_fps(loaded_face: &LoadedFace) -> f64 {
+    let stepper = loaded_face.choice.stepper();
+    let is_held = stepper.min_hold_frames > 1 || stepper.frames_per_drawing > 1;
+    if is_held || loaded_face.kit().is_some() { stepper.fps } else { STEPS_PER_S }
 }
 
 /// A line's drawings, with their times as Rhubarb writes them.
@@ -27,7 +30,7 @@ struct Timed {
 impl Timed {
     fn new(export: &Export) -> Self {
         let stepper = export.stepper();
-        let fps = export.fps.unwrap_or(usual_fps(stepper)).min(STEPS_PER_S);
+        let fps = export.fps.unwrap_or(usual_fps(export.loaded_face)).min(STEPS_PER_S);
         Self {
             drawings: Drawings::new(export, Naming::Rhubarb, Added::Kept, Stepper { fps, ..stepper }),
             fps,

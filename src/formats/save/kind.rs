@@ -70,7 +70,7 @@ impl FileKind {
             "csv" | "json" | "livelink" => Self::Curves,
             "anim" => Self::UnityClip,
             "gltf" | "glb" => Self::AnimatedModel,
-            "tiles" => Self::ExposureSheet,
+            "tiles" | "eye-tiles" => Self::ExposureSheet,
             _ => Self::Track,
         }
     }
@@ -188,7 +188,8 @@ fn is_our_video(path: &Path) -> bool {
 fn is_exposure_sheet(text: &str) -> bool {
     let is_row = |(frame, row): (usize, &str)| {
         let tile = row.strip_prefix(&format!("{frame}\t")).unwrap_or_default().trim_matches(['"', '\'']);
-        tile == "-" || formats::has_ending(tile.as_ref(), IMAGE_EXTENSIONS)
+        tile == "-"
+            || formats::has_ending(crate::face::tiles::file_and_cell(tile).0.as_ref(), IMAGE_EXTENSIONS)
     };
     text.lines().take(8).enumerate().all(is_row)
 }

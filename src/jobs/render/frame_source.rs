@@ -6,6 +6,7 @@ use std::sync::Arc;
 use epaint::{Pos2, Rect, vec2};
 use image::RgbaImage;
 
+use super::captions::Captions;
 use super::{Kind, MAX_SIDE_PX, Render};
 use crate::engine::Evaluator;
 use crate::face::builtin::{self, Framing};
@@ -29,7 +30,7 @@ pub(super) struct FrameSource<'a> {
 }
 
 enum Frames<'a> {
-    Builtin(Box<Evaluator>),
+    Builtin(Box<Evaluator>, Framing),
     Model(Box<ModelFrames>),
     Tiles(Box<TileFrames<'a>>),
 }
@@ -53,7 +54,7 @@ struct TileFrames<'a> {
 }
 
 impl<'a> FrameSource<'a> {
-    /// `close_up` frames a 2D character's face instead of all its art.
+    /// `close_up` frames the mouth of the built-in face or of a 2D character. A model has its camera for that.
     pub fn new(render: &'a Render, size_px: Option<[u32; 2]>, close_up: bool) -> Result<Self, FileError> {
         let line = &render.line;
         // Players need 4:2:0 colour, which needs even sides.
@@ -63,7 +64,7 @@ impl<'a> FrameSource<'a> {
         let face = match (&line.loaded_face.face, line.loaded_face.binding(line.preset)) {
             (Face::Tiles(kit), _) => {
                 let layout = &line.loaded_face.setup.layout;
-                let cels = line.cels(kit);
+                let cels = line.blinking_cels(kit);
                 let canvas_size = kit.scene(layout, cels[0]).backdrop.size();
                 let own = canvas_size * (MAX_SIDE_PX as f32 / canvas_size.max_elem()).min(1.0);
                 let own_px = rounded([own.x, own.y].map(|side| side.round().max(1.0) as u32));
@@ -82,13 +83,12 @@ impl<'a> FrameSource<'a> {
                         .into(),
                 )
             }
-            _ => Frames::Builtin(line.evaluator().into()),
+            _ => Frames::Builtin(
+                line.evaluator().into(),
+                if close_up { Framing::Mouth } else { Framing::Portrait },
+            ),
         };
         Ok(Self { render, size_px: size_px.unwrap_or(USUAL_SIZE_PX), face, finished: HashMap::new() })
-    }
-
-    pub(crate) fn frame_count(&self) -> usize {
-        self.render.line.stepper().frame_count(self.render.line.duration_s())
     }
 
     pub fn seconds(&self, frame: usize) -> f64 {
@@ -97,11 +97,12 @@ impl<'a> FrameSource<'a> {
 
     /// Premultiplied.
     pub fn picture(&mut self, frame: usize) -> Result<RgbaImage, FormatError> {
-        let (time_s, [width, height]) = (self.seconds(frame), self.size_px);
+        let time_s = self.seconds(frame);
+        let [width, height] = self.size_px;
         match &mut self.face {
-            Frames::Builtin(evaluator) => {
+            Frames::Builtin(evaluator, framing) => {
                 let rect = Rect::from_min_size(Pos2::ZERO, vec2(width as f32, height as f32));
-                let mesh = builtin::mesh(evaluator.at(time_s).arkit(), rect, Framing::Portrait, 1.0);
+                let mesh = builtin::mesh(evaluator.at(time_s), rect, *framing, 1.0);
                 let image = raster::rasterise(&mesh, [width as usize, height as usize]);
                 let pixels = image.pixels().iter().flat_map(|pixel| pixel.to_array()).collect();
                 Ok(RgbaImage::from_raw(width, height, pixels).expect("four bytes for each pixel"))
@@ -120,13 +121,24 @@ impl<'a> FrameSource<'a> {
         finish: impl Fn(RgbaImage) -> Result<Vec<u8>, FormatError>,
         mut write: impl FnMut(usize, &[u8]) -> std::io::Result<()>,
     ) -> Result<(), FormatError> {
-        let count = self.frame_count();
-        for frame in 0..count {
-            self.render.line.progress.report_count(frame as u64, Some(count as u64))?;
-            let cel = if let Frames::Tiles(tiles) = &self.face { Some(tiles.cels[frame]) } else { None };
+        let frames = self.render.frames();
+        let mut captions = Captions::new(self.render, self.size_px);
+        for (done, frame) in frames.clone().enumerate() {
+            self.render.line.progress.report_count(done as u64, Some(frames.len() as u64))?;
+            // With captions, no two frames are alike.
+            let cel = match &self.face {
+                Frames::Tiles(tiles) if captions.is_none() => Some(tiles.cels[frame]),
+                _ => None,
+            };
             let bytes = match cel.and_then(|cel| self.finished.get(&cel)) {
                 Some(known) => known.clone(),
-                None => finish(self.picture(frame)?)?.into(),
+                None => {
+                    let mut picture = self.picture(frame)?;
+                    if let Some(captions) = &mut captions {
+                        captions.burn_in(&mut picture, frame, self.render.line.stepper().fps);
+                    }
+                    finish(picture)?.into()
+                }
             };
             write(frame, &bytes)?;
             if self.finished.len() * bytes.len() < CACHE_BYTES {
@@ -138,10 +150,11 @@ impl<'a> FrameSource<'a> {
 
     /// The frames where the mouth changes, each with the name of its shape.
     pub fn changes(&self) -> Vec<(usize, String)> {
+        let wanted = self.render.frames();
         if let Frames::Tiles(tiles) = &self.face {
             let shown = |frame: usize| (tiles.cels[frame].stance, tiles.cels[frame].tile);
             let frames =
-                (0..tiles.cels.len()).filter(|&frame| frame == 0 || shown(frame) != shown(frame - 1));
+                wanted.clone().filter(|&frame| frame == wanted.start || shown(frame) != shown(frame - 1));
             return frames
                 .map(|frame| (frame, tiles.kit.shape_name(tiles.cels[frame].tile).into()))
                 .collect();
@@ -152,10 +165,11 @@ impl<'a> FrameSource<'a> {
             (if event.is_rest() { Viseme::Sil } else { event.viseme }, Rank::of(event))
         };
         let holds = line.stepper().step(line.track, line.inputs.timing, line.duration_s(), Viseme::Sil, draw);
-        holds
-            .iter()
-            .map(|hold| (hold.frames.start + hold.frames.len() / 2, hold.drawing.to_string()))
-            .collect()
+        let middles = holds.iter().filter_map(|hold| {
+            let frames = hold.frames.start.max(wanted.start)..hold.frames.end.min(wanted.end);
+            (!frames.is_empty()).then(|| (frames.start + frames.len() / 2, hold.drawing.to_string()))
+        });
+        middles.collect()
     }
 }
 
@@ -165,7 +179,7 @@ impl TileFrames<'_> {
         if let Some(pose) =
             cel.stance.pose.filter(|&pose| self.art.as_ref().is_none_or(|(last, _)| *last != pose))
         {
-            let art = character::read_pose(self.kit, pose)
+            let art = character::read_art(self.kit, &self.kit.poses[pose].path)
                 .map_err(|error| FormatError::invalid(error.to_string()))?;
             self.art = Some((pose, art));
         }

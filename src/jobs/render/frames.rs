@@ -23,8 +23,8 @@ pub(super) fn write(render: &Render, folder: &Path) -> Result<(), FileError> {
     // What cannot be removed is hidden, and goes with the next render.
     std::fs::remove_dir_all(&waiting).ok();
     written?;
-    // Frames left by a longer render would play on as part of this one.
-    for (_, stale) in earlier.iter().filter(|&&(frame, _)| frame >= frame_source.frame_count()) {
+    // Frames left by a longer or another render would play on as part of this one.
+    for (_, stale) in earlier.iter().filter(|&&(frame, _)| !render.frames().contains(&frame)) {
         std::fs::remove_file(stale).in_file(stale)?;
     }
     Ok(())
@@ -46,7 +46,7 @@ fn write_through(
     frame_source
         .each_frame(encode, |frame, png| std::fs::write(waiting.join(name(frame)), png))
         .in_file(folder)?;
-    for name in (0..frame_source.frame_count()).map(name) {
+    for name in render.frames().map(name) {
         std::fs::rename(waiting.join(&name), folder.join(&name)).in_file(&folder.join(name))?;
     }
     Ok(())

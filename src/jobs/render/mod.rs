@@ -1,5 +1,6 @@
 //! Rendering a line on any face, with no display: frames, a contact sheet, or a video.
 
+mod captions;
 mod frame_source;
 mod frames;
 mod lettering;
@@ -10,6 +11,7 @@ mod video;
 pub(crate) use line::LineRender;
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
@@ -28,7 +30,7 @@ pub(crate) const USUAL_BACKGROUND: [u8; 3] = [0x8a, 0x92, 0x9e];
 pub enum Kind {
     /// A folder of PNG frames, with alpha
     Frames,
-    /// A PNG of the frames where the mouth changes, labelled with time and shape
+    /// A PNG of the frames where the mouth changes, labelled with time, shape and word
     Sheet,
     /// A video with sound; needs ffmpeg
     Mp4,
@@ -57,11 +59,24 @@ pub struct Options {
     /// `None` leaves frames transparent.
     pub background: Option<[u8; 3]>,
     pub camera: Camera,
+    /// The first and the last frame, counted from 0. `None` takes the whole line.
+    pub frames: Option<[usize; 2]>,
+    pub shows_frame_numbers: bool,
+    /// A sheet shows them anyway.
+    pub shows_words: bool,
 }
 
 impl Options {
     pub fn new(kind: Kind) -> Self {
-        Self { kind, size_px: None, background: None, camera: Camera::default() }
+        Self {
+            kind,
+            size_px: None,
+            background: None,
+            camera: if kind == Kind::Sheet { Camera::on_mouth() } else { Camera::default() },
+            frames: None,
+            shows_frame_numbers: false,
+            shows_words: false,
+        }
     }
 }
 
@@ -87,11 +102,33 @@ impl Render<'_> {
             let cause = format!("its ending is not that of the format; name it .{}", kind.extension());
             return Err(FileError::new(output, cause));
         }
+        if self.frames().is_empty() {
+            let cause = format!(
+                "the frames that were asked for are past the line's last, {}",
+                self.frame_count() - 1
+            );
+            return Err(FileError::new(output, cause));
+        } else if self.options.shows_words && self.line.track.words.is_empty() {
+            return Err(FileError::new(
+                output,
+                "the line has no timed words to show; analyse it with its transcript",
+            ));
+        }
         match self.options.kind {
             Kind::Frames => frames::write(self, output).map(|()| vec![output.to_owned()]),
             Kind::Sheet => sheet::write(self, output),
             Kind::Mp4 => video::write(self, output).map(|()| vec![output.to_owned()]),
         }
+    }
+
+    fn frame_count(&self) -> usize {
+        self.line.stepper().frame_count(self.line.duration_s())
+    }
+
+    /// Those that were asked for, as far as the line goes.
+    fn frames(&self) -> Range<usize> {
+        let [first, last] = self.options.frames.unwrap_or([0, usize::MAX]);
+        first..last.saturating_add(1).min(self.frame_count())
     }
 
     /// In a 2D character's folder, pictures could replace its art, and would pass for poses later.

@@ -20,16 +20,27 @@ const ENCODERS: [(&str, &str); 4] = [
     ("h264_mf", "-b:v 12M"),
 ];
 
+/// From the studio, which has no console on Windows, it would otherwise open one of its own.
+fn ffmpeg() -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new("ffmpeg");
+    #[cfg(windows)]
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    }
+    command
+}
+
 /// The arguments that choose an H.264 encoder, or why a video cannot be made on this computer.
 fn find_encoder() -> Result<String, String> {
-    let listed = Command::new("ffmpeg").args(["-hide_banner", "-encoders"]).output().map_err(|error| {
-        match error.kind() {
+    let listed =
+        ffmpeg().args(["-hide_banner", "-encoders"]).output().map_err(|error| match error.kind() {
             ErrorKind::NotFound => "MP4 needs ffmpeg, which is not installed or not on the PATH; \
                                     install it, or render PNG frames instead"
                 .into(),
             _ => format!("MP4 needs ffmpeg, which could not be started: {error}"),
-        }
-    })?;
+        })?;
     let listed = String::from_utf8_lossy(&listed.stdout);
     let is_listed = |name: &str| listed.lines().any(|row| row.split_whitespace().nth(1) == Some(name));
     let (name, settings) = ENCODERS.into_iter().find(|(name, _)| is_listed(name)).ok_or(
@@ -62,7 +73,7 @@ fn encode(
         format!("-v error -f rawvideo -pix_fmt yuv420p -s {width}x{height} -framerate {fps} -i -");
     if let Some(clip) = render.sound {
         formats::write_buffered(std::fs::File::create(scratch.join("sound"))?, |out| {
-            write_samples(clip, out)
+            write_samples(render, clip, out)
         })?;
         arguments += &format!(" -f s16le -ar {} -ac 2 -i sound -c:a aac -b:a 160k", clip.sample_rate());
         // The default coder is only better at low bit rates, and takes longer than the pictures do.
@@ -72,7 +83,7 @@ fn encode(
     // The name tells our video from a recording, which a later render must not replace.
     arguments += &format!(" -metadata:s:v handler_name={MAKER} -movflags +faststart clip.mp4");
     let log = scratch.join("log");
-    let mut ffmpeg = Command::new("ffmpeg");
+    let mut ffmpeg = ffmpeg();
     ffmpeg.args(arguments.split(' ')).current_dir(scratch).stdin(Stdio::piped()).stdout(Stdio::null());
     let mut ffmpeg = ffmpeg.stderr(std::fs::File::create(&log)?).spawn()?;
     let mut pipe = ffmpeg.stdin.take().expect("its input is a pipe");
@@ -91,8 +102,13 @@ fn encode(
     }
 }
 
-fn write_samples(clip: &Clip, out: &mut dyn Write) -> Result<(), FormatError> {
-    for frame in 0..clip.frames() as i64 {
+/// The sound of the frames that are rendered.
+fn write_samples(render: &Render, clip: &Clip, out: &mut dyn Write) -> Result<(), FormatError> {
+    let sample_of = |frame: usize| {
+        (frame as f64 / render.line.stepper().fps * f64::from(clip.sample_rate())).round() as i64
+    };
+    let frames = render.frames();
+    for frame in sample_of(frames.start)..sample_of(frames.end).min(clip.frames() as i64) {
         out.write_all(
             clip.stereo_frame(frame).map(|sample| ((sample * 32_768.0) as i16).to_le_bytes()).as_flattened(),
         )?;

@@ -2,7 +2,7 @@
 
 use super::shelf::read_art;
 use crate::face::Face;
-use crate::face::tiles::{Cel, Kit, Stance};
+use crate::face::tiles::{Cel, Kit, Lids, Stance};
 use crate::studio::files::opening;
 use crate::studio::{Studio, TaskKind};
 use crate::track::Viseme;
@@ -14,7 +14,7 @@ impl Studio {
         self.stance_at(kit, stepper.frame_at(self.preview.face_seconds()) as f64 / stepper.fps)
     }
 
-    fn stance_at(&self, kit: &Kit, audio_s: f64) -> Stance {
+    pub(crate) fn stance_at(&self, kit: &Kit, audio_s: f64) -> Stance {
         kit.stance_at(&self.setup().layout, self.face_choice(), &self.line().inputs, audio_s)
     }
 
@@ -25,10 +25,17 @@ impl Studio {
         let held = if switches.apply_to_face { switches.held } else { Some(Viseme::Sil) };
         match (held, self.shown_face.exposure()) {
             (None, Some(exposure)) => {
-                exposure.cel(kit, stance, exposure.stepper.frame_at(self.preview.face_seconds()))
+                let cel = exposure.cel(kit, stance, exposure.stepper.frame_at(self.preview.face_seconds()));
+                cel.with_lids(kit, self.shown_face.lids)
             }
             _ => Cel::holding(kit, &self.setup().layout, stance, held.unwrap_or(Viseme::Sil)),
         }
+    }
+
+    pub(super) fn follow_lids(&mut self) {
+        let stepper = self.face_choice().stepper();
+        let blinks = matches!(self.shown_face.face(), Face::Tiles(kit) if kit.blinks());
+        self.shown_face.lids = if blinks { self.preview.lids(stepper) } else { Lids::Open };
     }
 
     /// Reads the art of the poses that are coming, one at a time, and lets go of the rest.

@@ -1,6 +1,8 @@
 //! Bringing the characters' faces into the studio.
 
 mod drawings;
+mod exposing;
+mod gallery;
 mod shelf;
 mod shown;
 mod trial;
@@ -13,7 +15,7 @@ pub(crate) use trial::Trial;
 
 use super::files::opening;
 use super::watcher::Signature;
-use super::{Level, Studio, TaskKind};
+use super::{Level, Studio, TaskKind, Workspace};
 use crate::face::{Face, LoadedFace, SetupEdit};
 use crate::formats::{InFile, character};
 use crate::jobs;
@@ -57,6 +59,10 @@ impl Studio {
                     .notices
                     .warn_all(problems.iter().map(|problem| format!("{}: {problem}", ready.path.display())));
             }
+            // Nothing that is tuned there moves a drawing.
+            if ready.loaded_face.kit().is_some() && studio.workspace() == Workspace::Tune {
+                studio.show_workspace(Workspace::Face);
+            }
             studio.shelve(ready);
         });
     }
@@ -96,6 +102,8 @@ impl Studio {
             self.read_face(path);
         }
         self.follow_art();
+        self.follow_gallery();
+        self.follow_lids();
     }
 
     fn read_face(&mut self, path: PathBuf) {

@@ -56,7 +56,7 @@ impl Ready {
 }
 
 pub(super) fn read_art(kit: &Kit, pose: usize) -> Result<Arc<RgbaImage>, FileError> {
-    Ok(picture::within(character::read_pose(kit, pose)?, MAX_ART_PX).into())
+    Ok(picture::within(character::read_art(kit, &kit.poses[pose].path)?, MAX_ART_PX).into())
 }
 
 #[derive(Default)]

@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
+use super::gallery::Gallery;
 use super::shelf::{Ready, Shelf};
 use super::trial::Trial;
 use super::weights::PoseWeights;
-use crate::channel::Channel;
-use crate::engine::Preset;
+use crate::channel::{Arkit, Channel};
+use crate::engine::{DrawingCues, Inputs, Preset};
 use crate::face::model::{Gpu, Renderer, RigPose};
 use crate::face::rig::{Drive, FaceBinding, Report};
-use crate::face::tiles::{Audit, Exposure, Kit};
+use crate::face::tiles::{Audit, Exposure, Kit, Lids};
 use crate::face::{Face, FaceSetup};
 use crate::project::{Character, Project};
 use crate::track::{LineTiming, Track};
@@ -39,6 +40,7 @@ struct Stepped {
     setup: Arc<FaceSetup>,
     track: Arc<Track>,
     timing: LineTiming,
+    drawings: DrawingCues,
     duration_s: f64,
 }
 
@@ -53,6 +55,9 @@ pub struct ShownFace {
     shown: Option<Arc<Ready>>,
     rigged: Option<Rigged>,
     stepped: Option<Stepped>,
+    /// A 2D character's, on the frame at the playhead.
+    pub(super) lids: Lids,
+    pub(super) gallery: Gallery,
     pub(super) pose_weights: OnceCell<PoseWeights>,
     /// The last one that was asked for.
     pub(super) trial_pose: RefCell<Option<(Trial, RigPose)>>,
@@ -73,6 +78,7 @@ impl ShownFace {
     pub(super) fn show(&mut self, ready: Option<Arc<Ready>>) {
         let first_art = ready.as_ref().and_then(|ready| ready.art.clone());
         self.art = HashMap::from_iter(first_art.map(|(pose, art)| (pose, Some(art))));
+        self.gallery.keep_for(ready.as_ref().and_then(|ready| ready.loaded_face.kit()).map(Arc::as_ref));
         self.shown = ready;
         self.rigged = None;
         self.stepped = None;
@@ -113,9 +119,7 @@ impl ShownFace {
                     report: OnceCell::new(),
                 });
             }
-            Face::Tiles(kit) => {
-                self.step(&kit, character, setup, track, document.line().inputs.timing, duration_s)
-            }
+            Face::Tiles(kit) => self.step(&kit, character, setup, track, &document.line().inputs, duration_s),
         }
     }
 
@@ -125,13 +129,16 @@ impl ShownFace {
         character: &Character,
         setup: &Arc<FaceSetup>,
         track: &Arc<Track>,
-        timing: LineTiming,
+        inputs: &Inputs,
         duration_s: f64,
     ) {
+        let timing = inputs.timing;
+        let drawings = &inputs.cues.drawings;
         let stepper = character.face.stepper();
         let is_still_timed = |stepped: &Stepped| {
             Arc::ptr_eq(&stepped.track, track)
                 && stepped.timing == timing
+                && stepped.drawings == *drawings
                 && stepped.duration_s == duration_s
                 && stepped.exposure.stepper == stepper
                 && stepped.setup.layout.tile_maps == setup.layout.tile_maps
@@ -139,11 +146,19 @@ impl ShownFace {
         let exposure = match self.stepped.take().filter(is_still_timed) {
             Some(stepped) if Arc::ptr_eq(&stepped.setup, setup) => return self.stepped = Some(stepped),
             Some(stepped) => stepped.exposure,
-            None => Exposure::new(kit, &setup.layout, stepper, track, timing, duration_s),
+            None => Exposure::new(kit, &setup.layout, stepper, track, timing, duration_s)
+                .with_cues(&setup.layout, drawings),
         };
         let audit = Audit::new(kit, &setup.layout);
-        self.stepped =
-            Some(Stepped { exposure, audit, setup: setup.clone(), track: track.clone(), timing, duration_s });
+        self.stepped = Some(Stepped {
+            exposure,
+            audit,
+            setup: setup.clone(),
+            track: track.clone(),
+            timing,
+            drawings: drawings.clone(),
+            duration_s,
+        });
     }
 
     pub fn face(&self) -> &Face {
@@ -163,7 +178,7 @@ impl ShownFace {
         self.rigged.as_ref()
     }
 
-    pub(in crate::studio) fn exposure(&self) -> Option<&Exposure> {
+    pub(crate) fn exposure(&self) -> Option<&Exposure> {
         Some(&self.stepped.as_ref()?.exposure)
     }
 
@@ -208,7 +223,11 @@ impl ShownFace {
                 binding.follows(channel)
                     || turns_the_head && binding.turns_whole() && binding.rig.model.is_some()
             }
-            None => self.has(channel),
+            None => {
+                let is_a_blink =
+                    matches!(channel, Channel::Arkit(Arkit::EyeBlinkLeft | Arkit::EyeBlinkRight));
+                self.has(channel) || is_a_blink && matches!(self.face(), Face::Tiles(kit) if kit.blinks())
+            }
         }
     }
 

@@ -25,8 +25,12 @@ pub(super) fn layout(workspace: Workspace) -> Layout {
             .with(Right, Points(METERS_PT), Weights)
             .with(Bottom, Share(0.48), Timeline)
             .with(Right, Points(CONTROLS_PT), Controls),
-        Workspace::Poses | Workspace::Face => {
+        Workspace::Poses => {
             face.with(Bottom, Share(0.31), Timeline).with(Right, Points(CONTROLS_PT), Controls)
+        }
+        // It has room for a 2D character's exposure sheet.
+        Workspace::Face => {
+            face.with(Bottom, Share(0.38), Timeline).with(Right, Points(CONTROLS_PT), Controls)
         }
         Workspace::Script => Layout::from(Lines).with(Bottom, Share(0.26), Timeline).with(
             Right,

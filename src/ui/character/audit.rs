@@ -1,9 +1,9 @@
 //! The kit audit: a grid of orientation, family and shape, and the poses that still need work.
 
-use eframe::egui::{Align2, Color32, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
+use eframe::egui::{Align2, Color32, Rect, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::CharacterView;
-use crate::face::tiles::{AuditRow, Coverage, Kit, Scene, Source};
+use crate::face::tiles::{AuditRow, Coverage, Kit};
 use crate::studio::Studio;
 use crate::ui::{theme, widgets};
 
@@ -95,12 +95,14 @@ fn row_ui(ui: &mut Ui, kit: &Kit, row: &AuditRow, view: &mut CharacterView) -> b
         let fill = color.gamma_multiply(if is_present { 0.5 } else { 0.12 });
         painter.rect(cell, 3, fill, Stroke::new(1.0, color.gamma_multiply(0.6)), StrokeKind::Inside);
         if let Some(index) = tile {
-            let ink = &kit.tiles[index].ink;
-            let size = Rect::from_min_size(pos2(0.0, 0.0), vec2(ink.width() as f32, ink.height() as f32));
-            let thumbnail = *Scene::fit(size, cell.shrink(2.0)).to();
-            let texture = view.textures.get(ui, Source::Tile(index), ink, thumbnail.width());
-            let tint = Color32::from_white_alpha(if is_present { 255 } else { 90 });
-            painter.image(texture, thumbnail, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint);
+            view.textures.paint_tile(
+                ui,
+                kit,
+                index,
+                cell.shrink(2.0),
+                Vec2::ZERO,
+                if is_present { 1.0 } else { 0.35 },
+            );
         } else {
             for arm in [Vec2::splat(3.0), vec2(3.0, -3.0)] {
                 painter.line_segment([cell.center() - arm, cell.center() + arm], Stroke::new(1.0, color));

@@ -1,8 +1,8 @@
-//! The Face workspace for a 2D character: stance, timing and the tile map.
+//! The Face workspace for a 2D character: its gallery, stance, timing and anchors.
 
 use eframe::egui::Ui;
 
-use super::{CharacterView, anchors, audit};
+use super::{CharacterView, anchors, audit, gallery};
 
 use crate::face::SetupEdit;
 use crate::face::tiles::{Family, Kit, Orientation, TileSet};
@@ -13,6 +13,7 @@ use crate::ui::widgets::{self, choice_ui};
 use crate::ui::{View, controls};
 
 pub(super) fn ui(ui: &mut Ui, kit: &Kit, studio: &Studio, view: &mut View, character: &mut CharacterView) {
+    widgets::section(ui, "Gallery", true, |ui| gallery::ui(ui, kit, studio, character));
     widgets::section(ui, "Pose", true, |ui| stance_ui(ui, kit, studio));
     widgets::section(ui, "Timing", true, |ui| {
         controls::frame_rate_ui(ui, studio);

@@ -4,12 +4,13 @@ mod anchors;
 mod audit;
 mod bindings;
 mod bones;
+mod gallery;
 mod kit;
 pub(super) mod model_view;
 mod picker;
 
 pub(super) mod thumbnails;
-mod tile_view;
+pub(super) mod tile_view;
 
 use eframe::egui::{Button, Label, Rect, RichText, Ui};
 use eframe::egui_wgpu::RenderState;
@@ -33,6 +34,7 @@ pub struct CharacterView {
     screens: [Option<model_view::Screen>; 2],
     dialog_screens: [Option<model_view::Screen>; 2],
     textures: tile_view::Textures,
+    gallery: gallery::Gallery,
     thumbnails: [Option<model_view::Screen>; Viseme::COUNT],
     close_up: bool,
     picking: picker::Picking,
@@ -50,6 +52,7 @@ impl CharacterView {
             *self = Self {
                 graphics: self.graphics.take(),
                 serial: studio.shown_face().serial(),
+                close_up: self.close_up,
                 ..Self::default()
             };
         }
@@ -99,8 +102,8 @@ pub(super) fn inspector_ui(ui: &mut Ui, studio: &Studio, view: &mut View, charac
             ),
         ),
         Face::Tiles(kit) => {
-            let sets = Vec::from_iter(kit.sets().map(|set| set.name())).join(" and ");
-            (kit.name(), format!("2D · poses: {} · tiles: {} · {sets}", kit.poses.len(), kit.tiles.len()))
+            let sets = String::from_iter(kit.sets().map(|set| format!(" · {}", set.name())));
+            (kit.name(), format!("2D · poses: {} · tiles: {}{sets}", kit.poses.len(), kit.tiles.len()))
         }
     };
     eframe::egui::Sides::new().shrink_left().show(

@@ -5,20 +5,32 @@ use std::collections::HashMap;
 
 use eframe::egui::emath::RectTransform;
 use eframe::egui::{Color32, ColorImage, CursorIcon, Mesh, Pos2, Rect, Response, Sense, Shape, Stroke};
-use eframe::egui::{TextureHandle, TextureId, TextureOptions, Ui, Vec2, epaint::Vertex, vec2};
+use eframe::egui::{TextureFilter, TextureHandle, TextureId, TextureOptions, Ui, Vec2, epaint::Vertex, vec2};
 use image::RgbaImage;
 
 use super::CharacterView;
-use crate::face::tiles::{Anchor, Kit, Scene, Source};
+use crate::face::tiles::{Anchor, Kit, Scene, Source, is_pixel_art};
 use crate::face::{SetupEdit, picture};
 use crate::studio::Studio;
 use crate::ui::{theme, widgets};
 
 const HANDLE_RADIUS: f32 = 5.0;
+/// Behind a drawing that shows alone. Both dark lines and white teeth read on it, in either theme.
+pub(in crate::ui) const PAPER: Color32 = Color32::from_rgb(0xdc, 0xd0, 0xc2);
+/// The room of a note below the character.
+const NOTE_HEIGHT: f32 = 34.0;
 
 /// Each picture at the size nearest to that at which it shows, since egui's textures have no mip levels.
 #[derive(Default)]
-pub(super) struct Textures(HashMap<(Source, u32), TextureHandle>);
+pub(in crate::ui) struct Textures(HashMap<(Source, u32), TextureHandle>);
+
+/// `image` is premultiplied.
+pub(super) fn load_texture(ui: &Ui, image: &RgbaImage) -> TextureHandle {
+    let pixels =
+        ColorImage::from_rgba_premultiplied([image.width() as usize, image.height() as usize], image);
+    let magnification = if is_pixel_art(image) { TextureFilter::Nearest } else { TextureFilter::Linear };
+    ui.ctx().load_texture("character", pixels, TextureOptions { magnification, ..TextureOptions::LINEAR })
+}
 
 impl Textures {
     pub fn get(&mut self, ui: &Ui, source: Source, image: &RgbaImage, shown_width: f32) -> TextureId {
@@ -33,13 +45,20 @@ impl Textures {
         }
         let load = || {
             let image = (0..level).fold(Cow::Borrowed(image), |image, _| Cow::Owned(picture::halved(&image)));
-            let pixels = ColorImage::from_rgba_premultiplied(
-                [image.width() as usize, image.height() as usize],
-                &image,
-            );
-            ui.ctx().load_texture("character", pixels, TextureOptions::LINEAR)
+            load_texture(ui, &image)
         };
         self.0.entry((source, level)).or_insert_with(load).id()
+    }
+
+    /// Centres a tile's ink in some room, at the scale at which `least_px` would fit there.
+    pub fn paint_tile(&mut self, ui: &Ui, kit: &Kit, tile: usize, room: Rect, least_px: Vec2, opacity: f32) {
+        let ink = &kit.tiles[tile].ink;
+        let ink_px = vec2(ink.width() as f32, ink.height() as f32);
+        let size = ink_px * (room.size() / ink_px.max(least_px)).min_elem();
+        let texture = self.get(ui, Source::Tile(tile), ink, size.x);
+        let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+        let tint = Color32::WHITE.gamma_multiply(opacity);
+        ui.painter().image(texture, Rect::from_center_size(room.center(), size), whole, tint);
     }
 }
 
@@ -62,31 +81,34 @@ pub(super) fn ui(
         *kept = if is_dragging { *kept } else { scene.close_up };
         *kept
     });
-    let frame = rect.shrink2(vec2(12.0, 0.0)).with_max_y(rect.bottom() - 8.0);
+    let problem = kit.problem(&setup.layout, cel.stance);
+    // The room is kept for the whole line, so that the character does not change size as it turns.
+    let has_notes = problem.is_some() || !studio.line().inputs.cues.poses.is_empty();
+    let note_top = rect.bottom() - if has_notes { NOTE_HEIGHT } else { 8.0 };
+    let (frame, note) = rect.shrink2(vec2(12.0, 0.0)).split_top_bottom_at_y(note_top);
     let to_screen =
         Scene::fit(if view.close_up || cel.stance.pose.is_none() { close_up } else { scene.backdrop }, frame);
-    paint(ui, rect, &scene, to_screen, kit, studio, &mut view.textures);
-    if let Some(problem) = kit.problem(&setup.layout, cel.stance) {
-        let strip =
-            Rect::from_min_max(rect.left_bottom() + vec2(12.0, -52.0), rect.right_bottom() - vec2(12.0, 6.0));
-        let mut strip = ui.new_child(eframe::egui::UiBuilder::new().max_rect(strip));
-        widgets::card(ui).show(&mut strip, |ui| widgets::warning(ui, format!("Note: {problem}.")));
+    if cel.stance.pose.is_none() && cel.tile.is_some() {
+        ui.painter_at(rect).rect_filled(*to_screen.to(), 6, PAPER);
     }
-    if is_editing
-        && let Some(pose) = cel.stance.pose
-        && let Some(mouth) = scene.mouth
-    {
-        let anchor = kit.anchor(&setup.layout, pose);
-        let moved = handles_ui(
-            ui,
-            rect,
-            anchor,
-            mouth.map(|corner| to_screen * corner),
-            art_on_screen(kit, pose, to_screen),
-        );
+    paint(ui, rect, &scene, to_screen, kit, studio, &mut view.textures);
+    if let Some(problem) = problem {
+        let mut strip = ui.new_child(eframe::egui::UiBuilder::new().max_rect(note.shrink2(vec2(0.0, 3.0))));
+        widgets::warning(&mut strip, format!("Note: {problem}."));
+    }
+    let Some(pose) = cel.stance.pose else { return };
+    let anchor_ui = |what: &str, name: String, anchor: Anchor, corners: [Pos2; 4]| {
+        let corners = corners.map(|corner| to_screen * corner);
+        let moved = handles_ui(ui, what, rect, anchor, corners, art_on_screen(kit, pose, to_screen));
         if moved != anchor {
-            studio.edit_setup(SetupEdit::PlaceAnchors(vec![(kit.poses[pose].path.clone(), moved.clamped())]));
+            studio.edit_setup(SetupEdit::PlaceAnchors(vec![(name, moved.clamped())]));
         }
+    };
+    if is_editing && let Some((corners, eyes_px)) = scene.eyes.zip(kit.eye_box_px(cel.stance)) {
+        anchor_ui("Eyes", kit.eye_anchor_name(pose), kit.eye_anchor(&setup.layout, pose, eyes_px), corners);
+    }
+    if is_editing && let Some(corners) = scene.mouth {
+        anchor_ui("Mouth", kit.poses[pose].path.clone(), kit.anchor(&setup.layout, pose), corners);
     }
 }
 
@@ -130,27 +152,33 @@ fn art_on_screen(kit: &Kit, pose: usize, to_screen: RectTransform) -> Vec2 {
 }
 
 /// The box moves the anchor, its corner sizes it, and the knob above it tilts it.
-fn handles_ui(ui: &Ui, backdrop: Rect, anchor: Anchor, corners: [Pos2; 4], art_size: Vec2) -> Anchor {
+fn handles_ui(
+    ui: &Ui,
+    what: &str,
+    backdrop: Rect,
+    anchor: Anchor,
+    corners: [Pos2; 4],
+    art_size: Vec2,
+) -> Anchor {
     let colors = theme::colors(ui);
     let painter = ui.painter_at(backdrop);
     let color = if anchor.locked { colors.weak } else { colors.accent };
     painter.add(Shape::closed_line(corners.to_vec(), Stroke::new(1.0, color)));
     let handle = |name: &str, rect: Rect, help: &str, cursor: CursorIcon| -> Response {
-        let response = ui.interact(rect.intersect(backdrop), ui.scope_id().with(name), Sense::drag());
-        widgets::name_for_readers(&response, || name.into());
+        let response = ui.interact(rect.intersect(backdrop), ui.scope_id().with((what, name)), Sense::drag());
+        widgets::name_for_readers(&response, || format!("{what} {name}"));
         response.on_hover_cursor(cursor).on_hover_text(help)
     };
     let bounds = Rect::from_points(&corners);
     if anchor.locked {
-        handle("Mouth anchor", bounds, "This anchor is locked", CursorIcon::NotAllowed);
+        handle("anchor", bounds, "This anchor is locked", CursorIcon::NotAllowed);
         return anchor;
     }
     let centre = bounds.center();
     let top = corners[0].lerp(corners[1], 0.5);
     let knob = top + 18.0 * (top - centre).normalized();
     painter.line_segment([top, knob], Stroke::new(1.0, color));
-    let by =
-        handle("Mouth anchor", bounds, "Drag to move the mouth", CursorIcon::Move).drag_delta() / art_size;
+    let by = handle("anchor", bounds, "Drag to move it", CursorIcon::Move).drag_delta() / art_size;
     let grip = |name, at: Pos2, help, cursor| {
         painter.circle(at, HANDLE_RADIUS, colors.panel, Stroke::new(1.5, color));
         let response =
@@ -160,8 +188,8 @@ fn handles_ui(ui: &Ui, backdrop: Rect, anchor: Anchor, corners: [Pos2; 4], art_s
         }
         Some(response.interact_pointer_pos()? - centre)
     };
-    let sized = grip("Mouth size", corners[2], "Drag to size the mouth", CursorIcon::ResizeNwSe);
-    let tilted = grip("Mouth tilt", knob, "Drag to tilt the mouth", CursorIcon::Grab);
+    let sized = grip("size", corners[2], "Drag to size it", CursorIcon::ResizeNwSe);
+    let tilted = grip("tilt", knob, "Drag to tilt it", CursorIcon::Grab);
     Anchor {
         x: anchor.x + by.x,
         y: anchor.y + by.y,

@@ -99,7 +99,7 @@ fn options_ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio) {
         NumberRow { label, help, scale: &scale, reset_to }.ui(ui, value)
     };
     if exporter.uses(ExportOption::FrameRate) {
-        let usual_fps = exporter.usual_fps(studio.face_choice().stepper());
+        let usual_fps = exporter.usual_fps(&studio.loaded_face());
         let mut fps = request.fps.unwrap_or(usual_fps);
         let scale = Scale { unit: "fps", usual: 8.0..=120.0, allowed: 1.0..=1000.0 };
         if row(ui, "Frame rate", "Frames in each second", scale, usual_fps, &mut fps) {

@@ -7,6 +7,7 @@ use crate::ui::{Action, widgets};
 const GESTURES: &[(&str, &str)] = &[
     ("Tab, then arrows", "Move to a control, and adjust it"),
     ("P F T D K C S N R A E I O U X", "Retype the selection; U is ou, and X is rest"),
+    ("1 to 9", "Set a 2D character's drawing on this frame; Delete clears it"),
     ("Drag the waveform", "Scrub, with sound"),
     ("Drag the ruler", "Mark a range to loop; double-click clears it"),
     ("Wheel on the timeline", "Zoom about the pointer"),

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::{blend, emotions, gutter_of};
+use super::{blend, emotions, exposure, gutter_of};
 use crate::engine::{ItemKind, Layer};
 use crate::face::Face;
 use crate::studio::{Studio, Workspace};
@@ -16,6 +16,7 @@ pub(super) enum Lane {
     Sound,
     Words,
     Visemes,
+    Drawings,
     Blend,
     Emotion,
     Take(Layer),
@@ -33,6 +34,7 @@ impl Lane {
             Sound,
             Words,
             Visemes,
+            Drawings,
             Blend,
             Emotion,
             Take(Layer::Emotion),
@@ -54,6 +56,7 @@ impl Lane {
             Self::Sound => Some("Sound"),
             Self::Words => Some("Words"),
             Self::Visemes => Some("Visemes"),
+            Self::Drawings => Some("Drawings"),
             Self::Emotion => Some("Emotion"),
             Self::Take(Layer::Emotion) => Some("Emotion take"),
             Self::Take(_) => Some("Custom take"),
@@ -78,6 +81,7 @@ impl Lane {
             Self::Sound => Some(growing(24.0, 3.0)),
             Self::Words => (!line.track.words.is_empty()).then(|| fixed(ROW_HEIGHT)),
             Self::Visemes => Some(fixed(if is_directing { 24.0 } else { 32.0 })),
+            Self::Drawings => is_2d.then(|| growing(exposure::DRAWINGS_HEIGHT, 1.5)),
             Self::Blend => {
                 (studio.preset().blends_sounds() && !is_2d && !is_directing).then(|| fixed(blend::HEIGHT))
             }
@@ -85,6 +89,12 @@ impl Lane {
             Self::Take(layer) => studio.take_on(layer).map(|_| fixed(ROW_HEIGHT)),
             Self::Acting(_) => (is_directing && studio.preset().acts()).then(|| growing(ROW_HEIGHT, 0.15)),
             Self::Poses => (is_2d || !line.inputs.cues.poses.is_empty()).then(|| fixed(ROW_HEIGHT)),
+            // Curves do not move a drawing, so they give way while one is worked on.
+            Self::Curves | Self::Weights
+                if is_2d && matches!(studio.workspace(), Workspace::Line | Workspace::Face) =>
+            {
+                None
+            }
             Self::Curves => Some(growing(if is_directing { 80.0 } else { 40.0 }, 5.0)),
             Self::Weights => (!is_directing).then(|| growing(16.0, 1.5)),
         }

@@ -8,6 +8,7 @@ mod channel_menu;
 mod curves;
 mod editing;
 mod emotions;
+mod exposure;
 mod feed;
 mod keys;
 mod lanes;
@@ -32,6 +33,7 @@ use crate::studio::{KeyCommand, PlaybackCommand, Studio, TimeWindow};
 use axis::Axis;
 use lanes::{Lane, Plan};
 
+pub(super) use exposure::take_keys as take_drawing_keys;
 pub(super) use feed::ui as feed_ui;
 
 const GUTTER_WIDTH: f32 = 104.0;
@@ -46,7 +48,7 @@ const FIRST_SPAN_S: f64 = 12.0;
 #[derive(Default)]
 pub(super) struct Timeline {
     /// What the view was last fitted to; a change means another line.
-    line: Option<(LineId, bool)>,
+    line: Option<(LineId, bool, bool)>,
     playhead_s: f64,
     /// The channel that was last picked to be explained.
     explained: Option<Channel>,
@@ -55,15 +57,17 @@ pub(super) struct Timeline {
     waveform: waveform::Waveform,
     strips: blend::Strips,
     spectrogram: spectrogram::Spectrogram,
+    sheet: exposure::Sheet,
 }
 
 impl Timeline {
     /// Turns the page when the playhead leaves it, but lets the user look elsewhere.
     fn follow(&mut self, studio: &Studio, window: &mut TimeWindow) {
-        let line = Some((studio.line().id.clone(), studio.audio().is_some()));
+        let is_a_sheet = studio.shown_face().exposure().is_some();
+        let line = Some((studio.line().id.clone(), studio.audio().is_some(), is_a_sheet));
         if self.line != line {
             self.line = line;
-            *window = TimeWindow(0.0..FIRST_SPAN_S);
+            *window = TimeWindow(0.0..if is_a_sheet { exposure::FIRST_SPAN_S } else { FIRST_SPAN_S });
         }
         let playhead_s = studio.playhead_s();
         let before_s = std::mem::replace(&mut self.playhead_s, playhead_s);
@@ -120,6 +124,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut T
     timeline.follow(studio, &mut view.timeline);
     timeline.follow_channel(studio, &view.channel);
     let (body, axis) = frame_ui(ui, &mut view.timeline, 0.0..studio.duration_s());
+    let body = timeline.sheet.tools_ui(ui, body, studio);
     let (ruler, room) = split_off_ruler(body);
     let plan = Plan::new(studio, view, room.height());
     lanes::scroll_ui(ui, whole, room, plan.height(), &mut timeline.scroll);
@@ -146,6 +151,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut T
                 blocks::ui(ui, words, rect, &axis, studio);
                 editing::paint_selection(ui, rect, body, &axis, studio);
             }
+            Lane::Drawings => timeline.sheet.drawings_ui(ui, rect, &axis, studio),
             Lane::Blend => blend::ui(ui, rect, &axis, studio, &mut timeline.strips),
             Lane::Emotion => emotions::ui(ui, rect, &axis, studio, view),
             Lane::Take(layer) => takes::ui(ui, rect, layer, &axis, studio),

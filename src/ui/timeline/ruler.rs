@@ -2,7 +2,8 @@
 
 use eframe::egui::{Align2, PointerButton, Rect, Role, Sense, Ui, WidgetInfo, pos2};
 
-use super::{Axis, GRAB_DISTANCE};
+use super::{Axis, GRAB_DISTANCE, exposure};
+use crate::face::Face;
 use crate::studio::{PlaybackCommand, Studio};
 use crate::ui::{theme, widgets};
 
@@ -29,7 +30,10 @@ pub(super) fn ui(ui: &Ui, ruler: Rect, body: Rect, axis: &Axis, studio: &Studio)
             colors.accent.gamma_multiply(0.07),
         );
     }
-    paint_scale(ui, ruler, body, axis);
+    match studio.shown_face().face() {
+        Face::Tiles(_) => exposure::paint_scale(ui, ruler, body, axis, studio),
+        _ => paint_scale(ui, ruler, body, axis),
+    }
 }
 
 pub(super) fn paint_scale(ui: &Ui, ruler: Rect, body: Rect, axis: &Axis) {
