@@ -143,6 +143,27 @@ fn paths_and_names_are_those_of_unitys_importer() {
 }
 
 #[test]
+fn nodes_that_share_a_name_are_numbered_as_unity_does() {
+    let mut fbx = Fbx::new().with(r#"Model: 8, "Model::Head", "Null" { }"#, &[(8, 0)]);
+    fbx.objects = fbx.objects.replace("Model::Face", "Model::Head");
+    assert_eq!(mesh_paths(&fbx.load()), ["Rig/Head 1/Head 2"]);
+
+    let folder = tempfile::tempdir().unwrap();
+    let settings = "ModelImporter:
+  humanDescription:
+    skeleton:
+    - name: Head
+      parentName: Rig
+    - name: Head 1
+      parentName: Head
+    - name: Head 2
+      parentName: face(Clone)
+";
+    write(&folder, "face.fbx.meta", settings);
+    assert_eq!(mesh_paths(&read(&fbx.save(&folder)).unwrap().0), ["Rig/Head/Head 1"]);
+}
+
+#[test]
 fn a_hidden_mesh_or_a_lower_level_of_detail_is_played_but_not_drawn() {
     let hidden =
         r#"Model: 8, "Model::Other", "Mesh" { Properties70: { P: "Visibility", "Visibility", "", "A",0 } }"#;
@@ -188,6 +209,106 @@ fn textures_are_found_inside_it_below_it_and_in_a_textures_folder_beside_it() {
     write(&folder, "bob/skin.png", encoded(&green, ImageFormat::Png));
     let (loaded_face, _) = read(&Fbx::new().textured("bob/skin.png", &[]).save(&folder)).unwrap();
     assert_eq!(model(&loaded_face).textures, [green]);
+}
+
+/// Writes a file of a Unity project, and the `.meta` file that gives its id.
+fn asset(project: impl AsRef<Path>, path: &str, id: u32, content: impl AsRef<[u8]>) {
+    write(&project, path, content);
+    write(&project, &format!("{path}.meta"), format!("fileFormatVersion: 2\r\nguid: {id:032x}\r\n"));
+}
+
+/// `settings` are the lines of its `.meta` file under `ModelImporter`.
+fn imported(project: impl AsRef<Path>, settings: &str) -> PathBuf {
+    let folder = project.as_ref().join("Assets/Anna/Models");
+    write(&folder, "face.fbx.meta", format!("fileFormatVersion: 2\nModelImporter:\n{settings}"));
+    Fbx::new().textured("old.png", &png(2, 2, [200, 0, 0, 255])).save(folder)
+}
+
+/// The material that the model's exported glTF has, and its textures.
+fn look_of(face: &Path) -> (serde_json::Value, Vec<RgbaImage>) {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("line.gltf");
+    run("export {} --face {} -o {}", &[&track(&folder, "sil aa sil"), face, &out]).ok();
+    let json: serde_json::Value = serde_json::from_slice(&std::fs::read(&out).unwrap()).unwrap();
+    (json["materials"][0].clone(), model(&read(&out).unwrap().0).textures.clone())
+}
+
+#[test]
+fn in_a_unity_project_it_has_the_materials_that_were_put_in_the_place_of_its_own() {
+    let project = tempfile::tempdir().unwrap();
+    let settings = "  externalObjects:
+  - first:
+      type: UnityEngine:Material
+      name: 'Skin'
+    second: {fileID: 2100000, guid: 00000000000000000000000000000001, type: 2}
+  materials:
+    materialLocation: 1
+  meshes:
+    preserveHierarchy: 1
+";
+    let material = "Material:
+  m_Shader: {fileID: 46, guid: 0000000000000000f000000000000000, type: 0}
+  m_ValidKeywords:
+  - _ALPHATEST_ON
+  m_InvalidKeywords:
+  - _EMISSION
+  m_SavedProperties:
+    m_TexEnvs:
+    - _BumpMap:
+        m_Texture: {fileID: 0}
+    - _MainTex:
+        m_Texture: {fileID: 2800000, guid: 00000000000000000000000000000002,
+          type: 3}
+        m_Scale: {x: 2, y: 1}
+        m_Offset: {x: 0, y: 0}
+    m_Floats:
+    - _Cutoff: 0.25
+    - _Glossiness: 0.75
+    m_Colors:
+    - _Color: {r: 1, g: 0.5, b: 1, a: 1}
+    - _EmissionColor: {r: 1, g: 1, b: 1, a: 1}
+";
+    let green = RgbaImage::from_pixel(2, 2, [0, 200, 0, 255].into());
+    asset(&project, "Assets/Looks/Tanned.mat", 1, material);
+    let face = imported(&project, settings);
+    let (loaded_face, warnings) = read(&face).unwrap();
+    assert!(warnings.iter().any(|note| note.contains("the _MainTex of `Tanned.mat` is not shown")));
+    assert_eq!(mesh_paths(&loaded_face), ["Rig/Head/Face"]);
+
+    asset(&project, "Assets/Art/new.tga", 2, encoded(&green, ImageFormat::Tga));
+    let (json, textures) = look_of(&face);
+    let surface = &json["pbrMetallicRoughness"];
+    assert_eq!(textures, [green]);
+    assert!(json["alphaMode"] == "MASK" && json["alphaCutoff"] == 0.25 && json["emissiveFactor"].is_null());
+    assert_eq!(surface["roughnessFactor"], 0.25);
+    assert!((surface["baseColorFactor"][1].as_f64().unwrap() - 0.214).abs() < 0.001);
+    assert_eq!(surface["baseColorTexture"]["extensions"]["KHR_texture_transform"]["scale"][0], 2.0);
+}
+
+#[test]
+fn an_old_unity_project_gives_materials_by_name_and_blending_by_their_shader() {
+    let project = tempfile::tempdir().unwrap();
+    let material = "Material:
+  m_Shader: {fileID: 4800000, guid: 00000000000000000000000000000003, type: 3}
+  m_SavedProperties:
+    m_TexEnvs: {}
+    m_Colors:
+      data:
+        first:
+          name: _Color
+        second: {r: 0, g: 0, b: 1, a: .5}
+";
+    let shader = "SubShader {\n  Blend SrcAlpha OneMinusSrcAlpha\n  // Cull Off\n  CGPROGRAM\n  ENDCG\n}";
+    asset(&project, "Assets/Shaders/Sheer.shader", 3, shader);
+    // Another character's is out of reach, and so the file's own material stays.
+    asset(&project, "Assets/Bob/Materials/old.mat", 4, material);
+    let face = imported(&project, "  materials:\n    materialName: 0\n");
+    assert_eq!(look_of(&face).1.len(), 1);
+
+    asset(&project, "Assets/Anna/Materials/old.mat", 5, material);
+    let (json, textures) = look_of(&face);
+    assert_eq!(json["pbrMetallicRoughness"]["baseColorFactor"], serde_json::json!([0.0, 0.0, 1.0, 0.5]));
+    assert!(json["alphaMode"] == "BLEND" && json["doubleSided"] == false && textures.is_empty());
 }
 
 #[test]

@@ -18,17 +18,24 @@ pub(super) const JSON_CHUNK: &[u8; 4] = b"JSON";
 pub(super) const BINARY_CHUNK: &[u8; 4] = b"BIN\0";
 
 /// Counts memory against the limit, before it is taken.
-pub(super) struct Budget(Cell<usize>);
+pub(super) struct Budget {
+    /// `None` once it has been asked for more than it had.
+    left: Cell<Option<usize>>,
+}
 
 impl Budget {
     pub fn new(bytes: usize) -> Self {
-        Self(Cell::new(bytes))
+        Self { left: Cell::new(Some(bytes)) }
     }
 
     pub fn spend(&self, count: usize, bytes_each: usize) -> Result<(), FormatError> {
-        let left = count.checked_mul(bytes_each).and_then(|bytes| self.0.get().checked_sub(bytes));
-        self.0.set(left.ok_or_else(|| FormatError::invalid("it decodes to more than the limit of 512 MB"))?);
-        Ok(())
+        let left = count.checked_mul(bytes_each).and_then(|bytes| self.left.get()?.checked_sub(bytes));
+        self.left.set(left);
+        left.map(drop).ok_or_else(|| FormatError::invalid("it decodes to more than the limit of 512 MB"))
+    }
+
+    pub fn is_overdrawn(&self) -> bool {
+        self.left.get().is_none()
     }
 }
 
@@ -60,7 +67,7 @@ impl File {
         let (json, binary) = if bytes.starts_with(GLB_MAGIC) {
             chunks(&bytes)?
         } else if fbx::is_fbx(path, &bytes) {
-            let converted = fbx::convert(&bytes, &folder)?;
+            let converted = fbx::convert(&bytes, path, &folder)?;
             let binary_end = converted.binary.len();
             conversion = Some(converted.conversion);
             bytes = converted.binary;
@@ -84,7 +91,7 @@ impl File {
             sources: Budget::new(MAX_BYTES),
             outside_files: conversion
                 .as_ref()
-                .map(|fbx| fbx.texture_files.clone())
+                .map(|fbx| fbx.outside_files.clone())
                 .unwrap_or_default()
                 .into(),
             conversion,

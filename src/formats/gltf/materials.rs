@@ -178,6 +178,8 @@ fn read_physical<'a>(json: &'a Value, material: &mut Material) -> [(Map, &'a Val
 fn read_toon<'a>(mtoon: &'a Value, material: &mut Material) -> [(Map, &'a Value); 5] {
     material.shading = Shading::Toon;
     if material.alpha == Alpha::Blend {
+        // Only its outline heeds this, and so ends where the surface fades.
+        material.scalars.cutoff = 0.5;
         // Those that write depth come before all the others, wherever they are in the queue.
         let group = if mtoon["transparentWithZWrite"] == true { -100_000 } else { 0 };
         material.queue = mtoon["renderQueueOffsetNumber"].as_i64().unwrap_or(0).saturating_add(group);

@@ -11,9 +11,7 @@ const TRANSPARENT_QUEUE: i64 = 3000;
 
 /// `None` if the file's glTF material is the one to use.
 pub(super) fn as_gltf(properties: &Value) -> Option<Value> {
-    if properties["shader"] != "VRM/MToon" {
-        return None;
-    }
+    let shader = properties["shader"].as_str()?.strip_prefix("VRM/")?;
     let number = |name: &str, usual: f32| float(&properties["floatProperties"][name]).unwrap_or(usual);
     let vector = |name: &str| Some(factor(name, &properties["vectorProperties"][name])?.1);
     let rgb = |name: &str| vector(name).map(|colour| colour.truncate().to_array());
@@ -21,6 +19,22 @@ pub(super) fn as_gltf(properties: &Value) -> Option<Value> {
         json!({ "offset": [left, 1.0 - bottom - height], "scale": [width, height] })
     });
     let map = |name: &str| json!({ "index": properties["textureProperties"][name], "extensions": { "KHR_texture_transform": transform } });
+    if let Some(kind) = shader.strip_prefix("Unlit") {
+        let alpha_mode = match kind {
+            "Texture" => "OPAQUE",
+            "Cutout" => "MASK",
+            _ => "BLEND",
+        };
+        return Some(json!({
+            "pbrMetallicRoughness": { "baseColorTexture": map("_MainTex") },
+            "alphaMode": alpha_mode,
+            "alphaCutoff": number("_Cutoff", 0.5),
+            "extensions": { "KHR_materials_unlit": {} },
+        }));
+    }
+    if shader != "MToon" {
+        return None;
+    }
     let mut normal_map = map("_BumpMap");
     normal_map["scale"] = number("_BumpScale", 1.0).into();
 
@@ -80,7 +94,7 @@ pub(super) fn as_gltf(properties: &Value) -> Option<Value> {
 /// Which of our factors a vector property is, and its value as we keep it.
 pub(super) fn factor(property: &str, value: &Value) -> Option<(Factor, Vec4)> {
     let value = Vec4::from(floats(value)?);
-    let linear = Vec4::new(decoded(value.x), decoded(value.y), decoded(value.z), value.w);
+    let linear = linear(value);
     Some(match property {
         "_Color" => (Factor::Colour, linear),
         "_ShadeColor" => (Factor::Shade, linear),
@@ -104,6 +118,8 @@ pub(super) fn parts_set_by(property: &str) -> Vec4 {
     }
 }
 
-fn decoded(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+/// Unity keeps colours gamma-encoded.
+pub(super) fn linear(colour: Vec4) -> Vec4 {
+    let decoded = |part: f32| if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) };
+    colour.truncate().map(decoded).extend(colour.w)
 }

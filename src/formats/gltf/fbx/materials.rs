@@ -3,29 +3,29 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::builder::Builder;
-use super::pictures::{Outcome, Pictures};
+use super::nearby::Nearby;
+use super::pictures::{Outcome, Pictures, steps_of};
+use super::unity;
 use crate::formats::FormatError;
 
-const CLAY: [f32; 3] = [0.56, 0.46, 0.40];
+pub(super) const CLAY: Vec3 = Vec3::new(0.56, 0.46, 0.40);
+/// Without its texture a lash would be a solid sheet across the eye.
+pub(super) const MISSING_SHEER_OPACITY: f32 = 0.4;
 /// Phong's usual shininess would make skin look wet.
 const LEAST_PHONG_ROUGHNESS: f32 = 0.55;
 
 /// The materials that meshes use, in the order of the glTF's.
+#[derive(Default)]
 pub(super) struct Materials<'a> {
     used: Vec<Option<&'a ufbx::Material>>,
     places: HashMap<Option<u32>, usize>,
-    folder: &'a Path,
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        Self { used: Vec::new(), places: HashMap::new(), folder }
-    }
-
     /// A mesh with no material gets clay, since glTF's default is metal.
     pub fn place_of(&mut self, material: Option<&'a ufbx::Material>) -> usize {
         *self.places.entry(material.map(|material| material.element.typed_id)).or_insert_with(|| {
@@ -34,21 +34,44 @@ impl<'a> Materials<'a> {
         })
     }
 
-    pub fn finish(self, gltf: &mut Builder) -> Result<Outcome, FormatError> {
-        let mut pictures = Pictures::new(self.folder);
+    /// A Unity project's materials take the place of the file's own.
+    pub fn finish(
+        self,
+        gltf: &mut Builder,
+        nearby: &Nearby,
+        mut project: Option<unity::Project>,
+    ) -> Result<Outcome, FormatError> {
+        let mut pictures = Pictures::new(nearby);
         for material in self.used {
-            let json = match material {
-                Some(material) => convert(material, &mut pictures, gltf)?,
-                None => json!({ "pbrMetallicRoughness": surface(CLAY, 1.0, 0.7, 0.0) }),
+            let Some(material) = material else {
+                gltf.push(
+                    "materials",
+                    json!({ "pbrMetallicRoughness": surface(CLAY.extend(1.0), 0.7, 0.0) }),
+                );
+                continue;
             };
+            let name = &*material.element.name;
+            let texture_name = colour_texture(material).and_then(|texture| steps_of(texture).pop());
+            let texture_stem = texture_name.as_deref().and_then(|name| Path::new(name).file_stem()?.to_str());
+            let mut of_project = None;
+            if let Some(project) = &mut project
+                && let Some(file) = project.material_file(name, texture_stem)
+            {
+                of_project = project.material(file, &mut pictures, gltf)?;
+            }
+            let mut json = match of_project {
+                Some(json) => json,
+                None => convert(material, &mut pictures, gltf)?,
+            };
+            json["name"] = name.into();
             gltf.push("materials", json);
         }
         Ok(pictures.outcome)
     }
 }
 
-fn surface([red, green, blue]: [f32; 3], opacity: f32, roughness: f32, metalness: f32) -> Value {
-    json!({ "baseColorFactor": [red, green, blue, opacity], "roughnessFactor": roughness, "metallicFactor": metalness })
+pub(super) fn surface(colour: Vec4, roughness: f32, metalness: f32) -> Value {
+    json!({ "baseColorFactor": colour.to_array(), "roughnessFactor": roughness, "metallicFactor": metalness })
 }
 
 fn convert(
@@ -60,33 +83,31 @@ fn convert(
     let mut opacity = opacity(material);
     let cutout =
         [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor].into_iter().find_map(texture_of);
-    let painted = texture_of(&pbr.base_color).or(texture_of(&fbx.diffuse_color));
+    let painted = colour_texture(material);
+    let bumps = texture_of(&pbr.normal_map).or(texture_of(&fbx.normal_map));
+    let bumps = if bumps.is_some() && pictures.has_room_for_detail() { bumps } else { None };
     let mut reference = |texture: Option<&ufbx::Texture>, cutout| match texture {
         Some(texture) => pictures.reference(gltf, texture, cutout),
         None => Ok(None),
     };
     let colour_map = reference(painted, cutout)?;
-    let normal_map = reference(texture_of(&pbr.normal_map).or(texture_of(&fbx.normal_map)), None)?;
+    let normal_map = reference(bumps, None)?;
     let emission_map = reference(texture_of(&pbr.emission_color), None)?;
 
     // A texture takes the place of its colour.
     let colour = match (painted, &colour_map) {
-        (Some(_), Some(_)) => [1.0; 3],
+        (Some(_), Some(_)) => Vec3::ONE,
         (Some(_), None) => CLAY,
-        (None, _) => colour_of(&pbr.base_color).unwrap_or(CLAY.into()).to_array(),
+        (None, _) => colour_of(&pbr.base_color).unwrap_or(CLAY),
     };
     if cutout.is_some() {
-        // Without its texture a lash would be a solid sheet across the eye.
-        opacity = if colour_map.is_some() { 1.0 } else { 0.4 };
+        opacity = if colour_map.is_some() { 1.0 } else { MISSING_SHEER_OPACITY };
     }
     let is_physical = material.features.pbr.enabled;
     let roughness = share_of(&pbr.roughness).unwrap_or(0.8);
     let roughness = if is_physical { roughness } else { roughness.max(LEAST_PHONG_ROUGHNESS) };
     let metalness = if is_physical { share_of(&pbr.metalness).unwrap_or(0.0) } else { 0.0 };
-    let mut json = json!({
-        "name": &*material.element.name,
-        "pbrMetallicRoughness": surface(colour, opacity, roughness, metalness),
-    });
+    let mut json = json!({ "pbrMetallicRoughness": surface(colour.extend(opacity), roughness, metalness) });
     if cutout.is_some() || opacity < 1.0 {
         json["alphaMode"] = "BLEND".into();
     }
@@ -116,6 +137,10 @@ fn opacity(material: &ufbx::Material) -> f32 {
     };
     let opacity = stated.unwrap_or_else(|| 1.0 - clear());
     if opacity > 0.0 && opacity < 1.0 { opacity } else { 1.0 }
+}
+
+fn colour_texture(material: &ufbx::Material) -> Option<&ufbx::Texture> {
+    texture_of(&material.pbr.base_color).or(texture_of(&material.fbx.diffuse_color))
 }
 
 /// The picture behind a map, which may be the first of its layers.

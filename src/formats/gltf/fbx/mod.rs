@@ -1,11 +1,13 @@
 //! FBX, turned into glTF in memory, so that one reader and one exporter serve every model.
 //!
-//! Nodes keep their names and local rotations. Units and axes are converted on a root above them all.
+//! Nodes keep their local rotations, and are named as in Unity. Units and axes are converted on a root above them all.
 
 mod builder;
 mod materials;
 mod meshes;
+mod nearby;
 mod pictures;
+mod unity;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -18,6 +20,7 @@ use crate::face::picture::MAX_BYTES;
 use crate::formats::{self, FormatError};
 use builder::Builder;
 use materials::Materials;
+use nearby::Nearby;
 
 const BINARY_MAGIC: &[u8] = b"Kaydara FBX Binary";
 const TEXT_MAGIC: &[u8] = b"; FBX";
@@ -35,8 +38,8 @@ pub(super) struct Converted {
 pub(super) struct Conversion {
     /// Those that Unity's importer does not make, or makes the animated object itself.
     pub nodes_without_a_path: HashSet<usize>,
-    /// The textures that were looked for outside the file.
-    pub texture_files: Vec<PathBuf>,
+    /// The textures and Unity's files that were looked for outside it.
+    pub outside_files: Vec<PathBuf>,
     pub notes: Vec<String>,
 }
 
@@ -45,13 +48,15 @@ pub(super) fn is_fbx(path: &Path, start: &[u8]) -> bool {
 }
 
 /// `folder` is the file's own, where its textures are looked for.
-pub(super) fn convert(bytes: &[u8], folder: &Path) -> Result<Converted, FormatError> {
+pub(super) fn convert(bytes: &[u8], path: &Path, folder: &Path) -> Result<Converted, FormatError> {
     let scene = ufbx::load_memory(bytes, options()).map_err(|error| refusal(&error))?;
     let mut gltf = Builder::default();
-    let mut materials = Materials::new(folder);
+    let mut materials = Materials::default();
     let has_visible_mesh = scene.nodes.iter().any(|node| node.mesh.is_some() && !is_hidden(node));
-    for node in &scene.nodes {
-        let mut json = node_json(node)?;
+    let settings = unity::ImportSettings::beside(path);
+    let names = unity::names::of_nodes(&scene, settings.as_ref());
+    for (node, name) in scene.nodes.iter().zip(names) {
+        let mut json = node_json(node, &name)?;
         if let Some(mesh) = &node.mesh {
             meshes::add(&mut gltf, &mut materials, node, mesh, &mut json)?;
             if has_visible_mesh && is_hidden(node) {
@@ -61,11 +66,16 @@ pub(super) fn convert(bytes: &[u8], folder: &Path) -> Result<Converted, FormatEr
         }
         gltf.push("nodes", json);
     }
-    let pictures = materials.finish(&mut gltf)?;
+    let nearby = Nearby::new(folder, settings.is_some());
+    let project = settings.as_ref().map(|settings| unity::Project::new(settings, path, &nearby));
+    let mut pictures = materials.finish(&mut gltf, &nearby, project)?;
+    if settings.is_some() {
+        pictures.files.push(unity::meta_path(path));
+    }
     gltf.push("scenes", json!({ "nodes": [place_of(&scene.root_node)] }));
     let conversion = Conversion {
-        nodes_without_a_path: nodes_without_a_path(&scene),
-        texture_files: pictures.files,
+        nodes_without_a_path: unity::names::nodes_without_a_path(&scene, settings.as_ref()),
+        outside_files: pictures.files,
         notes: pictures.notes,
     };
     let (json, binary) = gltf.finish();
@@ -109,7 +119,7 @@ fn place_of(node: &ufbx::Node) -> usize {
     node.element.typed_id as usize
 }
 
-fn node_json(node: &ufbx::Node) -> Result<Value, FormatError> {
+fn node_json(node: &ufbx::Node, name: &str) -> Result<Value, FormatError> {
     let ufbx::Transform { translation, rotation, scale } = node.local_transform;
     let translation = vector(translation);
     let scale = vector(scale);
@@ -122,7 +132,7 @@ fn node_json(node: &ufbx::Node) -> Result<Value, FormatError> {
         )));
     }
     let mut json = json!({
-        "name": if node.is_root { "RootNode" } else { &node.element.name },
+        "name": name,
         "translation": translation.to_array(),
         "rotation": rotation.to_array(),
         "scale": scale.to_array(),
@@ -146,19 +156,6 @@ fn is_hidden(node: &ufbx::Node) -> bool {
     };
     let mut lineage = std::iter::successors(Some(node), |node| node.parent.as_deref());
     node.children.is_empty() && !node.visible || lineage.any(is_lower_detail)
-}
-
-/// Unity makes the file's only top node the model itself, unless a skin hangs from that very node.
-fn nodes_without_a_path(scene: &ufbx::Scene) -> HashSet<usize> {
-    let made_up = scene.nodes.iter().filter(|node| node.is_root || node.is_scale_helper);
-    let mut nodes: HashSet<_> = made_up.map(|node| place_of(node)).collect();
-    if let [only] = &*scene.root_node.children {
-        let mut bones = scene.skin_clusters.iter().filter_map(|cluster| cluster.bone_node.as_deref());
-        if !bones.any(|bone| place_of(bone) == place_of(only)) {
-            nodes.insert(place_of(only));
-        }
-    }
-    nodes
 }
 
 fn vector(vector: ufbx::Vec3) -> Vec3 {

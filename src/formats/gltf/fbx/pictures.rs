@@ -1,8 +1,7 @@
 //! An FBX file's textures, from inside it or from the folders around it, as glTF's PNG and JPEG images.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
@@ -11,12 +10,10 @@ use image::{ImageFormat, RgbaImage, imageops};
 use serde_json::{Value, json};
 
 use super::builder::Builder;
+use super::nearby::Nearby;
 use crate::face::picture::{self, Picture, PictureError};
 use crate::formats::{self, FormatError};
 
-const ENDINGS: &[&str] = &["png", "tga", "jpg", "jpeg", "bmp", "webp"];
-/// A model may lie at the top of a great many other files.
-const MAX_FILES_SEEN: usize = 20_000;
 const CLAMP: u32 = 33071;
 const REPEAT: u32 = 10497;
 
@@ -28,11 +25,41 @@ pub(super) struct Outcome {
 }
 
 pub(super) struct Pictures<'a> {
-    folder: &'a Path,
-    nearby: OnceCell<Vec<PathBuf>>,
-    /// By the file of a texture and of its cutout: the glTF's image, if it could be read.
-    images: HashMap<(u32, Option<u32>), Option<usize>>,
+    nearby: &'a Nearby,
+    /// By a texture and its cutout: the glTF's image, if it could be read.
+    images: HashMap<(Key, Option<Key>), Option<usize>>,
+    /// What the images so far will take.
+    decoded_bytes: usize,
     pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Fbx(&'a ufbx::Texture),
+    File(&'a Path),
+}
+
+/// Tells one [`Origin`]'s picture from another's.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Fbx(u32),
+    File(PathBuf),
+}
+
+impl Origin<'_> {
+    fn key(self) -> Key {
+        match self {
+            Self::Fbx(texture) => Key::Fbx(texture.file_index),
+            Self::File(path) => Key::File(path.to_owned()),
+        }
+    }
+
+    fn name(self) -> String {
+        match self {
+            Self::Fbx(texture) => steps_of(texture).pop().unwrap_or_default(),
+            Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+        }
+    }
 }
 
 /// An image's bytes.
@@ -54,8 +81,8 @@ impl Source<'_> {
 }
 
 impl<'a> Pictures<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        Self { folder, nearby: OnceCell::new(), images: HashMap::new(), outcome: Outcome::default() }
+    pub fn new(nearby: &'a Nearby) -> Self {
+        Self { nearby, images: HashMap::new(), decoded_bytes: 0, outcome: Outcome::default() }
     }
 
     /// What a glTF material says to use a texture, with `cutout` as its alpha. `None` if it cannot be read.
@@ -66,44 +93,81 @@ impl<'a> Pictures<'a> {
         cutout: Option<&ufbx::Texture>,
     ) -> Result<Option<Value>, FormatError> {
         let cutout = cutout.filter(|cutout| cutout.file_index != texture.file_index);
-        let key = (texture.file_index, cutout.map(|cutout| cutout.file_index));
-        if !self.images.contains_key(&key) {
-            let name = steps_of(texture).pop().unwrap_or_default();
-            let image = match self.add_image(gltf, texture, cutout) {
-                Ok(image) => Some(image),
-                Err(cause @ FormatError::Picture(PictureError::TooLarge(..))) => {
-                    return Err(FormatError::invalid(format!("texture `{name}`: {cause}")));
-                }
-                Err(cause) => {
-                    self.outcome.notes.push(format!("texture `{name}` is not shown: {cause}"));
-                    None
-                }
-            };
-            self.images.insert(key, image);
+        let Some(image) = self.image(gltf, Origin::Fbx(texture), cutout.map(Origin::Fbx))? else {
+            return Ok(None);
+        };
+        let wrap = [texture.wrap_u, texture.wrap_v];
+        let wrap = wrap.map(|mode| if mode == ufbx::WrapMode::Clamp { CLAMP } else { REPEAT });
+        let ufbx::Transform { translation, scale, .. } = texture.uv_transform;
+        Ok(Some(placed(gltf, image, wrap, [scale.x, scale.y], [translation.x, translation.y])))
+    }
+
+    pub fn reference_to_file(
+        &mut self,
+        gltf: &mut Builder,
+        path: &Path,
+        scale: [f64; 2],
+        offset: [f64; 2],
+    ) -> Result<Option<Value>, FormatError> {
+        let image = self.image(gltf, Origin::File(path), None)?;
+        Ok(image.map(|image| placed(gltf, image, [REPEAT; 2], scale, offset)))
+    }
+
+    /// Whether another map of bumps or shadows may be read. The rest of the limit is kept for colours.
+    pub fn has_room_for_detail(&mut self) -> bool {
+        let has_room = self.decoded_bytes < picture::MAX_BYTES / 4;
+        if !has_room {
+            self.note(
+                "some normal and occlusion maps are not shown, to stay within the limit of 512 MB".into(),
+            );
         }
-        let Some(image) = self.images[&key] else { return Ok(None) };
-        let wrap = |mode| if mode == ufbx::WrapMode::Clamp { CLAMP } else { REPEAT };
-        let sampler =
-            gltf.push("samplers", json!({ "wrapS": wrap(texture.wrap_u), "wrapT": wrap(texture.wrap_v) }));
-        let mut reference =
-            json!({ "index": gltf.push("textures", json!({ "source": image, "sampler": sampler })) });
-        let ufbx::Transform { translation: by, scale, .. } = texture.uv_transform;
-        if texture.has_uv_transform && (by.x + by.y + scale.x + scale.y).is_finite() {
-            gltf.uses("KHR_texture_transform");
-            reference["extensions"]["KHR_texture_transform"] =
-                json!({ "offset": [by.x, 1.0 - scale.y - by.y], "scale": [scale.x, scale.y] });
+        has_room
+    }
+
+    pub fn note_missing(&mut self, what: &str, place: &str) {
+        self.note(format!("{what} is not shown: {}", not_found(place)));
+    }
+
+    fn note(&mut self, note: String) {
+        if !self.outcome.notes.contains(&note) {
+            self.outcome.notes.push(note);
         }
-        Ok(Some(reference))
+    }
+
+    fn image(
+        &mut self,
+        gltf: &mut Builder,
+        texture: Origin,
+        cutout: Option<Origin>,
+    ) -> Result<Option<usize>, FormatError> {
+        let key = (texture.key(), cutout.map(Origin::key));
+        if let Some(&known) = self.images.get(&key) {
+            return Ok(known);
+        }
+        let name = texture.name();
+        let image = match self.add_image(gltf, texture, cutout) {
+            Ok(image) => Some(image),
+            Err(cause @ FormatError::Picture(PictureError::TooLarge(..))) => {
+                return Err(FormatError::invalid(format!("texture `{name}`: {cause}")));
+            }
+            Err(cause) if gltf.budget.is_overdrawn() => return Err(cause),
+            Err(cause) => {
+                self.note(format!("texture `{name}` is not shown: {cause}"));
+                None
+            }
+        };
+        self.images.insert(key, image);
+        Ok(image)
     }
 
     fn add_image(
         &mut self,
         gltf: &mut Builder,
-        texture: &ufbx::Texture,
-        cutout: Option<&ufbx::Texture>,
+        texture: Origin,
+        cutout: Option<Origin>,
     ) -> Result<usize, FormatError> {
         let mut source = self.source(texture)?;
-        source.open()?;
+        self.decoded_bytes += source.open()?.decoded_bytes();
         // A missing cutout leaves the texture's own alpha, which is often the same.
         let cutout = cutout.and_then(|cutout| self.source(cutout).ok());
         if cutout.is_some() || !matches!(source.format, ImageFormat::Png | ImageFormat::Jpeg) {
@@ -117,83 +181,59 @@ impl<'a> Pictures<'a> {
             source = Source { bytes: bytes.into(), format: ImageFormat::Png };
         }
         let view = gltf.view(&source.bytes)?;
-        let name = steps_of(texture).pop();
+        let name = texture.name();
         Ok(gltf.push(
             "images",
             json!({ "name": name, "bufferView": view, "mimeType": source.format.to_mime_type() }),
         ))
     }
 
-    fn source<'t>(&mut self, texture: &'t ufbx::Texture) -> Result<Source<'t>, FormatError> {
-        let bytes = if texture.content.is_empty() {
-            let steps = steps_of(texture);
-            let Some(path) = self.find(&steps) else {
-                self.outcome.files.extend(steps.last().map(|name| self.folder.join(name)));
-                return Err(FormatError::invalid(
-                    "no PNG, JPEG, TGA, BMP or WebP file of that name is in or below the model's folder",
-                ));
-            };
-            self.outcome.files.push(path.clone());
-            Cow::Owned(formats::read_limited(&path)?)
-        } else {
-            Cow::Borrowed(&*texture.content)
+    fn source<'t>(&mut self, origin: Origin<'t>) -> Result<Source<'t>, FormatError> {
+        let bytes = match origin {
+            Origin::Fbx(texture) if !texture.content.is_empty() => Cow::Borrowed(&*texture.content),
+            Origin::Fbx(texture) => {
+                let Some(path) = self.nearby.picture(&steps_of(texture)) else {
+                    self.outcome.files.push(self.nearby.folder.join(origin.name()));
+                    return Err(FormatError::invalid(not_found("in or below the model's folder")));
+                };
+                Cow::Owned(self.read(&path)?)
+            }
+            Origin::File(path) => Cow::Owned(self.read(path)?),
         };
         // Of these formats only TGA has no mark at its start.
         let format = image::guess_format(&bytes).ok().filter(|format| format.reading_enabled());
         Ok(Source { format: format.unwrap_or(ImageFormat::Tga), bytes })
     }
 
-    /// The paths in a file are those of its author's machine, so this goes by the name. It takes another ending
-    /// too, since a Photoshop file is usually shipped as something else.
-    fn find(&self, steps: &[String]) -> Option<PathBuf> {
-        let stem = Path::new(steps.last()?).file_stem()?;
-        let is_same = |a: &std::ffi::OsStr, b: &str| a.eq_ignore_ascii_case(b);
-        let nearby = self.nearby.get_or_init(|| pictures_near(self.folder));
-        let named =
-            nearby.iter().filter(|path| path.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem)));
-        let likeness = |path: &&PathBuf| {
-            path.iter().rev().zip(steps.iter().rev()).take_while(|(own, step)| is_same(own, step)).count()
-        };
-        // Of equals this takes the last, and the nearest come first.
-        named.rev().max_by_key(likeness).cloned()
+    fn read(&mut self, path: &Path) -> Result<Vec<u8>, FormatError> {
+        self.outcome.files.push(path.to_owned());
+        formats::read_limited(path)
     }
+}
+
+fn not_found(place: &str) -> String {
+    format!("there is no PNG, JPEG, TGA, BMP or WebP file for it {place}")
+}
+
+/// `scale` and `offset` count from the bottom of the image, as FBX and Unity do.
+fn placed(gltf: &mut Builder, image: usize, wrap: [u32; 2], scale: [f64; 2], offset: [f64; 2]) -> Value {
+    let sampler = gltf.push("samplers", json!({ "wrapS": wrap[0], "wrapT": wrap[1] }));
+    let texture = gltf.push("textures", json!({ "source": image, "sampler": sampler }));
+    let mut reference = json!({ "index": texture });
+    let is_moved = scale != [1.0; 2] || offset != [0.0; 2];
+    if is_moved && scale.iter().chain(&offset).all(|number| number.is_finite()) {
+        gltf.uses("KHR_texture_transform");
+        reference["extensions"]["KHR_texture_transform"] =
+            json!({ "offset": [offset[0], 1.0 - scale[1] - offset[1]], "scale": scale });
+    }
+    reference
 }
 
 /// The folders and the name in a texture's path, as either kind of system writes it.
-fn steps_of(texture: &ufbx::Texture) -> Vec<String> {
+pub(super) fn steps_of(texture: &ufbx::Texture) -> Vec<String> {
     let paths = [&texture.relative_filename, &texture.absolute_filename, &texture.element.name];
     let path = paths.into_iter().find(|path| !path.is_empty()).map_or("", |path| &**path);
     path.split(['/', '\\']).filter(|step| !["", ".", ".."].contains(step)).map(str::to_owned).collect()
-}
-
-/// The pictures in and below a folder, and in a `Textures` folder beside it, nearest first. No link is followed.
-fn pictures_near(folder: &Path) -> Vec<PathBuf> {
-    let entries = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().take(MAX_FILES_SEEN);
-    let is_folder = |entry: &std::fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
-    let beside = folder.parent().into_iter().flat_map(entries);
-    let textures =
-        beside.filter(|entry| entry.file_name().eq_ignore_ascii_case("textures") && is_folder(entry));
-    let mut folders = VecDeque::from([folder.to_owned()]);
-    folders.extend(textures.map(|entry| entry.path()));
-    let mut pictures = Vec::new();
-    let mut seen = 0;
-    while let Some(folder) = folders.pop_front()
-        && seen < MAX_FILES_SEEN
-    {
-        let mut found: Vec<_> = entries(&folder).collect();
-        found.sort_by_key(std::fs::DirEntry::file_name);
-        seen += found.len();
-        for entry in found {
-            if is_folder(&entry) {
-                folders.push_back(entry.path());
-            } else if entry.file_type().is_ok_and(|kind| kind.is_file())
-                && formats::has_ending(&entry.path(), ENDINGS)
-            {
-                pictures.push(entry.path());
-            }
-        }
-    }
-    pictures
 }
 
 /// Takes the cutout's alpha or, if it has none, its brightness.
