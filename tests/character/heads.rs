@@ -160,6 +160,66 @@ fn the_mouth_is_framed_whether_a_bone_a_shape_or_nothing_is_named_for_it() {
     }
 }
 
+#[test]
+fn a_mouth_that_was_bound_by_hand_is_the_one_that_is_framed() {
+    // A guess would take the higher of its two shapes.
+    let mut gltf = Gltf::new();
+    card(&mut gltf, "Skin", [-1.0, -3.0, 1.0, 1.0], 0.0, GREEN);
+    for (name, corners, colour) in
+        [("Frown", [-0.3, -1.5, 0.3, -1.3], BLUE), ("Key 1", [-0.3, -2.7, 0.3, -2.5], RED)]
+    {
+        let node = card(&mut gltf, name, corners, 1.0, colour);
+        let steps = gltf.accessor(&[[0f32, -0.2, 0.0]; 4], "VEC3", 5126);
+        gltf.json["meshes"][node]["primitives"][0]["targets"] = json!([{ "POSITION": steps }]);
+        gltf.json["meshes"][node]["extras"]["targetNames"] = json!([name]);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = gltf.save(&folder);
+    let bindings = json!({ "version": 1, "channels": { "jawOpen": { "Key 1": 1 } } });
+    std::fs::write(path.with_added_extension("bindings.json"), bindings.to_string()).unwrap();
+    let mouth = model(&read(&path).unwrap().0).head.mouth;
+    assert!(mouth.distance([0.0, -2.5, 1.0].into()) < 0.01, "{mouth}");
+}
+
+#[test]
+fn a_small_face_on_a_large_head_stays_in_the_picture_when_it_turns() {
+    let mut gltf = figure(true);
+    // Its skin and its lip, far in front of the joint that turns them.
+    let skin = CORNERS.map(|[x, y, _]| [x, y, 5.0]);
+    let lip = CORNERS.map(|[x, y, _]| [0.3 * x, 0.2 * y - 0.6, 5.1]);
+    for (mesh, points) in [(1, skin), (2, lip)] {
+        let positions = gltf.accessor(&points, "VEC3", 5126);
+        gltf.json["meshes"][mesh]["primitives"][0]["attributes"]["POSITION"] = positions.into();
+    }
+    let turned = picture(&gltf, &[(Channel::Rotation(Rotation::HeadYaw), 25.0)]);
+    assert!(place_of(RED, &turned).x < 30.0, "{}", place_of(RED, &turned));
+}
+
+#[test]
+fn a_coarse_head_is_framed_to_its_chin_and_a_bust_to_its_head() {
+    // Only its eyes have vertices near its middle, and they are above the head's joint.
+    let mut coarse = Gltf::new();
+    let body = card(&mut coarse, "Body", [-0.5, -12.0, 0.5, -1.05], 0.0, BLUE);
+    let skin = card(&mut coarse, "Skin", [-0.5, -1.0, 0.5, 1.0], 1.0, GREEN);
+    let eyes = card(&mut coarse, "Eyes", [-0.1, 0.2, 0.1, 0.3], 1.01, RED);
+    let head = coarse.push("nodes", json!({ "name": "Head", "children": [skin, eyes] }));
+    coarse.json["skins"] = json!([{ "joints": [head] }]);
+    coarse.json["scenes"][0]["nodes"] = json!([body, head]);
+
+    let mut bust = Gltf::new();
+    card(&mut bust, "Chest", [-2.0, -3.0, 2.0, -1.5], 0.0, BLUE);
+    card(&mut bust, "Skin", [-0.7, -0.9, 0.7, 1.0], 0.0, GREEN);
+    let lip = card(&mut bust, "Lip", [-0.3, -0.8, 0.3, -0.5], 0.3, RED);
+    let steps = bust.accessor(&[[0f32, -0.2, 0.0]; 4], "VEC3", 5126);
+    bust.json["meshes"][lip]["primitives"][0]["targets"] = json!([{ "POSITION": steps }]);
+    bust.json["meshes"][lip]["extras"]["targetNames"] = json!(["jawOpen"]);
+
+    for gltf in [coarse, bust] {
+        let head = model(&load(&gltf)).head;
+        assert!(head.centre.y.abs() < 0.1 && (head.radius - 1.0).abs() < 0.1, "{head:?}");
+    }
+}
+
 /// A square with one material, whose textures are these images, and which lies on them the right way up.
 fn square(material: Value, images: &[Vec<u8>]) -> Gltf {
     let mut gltf = Gltf::new();
@@ -299,4 +359,13 @@ fn expressions_of_both_versions_tint_materials_and_move_textures() {
         gltf.json["extensions"] = extensions;
         assert_eq!([0.0, 1.0].map(|weight| picture(&gltf, &[(AA, weight)])[MIDDLE].0), [GREEN, RED]);
     }
+}
+
+#[test]
+fn an_unlit_shader_of_vrm_0_shows_its_texture_as_painted() {
+    let mut gltf = square(json!({ "doubleSided": true }), &[png(2, 2, [10, 200, 90, 255])]);
+    gltf.json["nodes"][0]["rotation"] = json!([0, 1, 0, 0]);
+    gltf.json["extensions"]["VRM"]["materialProperties"] =
+        json!([{ "shader": "VRM/UnlitTexture", "textureProperties": { "_MainTex": 0 } }]);
+    assert_near(picture(&gltf, &[])[MIDDLE].0, [10, 200, 90, 255]);
 }

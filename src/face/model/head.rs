@@ -8,6 +8,8 @@ use super::{Model, Morph};
 
 /// A vertex is part of a movement from this share of the largest step.
 const MOVED: f32 = 0.35;
+/// Fewer vertices than this in the middle of a face need not reach down to its chin.
+const PROFILE_VERTICES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Head {
@@ -32,7 +34,7 @@ impl Default for Head {
 pub(crate) struct Landmarks {
     pub head_joint: Option<usize>,
     pub jaw_joint: Option<usize>,
-    /// For each shape, whether its name is that of a face's movement.
+    /// For each shape, whether it is bound to one of a face's channels.
     pub is_facial: Vec<bool>,
     /// For each shape, whether it opens the mouth.
     pub opens_mouth: Vec<bool>,
@@ -93,13 +95,16 @@ impl Skull {
         let height = self.upper.max.y - self.joint.y;
         let own = self.points.iter().map(|&point| to_own * (point - self.joint));
         let near = own.filter(|point| point.y > -1.2 * height);
-        let chin_within = |half_width: f32| {
+        let heights_within = |half_width: f32| {
             let middle = near.clone().filter(|point| point.x.abs() < half_width * height);
             let front = middle.clone().map(|point| point.z).fold(0.0, f32::max);
-            middle.filter(|point| point.z >= 0.4 * front).map(|point| point.y).reduce(f32::min)
+            middle.filter(|point| point.z >= 0.4 * front).map(|point| point.y).collect::<Vec<_>>()
         };
-        // A head of few polygons has no vertex in its very middle.
-        let chin = [0.2, 0.6, 2.0].into_iter().find_map(chin_within).unwrap_or(0.0).min(0.0);
+        // Hair hangs at the sides, so the narrowest strip is best.
+        let mut strips = [0.2, 0.6].into_iter().map(heights_within);
+        let profile =
+            strips.find(|strip| strip.len() >= PROFILE_VERTICES).unwrap_or_else(|| heights_within(2.0));
+        let chin = profile.into_iter().fold(0.0, f32::min);
         let kept = self.points.iter().copied().filter(|point| point.y - self.joint.y >= chin - 0.01 * height);
         Bounds::of(kept).unwrap_or(self.upper)
     }
@@ -140,6 +145,11 @@ impl Head {
             opening = head.unnamed_opening(model);
         }
         head.mouth = head.lower_lip(&opening).unwrap_or_else(|| head.usual_mouth(&bounds));
+        if let Some(joint) = head.joint {
+            // A small face on a large head swings far when that turns.
+            let lever = head.mouth.distance(model.skeleton.joints[joint].pivot.w_axis.truncate());
+            head.radius = head.radius.max((0.4 * lever).min(3.0 * head.radius));
+        }
         head
     }
 
@@ -204,15 +214,21 @@ fn facing_of(jaw: &Bounds, head: &Bounds) -> Option<f32> {
 /// The head that a face belongs to, if the model is much more than that.
 fn around(model: &Model, face: &Bounds, whole: &Bounds) -> Option<Bounds> {
     // A beak or a muzzle makes a face long without making its head large.
-    let mut reach = 1.1 * face.size().y.max(0.5 * face.size().max_element());
+    let reach = 1.1 * face.size().y.max(0.5 * face.size().max_element());
+    let within = |reach: f32| {
+        points(model).filter(move |&point| (point - face.centre()).abs().max_element() <= 1.01 * reach)
+    };
     let to_top = whole.max.y - face.centre().y;
-    if to_top < 0.4 * whole.size().y {
-        // It tops a body, and may be no more than a mouth.
-        reach = reach.max(to_top);
-    } else if whole.size().max_element() < 8.0 * reach {
-        return None;
+    let chin_y = face.min.y - 0.15 * (whole.max.y - face.min.y);
+    if whole.max.y - chin_y < 0.75 * whole.size().y {
+        // It tops a body or a bust, and may be no more than a mouth.
+        let above_chin = Bounds::of(within(reach.max(to_top)).filter(|point| point.y >= chin_y))?;
+        Some(Bounds { min: above_chin.min.with_y(chin_y), ..above_chin })
+    } else if whole.size().max_element() >= 8.0 * reach {
+        Bounds::of(within(reach))
+    } else {
+        None
     }
-    Bounds::of(points(model).filter(|&point| (point - face.centre()).abs().max_element() <= 1.01 * reach))
 }
 
 fn points(model: &Model) -> impl Iterator<Item = Vec3> {

@@ -44,7 +44,9 @@ pub fn read(path: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
         let layout = side_file::read_setup(&bare)?.layout;
         Face::Tiles(folder::read_kit(&path, &layout, progress, warnings)?.into())
     } else if gltf::is_model(&path) {
-        Face::Rig(gltf::read(&path, progress, warnings).in_file(&path)?.into())
+        // A fault in the bindings is reported below.
+        let bindings = side_file::bindings_of(&path).unwrap_or_default();
+        Face::Rig(gltf::read(&path, &bindings, progress, warnings).in_file(&path)?.into())
     } else if super::has_ending(&path, IMAGE_EXTENSIONS) {
         return Err(FileError::new(&path, "it is one image; a 2D character is opened by its folder"));
     } else if super::has_ending(&path, OTHER_MODELS) {

@@ -24,9 +24,17 @@ struct Versioned<'a, T> {
 pub(crate) fn setup_path(face: &Face) -> Option<PathBuf> {
     match face {
         Face::Builtin => None,
-        Face::Rig(rig) => Some(rig.path.with_added_extension("bindings.json")),
+        Face::Rig(rig) => Some(bindings_path(&rig.path)),
         Face::Tiles(kit) => Some(kit.folder.join("mouthpiece.json")),
     }
+}
+
+fn bindings_path(rig: &Path) -> PathBuf {
+    rig.with_added_extension("bindings.json")
+}
+
+pub(super) fn bindings_of(rig: &Path) -> Result<Bindings, FormatError> {
+    read_bindings(&bindings_path(rig))
 }
 
 pub(crate) fn read_setup(face: &Face) -> Result<FaceSetup, FileError> {

@@ -17,8 +17,9 @@ use std::io::Read;
 use std::path::Path;
 
 use super::FormatError;
-use crate::channel::{Arkit, Channel, channel_of_shape};
-use crate::engine::rig::{Axes, BoneRole};
+use crate::channel::{Arkit, Channel};
+use crate::engine::MeshPatterns;
+use crate::engine::rig::{Axes, Binding, Bindings, BoneRole, Link};
 use crate::face::model::{Head, Landmarks, Model};
 use crate::face::rig::{MAX_SHAPES, RigFile};
 use crate::progress::Progress;
@@ -70,8 +71,10 @@ pub(super) fn is_our_export(path: &Path) -> bool {
         && File::open(path).is_ok_and(|file| file.root.asset["generator"] == super::MAKER)
 }
 
+/// `bindings` help to find the head and the mouth where names do not.
 pub(super) fn read(
     path: &Path,
+    bindings: &Bindings,
     progress: &Progress,
     warnings: &mut Vec<String>,
 ) -> Result<RigFile, FormatError> {
@@ -123,7 +126,7 @@ pub(super) fn read(
     let conversion_notes = file.conversion.iter().flat_map(|fbx| fbx.notes.iter().cloned());
     warnings.extend(conversion_notes.chain(materials.finish(&mut model)).take(MAX_NOTES));
     vrm::add_expressions(root, &materials.surfaces, &mut rig, &mut model);
-    model.head = Head::find(&model, &landmarks(&rig));
+    model.head = Head::find(&model, &landmarks(&rig, bindings));
     rig.axes = Axes::facing(model.head.facing_rad);
     model.outside_files = file.outside_files.take();
     rig.model = Some(model.into());
@@ -143,14 +146,15 @@ fn format_of(file: &File) -> &'static str {
     }
 }
 
-fn landmarks(rig: &RigFile) -> Landmarks {
-    let opens_mouth =
-        |channel: &Channel| matches!(channel, Channel::Arkit(Arkit::JawOpen) | Channel::Viseme(Viseme::Aa));
+fn landmarks(rig: &RigFile, bindings: &Bindings) -> Landmarks {
+    let binding = Binding::new(rig.playable.clone(), bindings, &MeshPatterns::default());
+    let opening = [Channel::Arkit(Arkit::JawOpen), Channel::Viseme(Viseme::Aa)];
+    let joint = |role| binding.bone(role).or_else(|| rig.find_bone(role));
     Landmarks {
-        head_joint: rig.find_bone(BoneRole::Head),
-        jaw_joint: rig.find_bone(BoneRole::Jaw),
-        is_facial: shapes_for(rig, |_| true),
-        opens_mouth: shapes_for(rig, opens_mouth),
+        head_joint: joint(BoneRole::Head),
+        jaw_joint: joint(BoneRole::Jaw),
+        is_facial: linked_shapes(rig, binding.links.values().flatten()),
+        opens_mouth: linked_shapes(rig, opening.iter().flat_map(|channel| binding.links_of(channel))),
         facing_rad: if rig.format == VRM_0 { std::f32::consts::PI } else { 0.0 },
     }
 }
@@ -184,12 +188,11 @@ fn add_shapes(rig: &mut RigFile, root: &Root, nodes: &Nodes, node: usize, mesh: 
     rig.add_mesh(path.join("/"), own_names.cloned().collect(), node, shapes);
 }
 
-/// For each shape, whether it or an expression that uses it is named as a wanted channel.
-fn shapes_for(rig: &RigFile, is_wanted: fn(&Channel) -> bool) -> Vec<bool> {
-    let is_named = |name: &str| channel_of_shape(name).is_some_and(|(channel, _)| is_wanted(&channel));
-    let mut shapes: Vec<_> = rig.shapes.iter().map(|shape| is_named(&shape.name)).collect();
-    for &(shape, _) in rig.expressions.iter().filter(|e| is_named(&e.name)).flat_map(|e| &e.binds) {
-        shapes[shape] = true;
+/// For each shape, whether one of the links moves it.
+fn linked_shapes<'a>(rig: &RigFile, links: impl Iterator<Item = &'a Link>) -> Vec<bool> {
+    let mut is_linked = vec![false; rig.shapes.len()];
+    for shape in links.flat_map(|link| rig.shapes_of(link.control)) {
+        is_linked[shape] = true;
     }
-    shapes
+    is_linked
 }
