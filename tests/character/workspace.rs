@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{Key, Modifiers, vec2};
 use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
 use mouthpiece::face::tiles::Anchor;
 use mouthpiece::formats::Exporter;
 use mouthpiece::studio::{ExportRequest, FileCommand, PlaybackCommand};
@@ -145,4 +146,29 @@ fn a_model_is_read_again_when_its_texture_or_its_buffer_changes() {
     gltf.binary[..4].copy_from_slice(&(-3f32).to_le_bytes());
     window.file("face.bin", &gltf.binary);
     window.wait_until(|studio| model(&studio.loaded_face()).vertices[0].position[0] == -3.0);
+}
+
+#[test]
+fn the_monitor_plays_the_game_on_the_users_head() {
+    let builder = Harness::builder().with_size([1280.0, 720.0]).wgpu();
+    let mut window = Window::build(builder, tempfile::tempdir().unwrap());
+    window.file("skin.png", png(2, 2, [0, 200, 0, 255]));
+    let gltf = Gltf::with(&[("Head", "viseme_aa")]).textured(serde_json::json!({ "uri": "skin.png" }));
+    let face = gltf.save(&window.folder);
+    window.drop_files(&[&face]);
+    window.click("Monitor");
+    window.type_into("Listen on", "localhost:0");
+    window.click("Try it with the demo game");
+    window.wait_until(|studio| {
+        studio.monitoring().snapshot.agent.as_ref().is_some_and(|agent| agent.moment.applied.is_some())
+    });
+    window.step();
+    let stages: Vec<_> = window.get_all_by_label("3D face").map(|face| face.rect()).collect();
+    assert_eq!(stages.len(), 2);
+    let picture = window.render().unwrap();
+    for stage in stages {
+        let high = stage.center() - vec2(0.0, 0.2 * stage.size().min_elem());
+        let [red, green, ..] = picture[(high.x as u32, high.y as u32)].0;
+        assert!(green > red.saturating_add(80), "{red} {green}");
+    }
 }

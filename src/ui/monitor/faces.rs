@@ -38,7 +38,10 @@ pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, character: &mut CharacterV
         );
         let painter = ui.painter_at(rect);
         let below_caption = rect.with_min_y(rect.top() + 32.0).shrink2(vec2(6.0, 0.0));
-        let pose = studio.rig_pose_for(weights);
+        // A game sends only ARKit's weights, so a face that is compared with those shows no more.
+        let is_compared = faces.len() > 1;
+        let pose =
+            if is_compared { studio.rig_pose_for(weights) } else { studio.rig_pose_of(&agent.evaluator) };
         if pose.and_then(|pose| model_view::ui(ui, below_caption, index, pose, studio, character)).is_none() {
             painter.add(Shape::mesh(builtin::mesh(
                 weights,

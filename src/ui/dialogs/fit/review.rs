@@ -78,7 +78,7 @@ fn backdrop_ui(ui: &mut Ui, name: &str, color: Color32, height: f32) -> Rect {
     rect.with_min_y(rect.top() + 26.0)
 }
 
-/// The character's own head if it has one that can show the weights, and otherwise the built-in face.
+/// The character's own head if it has one, and otherwise the built-in face.
 fn face_ui(
     ui: &Ui,
     rect: Rect,
