@@ -14,6 +14,7 @@ mod models;
 mod names;
 mod picking;
 mod player;
+mod portraits;
 mod samples;
 mod support;
 #[allow(dead_code, reason = "the studio's tests use the rest")]
