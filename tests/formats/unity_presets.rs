@@ -20,7 +20,7 @@ impl Game {
     fn build() -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
         let folder = tempfile::tempdir().unwrap();
-        let sources = ["integrations/unity/MouthpiecePresets.cs", "tests/formats/UnityStandIns.cs"];
+        let sources = ["integrations/unity/Editor/MouthpiecePresets.cs", "tests/formats/UnityStandIns.cs"];
         let flags = ["-warnaserror", "-out:game.exe"];
         run(Command::new("mcs")
             .current_dir(&folder)

@@ -1,6 +1,6 @@
 // Moves Mouthpiece presets to and from a TryllLipSync component or a ConvaiFacialCompositionProfile.
 // Members are found by reflection on their documented names, so this file needs neither package.
-// Put it in a folder named Editor. MIT OR Apache-2.0.
+// It also works alone, in any folder named Editor. MIT OR Apache-2.0.
 
 using System;
 using System.Collections;

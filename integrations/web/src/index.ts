@@ -1,0 +1,4 @@
+export { createPlayer, Player } from "./player.js";
+export type { Bone, Expression, Face, Mesh, PlayerOptions, Quaternion, TimedViseme } from "./player.js";
+export { Voice } from "./voice.js";
+export type { Turn } from "./voice.js";
