@@ -1,0 +1,55 @@
+"""The same line gives the same face in every host as in the studio."""
+
+import json
+import tomllib
+import unittest
+
+import installed
+import numpy as np
+from conformance import FACES, FPS, FRAMES, PLAYERS, TOLERANCE, largest_difference, line_folder, played, studio_export
+from glb import Pose, turns_since
+from running import INTEGRATIONS, ROOT, rows
+
+
+class Conformance(unittest.TestCase):
+    def assert_alike(self, host: str, expected: list[Pose], poses: list[Pose]) -> None:
+        size, where = largest_difference(expected, poses)
+        print(f"{host}: {size:.6f}", end="; ", flush=True)
+        self.assertLessEqual(size, TOLERANCE, where)
+
+    def test_the_line_moves_much_of_the_face(self) -> None:
+        poses = studio_export().played(FPS, FRAMES)
+        moving = [key for key in poses[0] if np.ptp([pose[key] for pose in poses], axis=0).max() > 0.01]
+        self.assertGreater(len(moving), 40)
+        self.assertEqual(len([key for key in moving if key.isdigit()]), 4, "the neck, the head and the eyes")
+
+    def test_players(self) -> None:
+        for host in PLAYERS:
+            with self.subTest(host):
+                self.assert_alike(host, studio_export().played(FPS, FRAMES), played(host))
+
+    def test_three_vrm(self) -> None:
+        for head in [FACES / "vrm0_godette.vrm", FACES / "vrm0_cool_loops.vrm", FACES / "vrm1_isBinary_overrides.vrm"]:
+            with self.subTest(head.name):
+                self.assert_alike(head.name, studio_export(head).played(FPS, FRAMES), played("Chromium", head))
+
+    def test_blender(self) -> None:
+        # Blender gives bones other axes, so their turns are compared in the world. The first row is at rest.
+        at_rest, *poses = rows(installed.blender("play", line_folder(), FPS, FRAMES, "poses"))
+        model = studio_export()
+        expected = model.played(FPS, FRAMES)
+        rest = model.in_world({key: model.rest(int(key)) for key in expected[0] if key.isdigit()})
+        self.assert_alike(
+            "Blender",
+            [turns_since(rest, model.in_world(pose)) for pose in expected],
+            [turns_since(at_rest, pose) for pose in poses],
+        )
+
+    def test_every_package_has_the_studios_version(self) -> None:
+        version = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
+        versions = [
+            tomllib.loads((INTEGRATIONS / "Cargo.toml").read_text())["workspace"]["package"]["version"],
+            tomllib.loads((INTEGRATIONS / "blender/mouthpiece/blender_manifest.toml").read_text())["version"],
+            *[json.loads((INTEGRATIONS / host / "package.json").read_text())["version"] for host in ["web", "unity"]],
+        ]
+        self.assertEqual(set(versions), {version})

@@ -1,0 +1,53 @@
+"""The npm package, packed, installed in another folder and run in Chromium."""
+
+import gzip
+import re
+import subprocess
+import unittest
+
+import installed
+from running import JAW_AT_REST, PICTURES, Monitor, rows, run
+
+
+class Web(unittest.TestCase):
+    def test_its_size(self) -> None:
+        """The aim for the player is 250 KB, which it misses. Its limit here only keeps it from growing."""
+        dist = installed.web_site() / "node_modules/mouthpiece/dist"
+        for wasm, limit in [("player.wasm", 340_000), ("listener.wasm", 2_000_000)]:
+            size = sum(len(gzip.compress(file.read_bytes())) for file in [dist / wasm, *dist.glob("*.js")])
+            print(f"{wasm} and the scripts: {size} bytes", end="; ", flush=True)
+            self.assertLessEqual(size, limit)
+
+    def test_the_listener_takes_under_5_percent_of_a_core(self) -> None:
+        shares = [row["share"] for row in rows(installed.browser("listenerCost"))]
+        print(", ".join(f"{share:.1%}" for share in shares), end="; ", flush=True)
+        self.assertLessEqual(max(shares), 0.05)
+
+    def test_its_types(self) -> None:
+        options = ["--noEmit", "--strict", "--skipLibCheck", "--moduleResolution", "bundler", "--target", "es2022"]
+        run("npm", "exec", "--no", "--", "tsc", *options, "types.ts", folder=installed.web_site())
+
+    def test_the_demo_page_talks(self) -> None:
+        PICTURES.mkdir(exist_ok=True)
+        self.assertEqual(rows(installed.browser("demo", PICTURES)), [{"status": ""}])
+
+    def test_nothing_leaves_the_mouth_open(self) -> None:
+        steps = rows(installed.browser("troubles"))
+        self.assertEqual(len(steps), 5)
+        self.assertEqual([step for step in steps if step["jaw_open"] > JAW_AT_REST], [])
+
+    def test_the_relay_feeds_the_monitor(self) -> None:
+        monitor = Monitor()
+        relay = installed.web_site() / "node_modules/.bin/mouthpiece-relay"
+        with monitor.listening():
+            command = [str(relay), "--port=0", f"--monitor-port={monitor.port}"]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+                try:
+                    assert process.stdout
+                    port = re.findall(r"\d+", process.stdout.readline())[0]
+                    installed.browser("monitored", f"http://127.0.0.1:{port}")
+                finally:
+                    process.terminate()
+        self.assertEqual([agent["name"] for agent in monitor.report["agents"]], ["Toy"])
+        if not monitor.saw_a_busy_machine():
+            self.assertEqual(monitor.faults(), {})
