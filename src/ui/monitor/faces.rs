@@ -65,6 +65,7 @@ fn how_to_connect_ui(ui: &mut Ui, studio: &Studio) {
     widgets::card(ui).inner_margin(16).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.heading(listening_on.map_or("Watch a running game".into(), |address| format!("Waiting for a game on {address}")));
+        ui.label("With Mouthpiece's Godot, web, Unity or C package, turn on its monitor. Otherwise:");
         ui.label("1.  Add integrations/monitor/MouthpieceFeed.cs to your Unity or Godot project.");
         ui.label("2.  Call it when a turn starts, when visemes arrive, and on each frame:");
         let calls = "feed.BeginTurn(sampleRate);\nfeed.Visemes(offsets, names, weights);\nfeed.Position(samplesPlayed);\nfeed.EndTurn();";
