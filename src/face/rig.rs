@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::model::Model;
+use crate::engine::rig::Mirror;
 pub use crate::engine::rig::{Bindings, BoneRole, Drive, Expression, Override, Report};
 pub(crate) use crate::engine::rig::{Driver, EXPRESSION_PREFIX, MAX_SHAPES, Mesh, Origin, bound_names};
 use crate::engine::{MeshPatterns, rig};
@@ -24,29 +25,8 @@ impl RigFile {
         self.format.starts_with("VRM")
     }
 
-    /// UniVRM reverses z in VRM 0.x. Unity's importers of FBX, glTF and VRM 1.0 all reverse x.
     pub(crate) fn unity_mirror(&self) -> Mirror {
         if self.format == "VRM 0.x" { Mirror::Z } else { Mirror::X }
-    }
-}
-
-/// The axis that is reversed to take a model from right-handed axes to left-handed ones.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Mirror {
-    X = 0,
-    Z = 2,
-}
-
-impl Mirror {
-    pub fn position(self, mut position: [f32; 3]) -> [f32; 3] {
-        position[self as usize] *= -1.0;
-        position
-    }
-
-    /// A mirror keeps turns about its own axis, and reverses the others.
-    pub fn rotation(self, [x, y, z, w]: [f32; 4]) -> [f32; 4] {
-        let [x, y, z] = self.position([-x, -y, -z]);
-        [x, y, z, w]
     }
 }
 

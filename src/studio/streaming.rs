@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use super::Studio;
 use crate::channel::Arkit;
 use crate::engine::rig::viseme_weight;
-use crate::link::stream::{Protocol, Stream};
+use crate::link::stream::{Humanoid, Protocol, Stream};
 use crate::track::Viseme;
 
 pub enum StreamCommand {
@@ -60,7 +60,11 @@ impl Studio {
         if let Some(stream) = &mut self.streaming.stream
             && let Some(mut face) = self.preview.frame().values.first_chunk().copied()
         {
-            stream.set_face(self.shown_face.rigged().map(|rigged| &rigged.binding));
+            let vrm =
+                self.shown_face.rigged().map(|rigged| &rigged.binding).filter(|binding| binding.rig.is_vrm());
+            stream.set_humanoid(
+                vrm.map(|vrm| Humanoid { binding: vrm.playable.clone(), mirror: vrm.rig.unity_mirror() }),
+            );
             for viseme in Viseme::ALL {
                 face[Arkit::COUNT + viseme as usize] = viseme_weight(self.preview.evaluator(), viseme);
             }

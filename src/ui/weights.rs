@@ -122,8 +122,13 @@ fn channels_ui(ui: &mut Ui, evaluator: &Evaluator, face: Option<&ShownFace>, vie
     let in_region = (0..evaluator.channels().len()).filter(|&index| evaluator.region(index) == view.region);
     let (mut followed, lacking): (Vec<_>, Vec<_>) =
         in_region.partition(|&index| face.is_none_or(|face| face.follows(&evaluator.channels()[index])));
-    followed.sort_by_key(|&index| !evaluator.is_driven(index));
     let binding = face.and_then(ShownFace::rigged).map(|rigged| &*rigged.binding);
+    // What the rig talks with comes before its stand-ins.
+    followed.sort_by_cached_key(|&index| {
+        let channel = &evaluator.channels()[index];
+        let rank = binding.map(|binding| (!binding.speaks_through(channel), !binding.has(channel)));
+        (!evaluator.is_driven(index), rank)
+    });
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
     ui.spacing_mut().interact_size.y = ROW_HEIGHT;
     meters_ui(ui, evaluator, &followed, binding, view);

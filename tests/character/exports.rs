@@ -86,7 +86,9 @@ fn a_head_with_no_bone_turns_whole_about_its_neck() {
 fn a_shape_that_moves_nothing_gets_no_curve() {
     let folder = tempfile::tempdir().unwrap();
     let mut gltf = Gltf::with(&[("EyeLeft", "viseme_aa"), ("Face", "viseme_aa")]);
-    gltf.primitive()["targets"][0]["POSITION"] = gltf.accessor(&[[0f32; 3]; 4], "VEC3", 5126).into();
+    let eyeball = crate::gltf::CORNERS.map(|corner| corner.map(|part| 0.015 * part));
+    gltf.primitive()["attributes"]["POSITION"] = gltf.accessor(&eyeball, "VEC3", 5126).into();
+    gltf.primitive()["targets"][0]["POSITION"] = gltf.accessor(&[[3e-5f32; 3]; 4], "VEC3", 5126).into();
     let face = gltf.save(&folder);
     let line = track(&folder, "aa sil");
     let clip = run("export {} --format anim --face {}", &[&line, &face]).ok();

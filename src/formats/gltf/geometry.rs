@@ -11,6 +11,9 @@ use crate::formats::FormatError;
 
 /// Converters leave steps of less than this share of a primitive's size in shapes that move nothing.
 const NOISE: f32 = 1e-5;
+/// On a part as small as an eyeball noise is a larger share, so a step below both of these is noise too.
+const UNSEEN_M: f32 = 5e-5;
+const UNSEEN_SHARE: f32 = 2e-3;
 
 /// How a material reads a primitive.
 #[derive(Clone, Copy)]
@@ -150,7 +153,8 @@ impl<'a> Geometry<'a> {
         let centre = sum / self.used.len() as f32;
         model.parts.push(Part { indices, material: surface.material, centre });
 
-        let least_step = NOISE * self.size();
+        let size = self.size();
+        let least_step = (NOISE * size).max(UNSEEN_M.min(UNSEEN_SHARE * size));
         for (shape, target) in (first_shape..).zip(&self.primitive.targets) {
             let read = |name| {
                 target.get(name).and_then(index).map(|at| self.of_used(self.file.read(at)?)).transpose()

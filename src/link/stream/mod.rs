@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::channel::{Arkit, Channel, Rotation};
-use crate::face::rig::FaceBinding;
+pub use vmc::Humanoid;
 use vmc::{Avatar, Expressions};
 
 /// A paused face is sent again this often, because receivers drop a source that falls silent.
@@ -116,12 +116,12 @@ pub struct Stream {
     pub address: SocketAddr,
     changes: mpsc::Sender<Change>,
     last: Option<Values>,
-    binding: Option<FaceBinding>,
+    humanoid: Option<Humanoid>,
 }
 
 enum Change {
     Face(Box<Values>),
-    Avatar(Option<FaceBinding>),
+    Humanoid(Option<Humanoid>),
 }
 
 impl Stream {
@@ -135,7 +135,7 @@ impl Stream {
             loop {
                 match inbox.recv_timeout(KEEP_ALIVE) {
                     Ok(Change::Face(newest)) => face = Some(newest),
-                    Ok(Change::Avatar(binding)) => avatar.set_face(binding),
+                    Ok(Change::Humanoid(humanoid)) => avatar.set_humanoid(humanoid),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return,
                 }
@@ -145,15 +145,15 @@ impl Stream {
                 }
             }
         });
-        Ok(Self { protocol, address, changes, last: None, binding: None })
+        Ok(Self { protocol, address, changes, last: None, humanoid: None })
     }
 
-    /// VMC sends the bones of this face if it is a VRM model, which the receiver is taken to show too.
-    pub fn set_face(&mut self, binding: Option<&FaceBinding>) {
-        let identity = |binding: &FaceBinding| Arc::as_ptr(&binding.playable);
-        if binding.map(identity) != self.binding.as_ref().map(identity) {
-            self.binding = binding.cloned();
-            self.changes.send(Change::Avatar(binding.cloned())).ok();
+    /// VMC sends the bones of this model, which the receiver is taken to show too, or else those of a usual one.
+    pub fn set_humanoid(&mut self, humanoid: Option<Humanoid>) {
+        let identity = |humanoid: &Humanoid| Arc::as_ptr(&humanoid.binding);
+        if humanoid.as_ref().map(identity) != self.humanoid.as_ref().map(identity) {
+            self.humanoid.clone_from(&humanoid);
+            self.changes.send(Change::Humanoid(humanoid)).ok();
         }
     }
 

@@ -1,13 +1,14 @@
 //! The VMC protocol: an avatar's expressions by name, and its bones in Unity's axes.
 
+use std::sync::Arc;
+
 use rosc::{OscBundle, OscMessage, OscPacket, OscTime, OscType};
 
 use super::Values;
 use crate::channel::Arkit::{self, *};
 use crate::channel::Channel;
 use crate::engine::MeshPatterns;
-use crate::engine::rig::{Binding, Bindings, Bone, BoneRole, Rig};
-use crate::face::rig::{FaceBinding, RigFile};
+use crate::engine::rig::{Binding, Bindings, Bone, BoneRole, Mirror, Rig};
 use crate::track::Viseme;
 
 const VOWELS: [(&str, Viseme); 5] =
@@ -26,22 +27,29 @@ pub(super) enum Expressions {
     PerfectSync,
 }
 
+/// A VRM model's bones, and how Unity's importer mirrors them.
+#[derive(Clone)]
+pub struct Humanoid {
+    pub binding: Arc<Binding>,
+    pub mirror: Mirror,
+}
+
 /// What the receiver is taken to show.
 pub(super) struct Avatar {
-    binding: FaceBinding,
+    humanoid: Humanoid,
     /// For each role. Until a bone has moved it is not sent, so that a tracker may have it.
     has_moved: [bool; BoneRole::COUNT],
 }
 
 impl Default for Avatar {
     fn default() -> Self {
-        Self { binding: usual_avatar(), has_moved: [false; BoneRole::COUNT] }
+        Self { humanoid: usual_humanoid(), has_moved: [false; BoneRole::COUNT] }
     }
 }
 
 /// Receivers set a bone's position along with its rotation, so 0 would sink the head into the chest.
 /// These are the usual ones of a VRoid avatar, in metres and in glTF's axes.
-fn usual_avatar() -> FaceBinding {
+fn usual_humanoid() -> Humanoid {
     let bone =
         |role: BoneRole, parent, position| Bone { parent, position, role: Some(role), ..Bone::default() };
     let bones = vec![
@@ -50,9 +58,12 @@ fn usual_avatar() -> FaceBinding {
         bone(BoneRole::LeftEye, Some(1), [0.015, 0.06, 0.02]),
         bone(BoneRole::RightEye, Some(1), [-0.015, 0.06, 0.02]),
     ];
-    let file = RigFile { playable: Rig { bones, ..Rig::default() }.into(), ..RigFile::default() };
+    let rig = Rig { bones, ..Rig::default() };
     let bindings = Bindings { eye_degrees: Some(Binding::FLAT_EYE_DEGREES), ..Bindings::default() };
-    FaceBinding::new(file.into(), &bindings, &MeshPatterns::default())
+    Humanoid {
+        binding: Binding::new(rig.into(), &bindings, &MeshPatterns::default()).into(),
+        mirror: Mirror::X,
+    }
 }
 
 fn message(address: &str, args: Vec<OscType>) -> OscPacket {
@@ -64,8 +75,8 @@ fn capitalised(name: &str) -> String {
 }
 
 impl Avatar {
-    pub fn set_face(&mut self, binding: Option<FaceBinding>) {
-        self.binding = binding.filter(|binding| binding.rig.is_vrm()).unwrap_or_else(usual_avatar);
+    pub fn set_humanoid(&mut self, humanoid: Option<Humanoid>) {
+        self.humanoid = humanoid.unwrap_or_else(usual_humanoid);
     }
 
     pub fn packet(&mut self, expressions: Expressions, values: &Values, time_s: f64) -> Vec<u8> {
@@ -84,11 +95,11 @@ impl Avatar {
     }
 
     fn bones(&self, values: &Values) -> impl Iterator<Item = OscPacket> {
-        let rig = &self.binding.rig;
-        let turns = self.binding.head_and_eye_turns(values).filter(|turn| self.has_moved[turn.role as usize]);
+        let Humanoid { binding, mirror } = &self.humanoid;
+        let turns = binding.head_and_eye_turns(values).filter(|turn| self.has_moved[turn.role as usize]);
         turns.map(|turn| {
-            let position = rig.unity_mirror().position(rig.bones[turn.bone].position);
-            let rotation = rig.unity_mirror().rotation(turn.rotation);
+            let position = mirror.position(binding.rig.bones[turn.bone].position);
+            let rotation = mirror.rotation(turn.rotation);
             let mut args = vec![capitalised(turn.role.name()).into()];
             args.extend(position.into_iter().chain(rotation).map(OscType::from));
             message("Bone/Pos", args)

@@ -115,7 +115,11 @@ fn report_ui(ui: &mut Ui, binding: &FaceBinding, report: &Report) {
     if report.missing.is_empty() {
         widgets::hint(ui, "The rig has every shape that speech needs.");
     } else {
-        let names = Vec::from_iter(report.missing.iter().map(ToString::to_string)).join(", ");
+        let name = |channel: &Channel| match channel.twin().filter(|twin| report.missing.contains(twin)) {
+            Some(twin) => (*channel < twin).then(|| channel.to_string().trim_end_matches("Left").to_owned()),
+            None => Some(channel.to_string()),
+        };
+        let names = Vec::from_iter(report.missing.iter().filter_map(name)).join(", ");
         widgets::warning(ui, format!("Speech wants, but the rig lacks: {names}"));
     }
     match Vec::from_iter(report.alike.iter().map(|group| Report::alike_text(group))) {

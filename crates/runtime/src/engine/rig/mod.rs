@@ -18,4 +18,4 @@ pub use bindings::Bindings;
 pub use driver::{ControlShare, Driver, value_without_speech, viseme_weight};
 pub use report::{Report, bound_names};
 pub use shapes::{EXPRESSION_PREFIX, Expression, MAX_SHAPES, Mesh, Override, Rig, Shape};
-pub use skeleton::{Axes, Bone, BoneKind, BoneRole, BoneTurn};
+pub use skeleton::{Axes, Bone, BoneKind, BoneRole, BoneTurn, Mirror};

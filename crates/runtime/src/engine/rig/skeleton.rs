@@ -124,6 +124,29 @@ impl Default for Axes {
     }
 }
 
+/// The axis that is reversed to take a model from right-handed axes to left-handed ones.
+#[derive(Clone, Copy, Debug)]
+pub enum Mirror {
+    /// As Unity's importers of FBX, glTF and VRM 1.0 do.
+    X = 0,
+    /// As its importer of VRM 0.x does.
+    Z = 2,
+}
+
+impl Mirror {
+    /// A point in the other axes.
+    pub fn position(self, mut position: [f32; 3]) -> [f32; 3] {
+        position[self as usize] *= -1.0;
+        position
+    }
+
+    /// A mirror keeps turns about its own axis, and reverses the others.
+    pub fn rotation(self, [x, y, z, w]: [f32; 4]) -> [f32; 4] {
+        let [x, y, z] = self.position([-x, -y, -z]);
+        [x, y, z, w]
+    }
+}
+
 /// Where a frame puts one bone. Quaternions are x, y, z, w, in the axes that the rig came in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BoneTurn {
