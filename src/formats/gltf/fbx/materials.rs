@@ -66,7 +66,7 @@ impl<'a> Materials<'a> {
             json["name"] = name.into();
             gltf.push("materials", json);
         }
-        Ok(pictures.outcome)
+        Ok(pictures.finish())
     }
 }
 

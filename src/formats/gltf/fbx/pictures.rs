@@ -30,6 +30,8 @@ pub(super) struct Pictures<'a> {
     images: HashMap<(Key, Option<Key>), Option<usize>>,
     /// What the images so far will take.
     decoded_bytes: usize,
+    /// The textures for which no file was found.
+    missing: Vec<String>,
     pub outcome: Outcome,
 }
 
@@ -82,7 +84,13 @@ impl Source<'_> {
 
 impl<'a> Pictures<'a> {
     pub fn new(nearby: &'a Nearby) -> Self {
-        Self { nearby, images: HashMap::new(), decoded_bytes: 0, outcome: Outcome::default() }
+        Self {
+            nearby,
+            images: HashMap::new(),
+            decoded_bytes: 0,
+            missing: Vec::new(),
+            outcome: Outcome::default(),
+        }
     }
 
     /// What a glTF material says to use a texture, with `cutout` as its alpha. `None` if it cannot be read.
@@ -124,8 +132,23 @@ impl<'a> Pictures<'a> {
         has_room
     }
 
-    pub fn note_missing(&mut self, what: &str, place: &str) {
-        self.note(format!("{what} is not shown: {}", not_found(place)));
+    pub fn note_missing(&mut self, what: String) {
+        if !self.missing.contains(&what) {
+            self.missing.push(what);
+        }
+    }
+
+    /// A model that was copied without its textures lacks them all, so they share one note.
+    pub fn finish(mut self) -> Outcome {
+        if let Some((first, others)) = self.missing.split_first() {
+            let (more, them) = match others.len() {
+                0 => (String::new(), "it"),
+                count => (format!(" (and {count} more)"), "them"),
+            };
+            let cause = format!("no PNG, JPEG, TGA, BMP or WebP file for {them} is near the model");
+            self.outcome.notes.insert(0, format!("{first} is not shown{more}: {cause}"));
+        }
+        self.outcome
     }
 
     fn note(&mut self, note: String) {
@@ -146,7 +169,7 @@ impl<'a> Pictures<'a> {
         }
         let name = texture.name();
         let image = match self.add_image(gltf, texture, cutout) {
-            Ok(image) => Some(image),
+            Ok(image) => image,
             Err(cause @ FormatError::Picture(PictureError::TooLarge(..))) => {
                 return Err(FormatError::invalid(format!("texture `{name}`: {cause}")));
             }
@@ -165,11 +188,14 @@ impl<'a> Pictures<'a> {
         gltf: &mut Builder,
         texture: Origin,
         cutout: Option<Origin>,
-    ) -> Result<usize, FormatError> {
-        let mut source = self.source(texture)?;
+    ) -> Result<Option<usize>, FormatError> {
+        let Some(mut source) = self.source(texture)? else {
+            self.note_missing(format!("texture `{}`", texture.name()));
+            return Ok(None);
+        };
         self.decoded_bytes += source.open()?.decoded_bytes();
         // A missing cutout leaves the texture's own alpha, which is often the same.
-        let cutout = cutout.and_then(|cutout| self.source(cutout).ok());
+        let cutout = cutout.and_then(|cutout| self.source(cutout).ok()?);
         if cutout.is_some() || !matches!(source.format, ImageFormat::Png | ImageFormat::Jpeg) {
             let mut pixels = source.decode(gltf)?;
             if let Some(cutout) = cutout {
@@ -181,20 +207,19 @@ impl<'a> Pictures<'a> {
             source = Source { bytes: bytes.into(), format: ImageFormat::Png };
         }
         let view = gltf.view(&source.bytes)?;
-        let name = texture.name();
-        Ok(gltf.push(
-            "images",
-            json!({ "name": name, "bufferView": view, "mimeType": source.format.to_mime_type() }),
-        ))
+        let image =
+            json!({ "name": texture.name(), "bufferView": view, "mimeType": source.format.to_mime_type() });
+        Ok(Some(gltf.push("images", image)))
     }
 
-    fn source<'t>(&mut self, origin: Origin<'t>) -> Result<Source<'t>, FormatError> {
+    /// `None` if it has no file.
+    fn source<'t>(&mut self, origin: Origin<'t>) -> Result<Option<Source<'t>>, FormatError> {
         let bytes = match origin {
             Origin::Fbx(texture) if !texture.content.is_empty() => Cow::Borrowed(&*texture.content),
             Origin::Fbx(texture) => {
                 let Some(path) = self.nearby.picture(&steps_of(texture)) else {
                     self.outcome.files.push(self.nearby.folder.join(origin.name()));
-                    return Err(FormatError::invalid(not_found("in or below the model's folder")));
+                    return Ok(None);
                 };
                 Cow::Owned(self.read(&path)?)
             }
@@ -202,17 +227,13 @@ impl<'a> Pictures<'a> {
         };
         // Of these formats only TGA has no mark at its start.
         let format = image::guess_format(&bytes).ok().filter(|format| format.reading_enabled());
-        Ok(Source { format: format.unwrap_or(ImageFormat::Tga), bytes })
+        Ok(Some(Source { format: format.unwrap_or(ImageFormat::Tga), bytes }))
     }
 
     fn read(&mut self, path: &Path) -> Result<Vec<u8>, FormatError> {
         self.outcome.files.push(path.to_owned());
         formats::read_limited(path)
     }
-}
-
-fn not_found(place: &str) -> String {
-    format!("there is no PNG, JPEG, TGA, BMP or WebP file for it {place}")
 }
 
 /// `scale` and `offset` count from the bottom of the image, as FBX and Unity do.

@@ -177,7 +177,7 @@ impl Project<'_> {
     ) -> Result<Option<Value>, FormatError> {
         let Some(file) = id_in(property).and_then(|id| self.asset(id, PICTURE_ENDINGS)) else {
             let material_name = material_file.file_name().unwrap_or_default().display();
-            pictures.note_missing(&format!("the {name} of `{material_name}`"), "in the Unity project");
+            pictures.note_missing(format!("the {name} of `{material_name}`"));
             return Ok(None);
         };
         let is_of_heights = yaml::read(&meta_path(file))
