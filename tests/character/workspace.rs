@@ -138,6 +138,8 @@ fn a_model_is_read_again_when_its_texture_or_its_buffer_changes() {
     let face = window.file("face.gltf", gltf.json.to_string());
     window.drop_files(&[&face]);
 
+    window.state_mut().character.camera.orbit(0.5, 0.0);
+
     // The texture was missing at first.
     for colour in [[0, 200, 0, 255], [200, 0, 0, 255]] {
         window.file("skin.png", png(1, 1, colour));
@@ -146,6 +148,8 @@ fn a_model_is_read_again_when_its_texture_or_its_buffer_changes() {
     gltf.binary[..4].copy_from_slice(&(-3f32).to_le_bytes());
     window.file("face.bin", &gltf.binary);
     window.wait_until(|studio| model(&studio.loaded_face()).vertices[0].position[0] == -3.0);
+    window.settle();
+    assert_eq!(window.state().character.camera.yaw, 0.5);
 }
 
 #[test]
@@ -170,5 +174,30 @@ fn the_monitor_plays_the_game_on_the_users_head() {
         let high = stage.center() - vec2(0.0, 0.2 * stage.size().min_elem());
         let [red, green, ..] = picture[(high.x as u32, high.y as u32)].0;
         assert!(green > red.saturating_add(80), "{red} {green}");
+    }
+}
+
+#[test]
+fn a_fit_is_reviewed_on_the_users_head() {
+    let builder = Harness::builder().with_size([1280.0, 720.0]).wgpu();
+    let mut window = Window::build(builder, tempfile::tempdir().unwrap());
+    window.file("skin.png", png(2, 2, [0, 200, 0, 255]));
+    let gltf = Gltf::with(&[("Head", "jawOpen")]).textured(serde_json::json!({ "uri": "skin.png" }));
+    let face = gltf.save(&window.folder);
+    window.drop_files(&[&face]);
+    let audio = window.voice("take.ogg");
+    let capture = window.file("take.csv", run("export {} --format csv", &[&audio]).ok());
+    window.menu("File", "Fit to a performance");
+    for (button, path) in [("Choose the recording…", audio), ("Choose the capture…", capture)] {
+        window.click(button);
+        window.type_into("Path", path.to_str().unwrap());
+    }
+    window.click("Fit");
+    let picture = window.render().unwrap();
+    let corner = window.rect("The capture and the fitted preset").left_bottom();
+    for (label, across) in [("capture", 145.0), ("fitted", 440.0)] {
+        let middle = corner + vec2(across, 150.0);
+        let [red, green, ..] = picture[(middle.x as u32, middle.y as u32)].0;
+        assert!(green > red.saturating_add(80), "{label}: {red} {green}");
     }
 }

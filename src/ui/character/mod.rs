@@ -12,6 +12,8 @@ mod picker;
 pub(super) mod thumbnails;
 pub(super) mod tile_view;
 
+use std::path::PathBuf;
+
 use eframe::egui::{Button, Label, Rect, RichText, Ui};
 use eframe::egui_wgpu::RenderState;
 
@@ -30,6 +32,8 @@ pub struct CharacterView {
     graphics: Option<RenderState>,
     /// The shown face's serial number for the face that the rest belongs to.
     serial: u64,
+    /// The model that the camera was aimed at.
+    rig_path: Option<PathBuf>,
     /// For presets A and B.
     screens: [Option<model_view::Screen>; 2],
     dialog_screens: [Option<model_view::Screen>; 2],
@@ -49,7 +53,11 @@ impl CharacterView {
     /// Forgets what was drawn for another face.
     pub(super) fn follow(&mut self, studio: &Studio) {
         if self.serial != studio.shown_face().serial() {
+            let rig_path = studio.loaded_face().rig().map(|rig| rig.path.clone());
+            let is_read_again = rig_path == self.rig_path;
             *self = Self {
+                camera: if is_read_again { self.camera } else { Camera::default() },
+                rig_path,
                 graphics: self.graphics.take(),
                 serial: studio.shown_face().serial(),
                 close_up: self.close_up,
