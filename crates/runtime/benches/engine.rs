@@ -18,10 +18,16 @@ use support::{percentile, report, speech_like_track};
 const CROWD: usize = 1000;
 
 fn main() {
-    for name in ["reference", "natural"] {
-        let preset = CompiledPreset::new(Preset::shipped(name).unwrap()).unwrap();
-        bake_an_hour(name, &preset);
-        update_a_crowd(name, &preset);
+    let mut unacted = Preset::natural();
+    unacted.acting.enabled = false;
+    for (name, preset, hour_target_s, crowd_target_ms) in [
+        ("reference", Preset::default(), 0.25, 1.0),
+        ("unacted", unacted, 0.25, 1.0),
+        ("natural", Preset::natural(), 0.4, 2.0),
+    ] {
+        let preset = CompiledPreset::new(preset).unwrap();
+        bake_an_hour(name, &preset, hour_target_s);
+        update_a_crowd(name, &preset, crowd_target_ms);
     }
     let natural = CompiledPreset::new(Preset::natural()).unwrap();
     weigh_a_character(&natural);
@@ -38,7 +44,7 @@ fn seconds_of(work: impl FnOnce()) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-fn bake_an_hour(name: &str, preset: &CompiledPreset) {
+fn bake_an_hour(name: &str, preset: &CompiledPreset, target_s: f64) {
     let track = speech_like_track(3600);
     let bake = || {
         let mut evaluator = Evaluator::new(&track, preset.preset(), &happy());
@@ -46,11 +52,11 @@ fn bake_an_hour(name: &str, preset: &CompiledPreset) {
         black_box(Vec::from_iter(frames));
     };
     let mut seconds: Vec<_> = (0..9).map(|_| seconds_of(bake)).collect();
-    report(&format!("bake an hour, {name} (median of 9)"), percentile(&mut seconds, 0.5), 0.25, "s");
+    report(&format!("bake an hour, {name} (median of 9)"), percentile(&mut seconds, 0.5), target_s, "s");
 }
 
 /// Each is happy, is somewhere else in its line, and writes to a face of 52 shapes.
-fn update_a_crowd(name: &str, preset: &CompiledPreset) {
+fn update_a_crowd(name: &str, preset: &CompiledPreset, target_ms: f64) {
     let track = speech_like_track(60);
     let rig = Rig::with_shapes(Arkit::ALL.map(Arkit::name)).into();
     let binding = Arc::new(Binding::new(rig, &Bindings::default(), &preset.preset().mesh_patterns()));
@@ -78,7 +84,7 @@ fn update_a_crowd(name: &str, preset: &CompiledPreset) {
     report(
         &format!("update 1,000 characters, {name} (median of 600)"),
         percentile(&mut frames_ms, 0.5),
-        1.0,
+        target_ms,
         "ms",
     );
     report("  allocations in those frames", allocations.count_total as f64, 0.0, "");

@@ -110,6 +110,11 @@ impl Steps {
         self.end_sample.map(|sample| self.audio_seconds(sample))
     }
 
+    /// When the last shape has settled, if there is one. A track that is baked without its audio lasts so long.
+    pub fn settled_s(&self) -> Option<f64> {
+        (self.event_count > 0).then(|| self.last_event_s() + Track::SETTLING_S / self.timing.rate)
+    }
+
     /// When the last event starts, if there is one.
     pub fn last_event_s(&self) -> f64 {
         self.steps[self.event_count].start_s

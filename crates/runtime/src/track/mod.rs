@@ -129,6 +129,9 @@ impl Default for Track {
 }
 
 impl Track {
+    /// How long after the last event the face has come to rest.
+    pub(crate) const SETTLING_S: f64 = 1.0;
+
     /// Events may come in any order; of two at one sample, the later in the list shows.
     pub fn new(sample_rate: u32, events: Vec<Event>) -> Result<Self, TrackError> {
         if sample_rate == 0 {
@@ -203,7 +206,7 @@ impl Track {
 
     /// How long to play or bake it without its audio: time enough for the last shape to settle.
     pub fn settled_seconds(&self) -> f64 {
-        (self.last_event_seconds() + 1.0).max(self.seconds(self.end_sample.unwrap_or(0)))
+        (self.last_event_seconds() + Self::SETTLING_S).max(self.seconds(self.end_sample.unwrap_or(0)))
     }
 }
 

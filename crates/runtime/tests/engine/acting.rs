@@ -179,10 +179,14 @@ fn accents_are_where_the_voice_had_them_and_a_question_lifts_the_brows() {
 #[test]
 fn a_clip_starts_and_ends_at_rest_with_open_eyes() {
     for seed in 0..40 {
-        let track = talk(seed, 1 + seed % 5);
+        let mut track = talk(seed, 1 + seed % 5);
+        if seed % 3 == 0 {
+            track.end_sample = None;
+        }
         let mut evaluator = acted(&track, take(0));
-        for time_s in [0.0, track.seconds(track.end_sample.unwrap())] {
-            let is_at_rest = evaluator.at(time_s).layers.iter().all(|layers| layers[Layer::Acting] == 0.0);
+        for time_s in [0.0, track.seconds(track.end_sample.unwrap_or(0)), track.settled_seconds()] {
+            let is_at_rest =
+                evaluator.at(time_s).layers.iter().all(|layers| layers[Layer::Acting].abs() < 1e-6);
             assert!(is_at_rest, "seed {seed} at {time_s} s");
         }
     }

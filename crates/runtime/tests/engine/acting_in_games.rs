@@ -2,7 +2,7 @@
 
 use mouthpiece_runtime::channel::Arkit::{CheekPuff, EyeBlinkLeft, MouthSmileLeft};
 use mouthpiece_runtime::channel::Rotation::{HeadPitch, HeadRoll, HeadYaw};
-use mouthpiece_runtime::engine::preset::Part;
+use mouthpiece_runtime::engine::preset::{ActingStyle, Part};
 use mouthpiece_runtime::engine::{Evaluator, Expression, Frame, Inputs, LayerSource, LipSync, Preset};
 
 use crate::acting::talk;
@@ -96,14 +96,27 @@ fn a_voice_that_arrives_just_in_time_moves_the_head_without_jumps_or_fluttering_
 
 #[test]
 fn acting_allocates_nothing_in_speech_or_silence() {
-    let mut first = LipSync::new(Preset::natural()).unwrap();
-    first.play(&talk(3, 120));
-    let mut player = first.clone();
-    assert_no_alloc::assert_no_alloc(|| {
-        for frame in 0..2000 {
-            player.update_at(f64::from(frame) / 10.0, f64::from(frame) / 10.0);
-        }
-    });
+    let mut preset = Preset::natural();
+    preset.acting.style = ActingStyle::Nervous;
+    preset.acting.blinks = 3.0;
+    for line in [talk(3, 120), crate::random_track(&mut fastrand::Rng::with_seed(3), 2000)] {
+        let mut first = LipSync::new(preset.clone()).unwrap();
+        first.play(&line);
+        let mut player = first.clone();
+        assert_no_alloc::assert_no_alloc(|| {
+            for frame in 0..3000 {
+                player.update_at(f64::from(frame) / 10.0, f64::from(frame) / 10.0);
+            }
+        });
+    }
+}
+
+#[test]
+fn a_face_still_blinks_after_a_day_of_idling() {
+    let mut player = LipSync::new(Preset::natural()).unwrap();
+    player.update_at(0.0, 0.0);
+    let frames = (0..3000).map(|frame| player.update_at(86_400.0 + f64::from(frame) / 100.0, 0.0).clone());
+    assert!(blinks(&Vec::from_iter(frames)) >= 4);
 }
 
 fn with_a_smug_look() -> Preset {

@@ -4,7 +4,7 @@ use super::moves::{Bearing, Control};
 
 /// How fast each control gets to where it now belongs: lids as in a blink, eyes as in a saccade.
 const RATES_PER_S: [f32; Control::COUNT] =
-    [35.0, 70.0, 70.0, 7.0, 7.0, 7.0, 10.0, 10.0, 7.0, 20.0, 10.0, 10.0];
+    [35.0, 70.0, 70.0, 10.0, 7.0, 7.0, 7.0, 10.0, 10.0, 7.0, 20.0, 10.0];
 /// Faster controls start from a standstill, or they would overshoot.
 const MOST_RATE_WITH_MOMENTUM_PER_S: f32 = 10.0;
 const INVISIBLE: f32 = 1e-4;

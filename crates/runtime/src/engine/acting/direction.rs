@@ -14,7 +14,7 @@ use crate::engine::preset::Preset;
 use crate::engine::spans::Spans;
 use crate::engine::timeline::Timeline;
 
-/// The eyes are open and on the listener for this long before the audio ends.
+/// The eyes are open and on the listener for this long before a clip ends.
 const LAST_LOOK_S: f64 = 0.05;
 
 #[derive(Clone, Debug)]
@@ -68,20 +68,30 @@ impl Direction {
         // Plans are in the time of the steps, which the sync offset has not moved yet.
         let planned_s = span_s.start + self.sync_offset_s..span_s.end + self.sync_offset_s;
         let reach_s = span_s.start - AFTERMATH_S..span_s.end;
-        let audio_end_s = timeline.steps().audio_end_s();
+        let clip_ends_s = clip_ends_s(timeline, is_listening);
         planner
-            .plan(&planned_s, &mut Admitted { direction: self, reach_s: reach_s.clone(), audio_end_s, sink });
+            .plan(&planned_s, &mut Admitted { direction: self, reach_s: reach_s.clone(), clip_ends_s, sink });
         for item in self.by_hand.touching(reach_s).filter(|item| self.shows[item.kind() as usize]) {
             sink.item(*item);
         }
     }
 }
 
+/// A clip ends with its audio, or without that when its track has settled, which is no sooner. A listener's has no end.
+pub(super) fn clip_ends_s(timeline: &Timeline, is_listening: bool) -> [f64; 2] {
+    let steps = timeline.steps();
+    let settled_s = if is_listening { None } else { steps.settled_s() };
+    // Events may have been added beyond the audio that the track came with.
+    let audio_end_s = steps.audio_end_s().filter(|&end_s| steps.last_event_s() < end_s + LAST_LOOK_S);
+    let audio_end_s = audio_end_s.or(settled_s).unwrap_or(f64::INFINITY);
+    [audio_end_s, settled_s.map_or(audio_end_s, |settled_s| settled_s.max(audio_end_s))]
+}
+
 /// Passes on what is played of a plan.
 struct Admitted<'a, S> {
     direction: &'a Direction,
     reach_s: Range<f64>,
-    audio_end_s: Option<f64>,
+    clip_ends_s: [f64; 2],
     sink: &'a mut S,
 }
 
@@ -97,7 +107,7 @@ impl<S: Sink> Sink for Admitted<'_, S> {
         let kind = item.kind();
         // A clip's first and last frames are often held, and must not have shut or turned eyes.
         let crosses_the_end =
-            self.audio_end_s.is_some_and(|at_s| (start_s..end_s + LAST_LOOK_S).contains(&at_s));
+            self.clip_ends_s.iter().any(|at_s| (start_s..end_s + LAST_LOOK_S).contains(at_s));
         let is_cut = item.core_s().start <= 0.0 || kind != ItemKind::Accent && crosses_the_end;
         let is_taken = direction.taken.touching(item.core_s()).any(|&taken| taken == kind);
         if direction.shows[kind as usize] && !is_cut && !is_taken {

@@ -14,6 +14,7 @@ mod moves;
 mod phrasing;
 mod plan;
 mod speaking;
+mod sway;
 mod takeover;
 mod window;
 

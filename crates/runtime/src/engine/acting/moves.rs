@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use super::item::{ActingItem, Action};
 
-/// One number of a [`Bearing`].
+/// One number of a [`Bearing`]. Those that move together lie in one group of four.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::engine) enum Control {
     /// 1 is shut.
@@ -12,6 +12,8 @@ pub(in crate::engine) enum Control {
     /// From the listener, in degrees, wherever the head points.
     GazeLeft,
     GazeUp,
+    /// 1 when the eyes turn against the head to stay on their target.
+    HoldsTarget,
     /// In degrees.
     HeadLeft,
     HeadUp,
@@ -26,12 +28,11 @@ pub(in crate::engine) enum Control {
     Breath,
     /// The weight of `mouthLeft`, or if negative of `mouthRight`.
     MouthLeft,
-    /// 1 when the eyes turn against the head to stay on their target.
-    HoldsTarget,
 }
 
 impl Control {
     pub const COUNT: usize = 12;
+    const GROUP: usize = 4;
 }
 
 /// How the face carries itself at one instant, before that is put on channels.
@@ -107,12 +108,42 @@ impl Move {
             .any(|&control| self.bearing[control] != 0.0)
     }
 
+    /// With their times counted from `origin_s`.
     #[inline]
-    pub fn add_to(&self, bearing: &mut Bearing, time_s: f64) {
+    pub fn strokes(&self, origin_s: f64) -> impl Iterator<Item = Stroke> {
+        let groups = (0..).zip(self.bearing.0.as_chunks().0);
+        groups.filter(|(_, values)| **values != [0.0; Control::GROUP]).map(move |(group, &values)| Stroke {
+            start_s: (self.start_s - origin_s) as f32,
+            end_s: (self.end_s - origin_s) as f32,
+            rises_per_s: self.rises_per_s,
+            falls_per_s: self.falls_per_s,
+            group,
+            values,
+        })
+    }
+}
+
+/// What a move does to one group of controls. It is small, since a crowd reads thousands in each frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stroke {
+    start_s: f32,
+    end_s: f32,
+    rises_per_s: f32,
+    falls_per_s: f32,
+    group: u8,
+    values: [f32; Control::GROUP],
+}
+
+impl Stroke {
+    #[inline]
+    pub fn add_to(&self, bearing: &mut Bearing, time_s: f32) {
         if time_s > self.start_s && time_s < self.end_s {
-            let risen = ease((time_s - self.start_s) as f32 * self.rises_per_s);
-            let left = ease((self.end_s - time_s) as f32 * self.falls_per_s);
-            bearing.add(&self.bearing, risen * left);
+            let risen = ease((time_s - self.start_s) * self.rises_per_s);
+            let left = ease((self.end_s - time_s) * self.falls_per_s);
+            let group = &mut bearing.0.as_chunks_mut::<{ Control::GROUP }>().0[usize::from(self.group)];
+            for (control, value) in group.iter_mut().zip(self.values) {
+                *control += value * risen * left;
+            }
         }
     }
 }

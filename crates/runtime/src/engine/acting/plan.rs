@@ -9,7 +9,7 @@ use super::manner::Manner;
 use super::mood::Moods;
 use super::moves::{Bearing, Control, Move};
 use super::phrasing::{Phrase, Phrasing, TELLING_SOUNDS};
-use super::{idling, speaking};
+use super::{idling, speaking, sway};
 use crate::engine::steps::Steps;
 
 /// All that belongs to a phrase is over this long after it, unless another follows closely.
@@ -46,6 +46,8 @@ pub(super) enum Part {
     Posture,
     Beats,
     Accents,
+    Sway,
+    Release,
 }
 
 impl Dice {
@@ -71,6 +73,7 @@ impl Planner<'_> {
 
     /// Gives all that touches a span, and some more.
     pub fn plan(&self, span_s: &Range<f64>, sink: &mut impl Sink) {
+        sway::plan(self.dice.of(Part::Sway), &self.manner, span_s, sink);
         let phrases = self.phrases();
         let first = phrases.partition_point(|phrase| phrase.end_s + HANDOVER_S < span_s.start);
         for index in first..=phrases.len() {
@@ -106,8 +109,10 @@ impl Planner<'_> {
 }
 
 pub(super) fn blink(start_s: f64, manner: &Manner, dice: &mut Dice) -> ActingItem {
-    let length_s = ActingItem::BLINK_S * manner.slowness * dice.between(0.85, 1.15);
-    ActingItem { start_s, end_s: start_s + length_s, action: Action::Blink { closure: 1.0 } }
+    let length_s = ActingItem::BLINK_S * manner.slowness * dice.between(0.85, 1.35);
+    // Now and then the lids do not quite meet.
+    let closure = dice.between(0.8, 2.2).min(1.0) as f32;
+    ActingItem { start_s, end_s: start_s + length_s, action: Action::Blink { closure } }
 }
 
 /// Most gaps are a little under the mean, and a few are far over it.

@@ -1,4 +1,4 @@
-//! What the face does with one phrase. Sizes and rates were chosen against recordings of real speakers.
+//! What the face does with one phrase. `benches/acting.py` compares its sizes and rates with real speakers'.
 
 use std::ops::Range;
 
@@ -18,7 +18,9 @@ const SHORTEST_GLANCE_S: f64 = 0.45;
 /// A phrase of this length or more is breathed for.
 const LONG_PHRASE_S: f64 = 1.4;
 /// The head makes one beat in each such time, on its strongest vowel.
-const BEAT_S: f64 = 0.4;
+const BEAT_S: f64 = 0.34;
+const BOB_DEG: f64 = 1.2;
+const LEAST_BOB_GAP_S: f64 = 0.12;
 
 /// How a phrase begins, which the phrase before must know too.
 struct Opening {
@@ -37,11 +39,11 @@ impl Opening {
         let own = planner.dice.with(phrase.key);
         let mut dice = own.of(Part::Opening);
         let freshness = if phrase.follows_a_pause() { 1.0 } else { 0.5 };
-        let shift_start_s = phrase.start_s + dice.between(-0.22, 0.0);
+        let shift_start_s = phrase.start_s + dice.between(-0.3, 0.05);
         let shift_s = shift_start_s..shift_start_s + dice.between(0.5, 0.85) * manner.slowness;
-        let glance_s = (phrase.start_s - dice.between(0.0, 0.4).min(phrase.pause_s)).max(0.15);
+        let glance_s = (phrase.start_s - dice.between(-0.2, 0.3).min(phrase.pause_s)).max(0.15);
         let glances = dice.chance(0.45 * freshness * manner.glance_rate);
-        let blink_s = phrase.start_s + dice.between(-0.3, 0.28);
+        let blink_s = phrase.start_s + dice.between(-0.12, 0.35);
         let blink_chance = if glances { 0.55 } else { 0.42 * freshness };
         let blinks = dice.chance(blink_chance * manner.blink_rate);
         Self {
@@ -83,8 +85,10 @@ pub(super) fn plan(planner: &Planner, phrase: &Phrase, next: Option<&Phrase>, si
     delivery.posture(sink);
     delivery.breath(sink);
     delivery.beats(sink);
+    delivery.bobs(sink);
     delivery.accents(sink);
     delivery.question(sink);
+    delivery.release(sink);
 }
 
 impl Delivery<'_> {
@@ -111,7 +115,7 @@ impl Delivery<'_> {
         let manner = &self.opening.manner;
         let mean_gap_s = BLINK_GAP_S / manner.blink_rate.max(1e-3);
         let mut dice = self.opening.dice.of(Part::Blinks);
-        let after_end_s = self.phrase.end_s + dice.between(0.1, 0.5);
+        let after_end_s = self.phrase.end_s + dice.between(-0.2, 0.35);
         let occasions_s =
             [glance_end_s.map(|end_s| end_s - 0.1), self.ends_in_a_pause().then_some(after_end_s)];
         let latest_s = match &self.next {
@@ -148,9 +152,9 @@ impl Delivery<'_> {
         let left = dice.spread();
         let tilt = 0.25 * left + dice.spread();
         let posture = Bearing::of([
-            (HeadLeft, 2.3 * left * manner.shift_size),
+            (HeadLeft, 2.6 * left * manner.shift_size),
             (HeadUp, 1.4 * dice.spread() * manner.shift_size),
-            (HeadTilt, 2.9 * tilt * manner.tilt_size * manner.shift_size),
+            (HeadTilt, 3.1 * tilt * manner.tilt_size * manner.shift_size),
             (Brows, 0.12 * (dice.spread() + 0.5 - 2.0 * manner.frowning) * manner.brow_size),
             (BrowSkew, 0.05 * dice.spread() * manner.brow_size * manner.asymmetry),
             (Swell, dice.between(-0.28, -0.04) * manner.brow_size.min(1.5)),
@@ -177,7 +181,7 @@ impl Delivery<'_> {
         sink.movement(Move::peaking(start_s - length_s, start_s - 0.05, start_s + 0.6, lift));
     }
 
-    /// The small movements that keep time with the syllables. They are largest as a phrase starts.
+    /// The small movements that keep time with the syllables.
     fn beats(&self, sink: &mut impl Sink) {
         let manner = &self.opening.manner;
         let own = self.opening.dice.of(Part::Beats);
@@ -197,18 +201,35 @@ impl Delivery<'_> {
             }
             let Syllable { at_s, strength } = strongest;
             let is_last = !self.is_open && self.ends_in_a_pause() && at_s > self.phrase.end_s - FINISH_S;
-            let size = vigour * (0.4 + strength) * if is_last { 0.5 } else { 1.0 };
+            let size = vigour * (1.15 - 0.2 * strength) * if is_last { 0.45 } else { 1.0 };
             let mut dice = own.with(slot);
             let left = dice.spread() * sideways;
             let tilt = tilt_with_turn * left + 0.55 * dice.spread();
             let beat = Bearing::of([
-                (HeadLeft, 1.9 * left * size * manner.shift_size),
-                (HeadUp, 1.35 * (dice.spread() - 0.3) * (2.0 - sideways) * size * manner.nod_size),
-                (HeadTilt, 1.9 * tilt * size * manner.tilt_size * manner.shift_size),
+                (HeadLeft, 2.2 * left * size * manner.shift_size),
+                (HeadUp, 1.8 * (dice.spread() + 0.15) * (2.0 - sideways) * size * manner.nod_size),
+                (HeadTilt, 1.85 * tilt * size * manner.tilt_size * manner.shift_size),
+                (Swell, 0.04 * dice.spread() * manner.brow_size),
+                (Brows, 0.07 * (dice.spread() + 0.5) * size * manner.brow_size),
             ]);
-            let rise_s = dice.between(0.24, 0.36) * manner.slowness;
-            let end_s = (at_s + dice.between(0.4, 0.8) * manner.slowness).min(self.phrase.end_s + SETTLE_S);
-            sink.movement(Move::peaking(at_s + 0.08 - rise_s, at_s + 0.08, end_s, beat));
+            let peak_s = at_s + dice.between(-0.1, 0.3);
+            let rise_s = dice.between(0.17, 0.28) * manner.slowness;
+            let end_s =
+                (peak_s + dice.between(0.24, 0.6) * manner.slowness).min(self.phrase.end_s + SETTLE_S);
+            sink.movement(Move::peaking(peak_s - rise_s, peak_s, end_s, beat));
+        }
+    }
+
+    /// The skull rocks back a little as the jaw drops for each vowel.
+    fn bobs(&self, sink: &mut impl Sink) {
+        let mut last_s = f64::NEG_INFINITY;
+        for Syllable { at_s, strength } in vowels(self.planner.steps, self.phrase) {
+            if at_s - last_s < LEAST_BOB_GAP_S {
+                continue;
+            }
+            last_s = at_s;
+            let bob = Bearing::of([(HeadUp, BOB_DEG * strength * self.opening.manner.nod_size)]);
+            sink.movement(Move::peaking(at_s - 0.15, at_s - 0.01, at_s + 0.15, bob));
         }
     }
 
@@ -222,14 +243,27 @@ impl Delivery<'_> {
             let size = 0.35 + 0.75 * strength;
             let chin = if dice.chance(0.12) { -0.7 } else { 1.0 };
             let nod = chin * size * dice.between(0.5, 1.3) * manner.nod_size;
-            let moves_brows = dice.chance((0.2 + 0.5 * strength) * manner.brow_rate);
+            let moves_brows = dice.chance((0.3 + 0.7 * strength) * manner.brow_rate);
             let lift = if dice.chance(manner.frowning) { -0.8 } else { 1.0 };
-            let brows = lift * size * dice.between(0.7, 1.2) * manner.brow_size;
+            let brows = lift * size * dice.between(0.55, 1.1) * manner.brow_size;
             let half_s = ActingItem::ACCENT_S / 2.0 * manner.slowness.min(1.25) * dice.between(0.85, 1.15);
             let action =
                 Action::Accent { nod: nod as f32, brows: if moves_brows { brows as f32 } else { 0.0 } };
             sink.item(ActingItem { start_s: at_s - half_s, end_s: at_s + half_s, action });
         });
+    }
+
+    /// The neck lets go once the voice has stopped.
+    fn release(&self, sink: &mut impl Sink) {
+        if self.is_open || !self.ends_in_a_pause() {
+            return;
+        }
+        let mut dice = self.opening.dice.of(Part::Release);
+        let size_deg = 1.3 * self.opening.manner.shift_size;
+        let release =
+            Bearing::of([HeadLeft, HeadUp, HeadTilt].map(|control| (control, size_deg * dice.spread())));
+        let end_s = self.phrase.end_s;
+        sink.movement(Move::peaking(end_s, end_s + dice.between(0.3, 0.5), end_s + SETTLE_S, release));
     }
 
     /// Brows and chin go up with a rising voice, and wait for the answer.
