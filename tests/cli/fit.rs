@@ -9,7 +9,7 @@ use crate::support::{Folder, SPEECH, TRACK};
 fn folder_with_a_take() -> Folder {
     let folder = Folder::new();
     folder.write("take.ogg", std::fs::read(SPEECH).unwrap());
-    folder.run("analyze take.ogg --preset subtle --format csv --fps 30 -o take.csv").done();
+    folder.run("analyze take.ogg --preset subtle --acting none --format csv --fps 30 -o take.csv").done();
     folder
 }
 

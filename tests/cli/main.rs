@@ -1,5 +1,6 @@
 //! The two programs, run as users run them.
 
+mod acting;
 mod animation;
 mod batch;
 mod convert;

@@ -20,8 +20,11 @@ fn emotion_strength_scales_a_projects_layer_and_its_cues() {
     cued.inputs.cues.add_emotion(EmotionCue { expression: Expression::Surprised, ..EmotionCue::default() });
     for line in [layered, cued] {
         folder.write_project("p.mouthpiece", vec![line]);
-        let full = peak(&folder.run("export p.mouthpiece").done().out, "browInnerUp");
-        let weak = peak(&folder.run("export p.mouthpiece --emotion-strength 0.3").done().out, "browInnerUp");
+        let full = peak(&folder.run("export p.mouthpiece --acting none").done().out, "browInnerUp");
+        let weak = peak(
+            &folder.run("export p.mouthpiece --acting none --emotion-strength 0.3").done().out,
+            "browInnerUp",
+        );
         assert!(full > 0.2 && (weak / full - 0.3).abs() < 0.01, "{weak} of {full}");
     }
 }

@@ -39,8 +39,14 @@ fn every_curve_format_equals_the_preview_at_every_rate() {
     }
 }
 
-fn line_with_custom(curves: &str) -> Line {
+fn unacted_line() -> Line {
     let mut line = line();
+    line.preset.acting.enabled = false;
+    line
+}
+
+fn line_with_custom(curves: &str) -> Line {
+    let mut line = unacted_line();
     let curves = curves_of(import(curves)).into();
     line.inputs.custom = LayerSource::Curves { name: String::new(), curves }.into();
     line
@@ -72,7 +78,7 @@ fn csv_has_the_heads_columns_after_arkits_only_when_it_turns() {
 
 #[test]
 fn csv_has_all_52_channels_and_runs_a_second_past_the_last_event() {
-    let csv = line().export("csv");
+    let csv = unacted_line().export("csv");
     assert_eq!(csv.lines().next().unwrap(), format!("time,{}", Arkit::ALL.map(Arkit::name).join(",")));
     assert_eq!(csv.lines().count(), 1 + 121);
 }
