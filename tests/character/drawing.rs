@@ -126,7 +126,7 @@ fn a_video_has_sound_and_true_colours_or_says_that_ffmpeg_is_missing() {
 }
 
 #[test]
-fn a_review_clip_has_only_its_frames_with_their_numbers_and_words() {
+fn a_range_of_frames_is_rendered_with_their_numbers_and_words() {
     let folder = kit(&[("mouth", &["A", "M"])], &["front"]);
     let scratch = tempfile::tempdir().unwrap();
     let events = json!({ "characters": ["h", "i"], "character_start_times_seconds": [0.5, 0.6], "character_end_times_seconds": [0.6, 0.9] });
@@ -145,7 +145,7 @@ fn a_review_clip_has_only_its_frames_with_their_numbers_and_words() {
     render("").ok();
     assert!(!is_lettered(7, 0..300));
     render("--frames 1-7 --frame-numbers --words").ok();
-    assert_eq!(out.read_dir().unwrap().count(), 7);
+    assert!(!is_lettered(0, 0..300) && !is_lettered(8, 0..300), "the frames around the range stay");
     assert!(is_lettered(1, 0..40) && !is_lettered(1, 260..300) && is_lettered(7, 260..300));
     render("--frames 900-").fails(1, "past the line's last");
     render("--frames 7-1").fails(2, "first and the last frame");

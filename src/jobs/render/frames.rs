@@ -23,8 +23,8 @@ pub(super) fn write(render: &Render, folder: &Path) -> Result<(), FileError> {
     // What cannot be removed is hidden, and goes with the next render.
     std::fs::remove_dir_all(&waiting).ok();
     written?;
-    // Frames left by a longer or another render would play on as part of this one.
-    for (_, stale) in earlier.iter().filter(|&&(frame, _)| !render.frames().contains(&frame)) {
+    // Frames left by a longer line would play on as part of this one.
+    for (_, stale) in earlier.iter().filter(|&&(frame, _)| frame >= render.frame_count()) {
         std::fs::remove_file(stale).in_file(stale)?;
     }
     Ok(())
