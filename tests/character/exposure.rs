@@ -241,3 +241,18 @@ fn a_shape_that_the_frames_drop_is_marked() {
     };
     assert!(says_dropped(&mut window, "12") && !says_dropped(&mut window, "60"));
 }
+
+#[test]
+fn a_closure_that_was_drawn_over_is_a_problem_with_cartoon_timing_too() {
+    let mouths = kit(&[("mouth", &PRESTON_BLAIR)], &[]);
+    let mut window = Window::new();
+    window.drop_files(&[&window.file("map.tsv", "0\taa\n1\tPP\n1.125\taa\n2\tsil\n"), mouths.path()]);
+    window.click("Cartoon timing");
+    window.tap(Key::J);
+    assert!(!window.shows("Lost closure"));
+    window.drag(window.on_frame(18), window.on_frame(30));
+    window.tap(Key::A);
+    window.tap(Key::Home);
+    window.tap(Key::J);
+    assert!(window.shows("Lost closure") && window.studio().frame() == 25);
+}

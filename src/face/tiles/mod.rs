@@ -15,18 +15,14 @@ mod stance;
 
 pub(crate) use assignments::{AssignmentEdit, Assignments, Grid, Role, Slot, cell_name, file_and_cell};
 pub(crate) use audit::{Audit, AuditRow, Coverage};
-pub(crate) use column::Column;
-#[cfg(feature = "studio")]
-pub(crate) use column::frames_of;
+pub(crate) use column::{Column, frames_of};
 pub use exposure::Exposure;
 pub(crate) use exposure::{Cel, Shapes};
 pub(crate) use eyes::{Eyes, Lids};
 pub(crate) use kit::{Kit, KitFile, Mouths, Pose, Tile};
 pub use layout::Anchor;
 pub(crate) use layout::{CropBand, Layout};
-pub(crate) use paint::Painter;
-#[cfg(feature = "studio")]
-pub(crate) use paint::is_pixel_art;
+pub(crate) use paint::{Painter, is_pixel_art};
 pub(crate) use scene::{Scene, Source, Sprite};
 pub(crate) use set::TileSet;
 pub use stance::{Family, Orientation, Stance};

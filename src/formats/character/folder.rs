@@ -102,7 +102,6 @@ pub(crate) fn read_art(kit: &Kit, path: &str) -> Result<RgbaImage, FileError> {
 }
 
 /// One of a kit's files, cut down to its ink.
-#[cfg(feature = "studio")]
 pub(crate) fn read_ink(kit: &Kit, path: &str) -> Result<RgbaImage, FileError> {
     Ok(Tile::new(path.into(), &decode(&kit.folder.join(path))?).ink)
 }

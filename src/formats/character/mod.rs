@@ -14,9 +14,7 @@ use std::path::Path;
 
 pub(crate) use super::gltf::MODEL_EXTENSIONS;
 pub use anchor_table::{AnchorTable, read_anchor_table};
-pub(crate) use folder::{IMAGE_EXTENSIONS, read_art};
-#[cfg(feature = "studio")]
-pub(crate) use folder::{read_ink, read_kit};
+pub(crate) use folder::{IMAGE_EXTENSIONS, read_art, read_ink, read_kit};
 pub(super) use shape_list::read as read_shape_list;
 pub use side_file::save_setup;
 pub(crate) use side_file::{read_setup, setup_path};

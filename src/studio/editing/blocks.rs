@@ -130,10 +130,7 @@ impl Studio {
         self.show_selection_controls();
         let line = self.line();
         let mut all = problems(&line.track, self.preset(), &line.inputs);
-        // With a cartoon's timing the frames show another track, whose blocks cannot be selected.
-        if let Some(exposure) = self.shown_face.exposure()
-            && !self.character().cartoon_timing
-        {
+        if let Some(exposure) = self.shown_face.exposure() {
             all.extend(exposure.losses(&self.setup().layout, &line.track, line.inputs.timing));
             all.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));
         }
