@@ -66,7 +66,8 @@ impl Studio {
                 vrm.map(|vrm| Humanoid { binding: vrm.playable.clone(), mirror: vrm.rig.unity_mirror() }),
             );
             for viseme in Viseme::ALL {
-                face[Arkit::COUNT + viseme as usize] = viseme_weight(self.preview.evaluator(), viseme);
+                face[Arkit::COUNT + viseme as usize] =
+                    viseme_weight(self.preview.side(0), viseme, vrm.map(|vrm| &*vrm.playable));
             }
             stream.show(&face);
         }

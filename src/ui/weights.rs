@@ -192,7 +192,7 @@ fn meter_ui(
         mix.shares[Layer::LipSync] = 0.0;
         value = value_without_speech(evaluator, index);
     } else if let (Some(_), &Channel::Viseme(viseme)) = (binding, channel) {
-        value = viseme_weight(evaluator, viseme);
+        value = viseme_weight(evaluator, viseme, binding);
     }
     let is_angle = channel.kind() == ChannelKind::Angle;
     ui.painter().rect_filled(rect, 3, if response.hovered() { colors.control } else { colors.well });

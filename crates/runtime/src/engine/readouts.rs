@@ -69,7 +69,7 @@ impl Readouts {
         } else {
             let spoken =
                 Viseme::ALL[1..].iter().filter(|&&viseme| binding.speaks_through(&Channel::Viseme(viseme)));
-            let weights = spoken.map(|&viseme| viseme_weight(evaluator, viseme));
+            let weights = spoken.map(|&viseme| viseme_weight(evaluator, viseme, Some(binding)));
             readouts.applied_viseme_weight = weights.reduce(f32::max);
         }
         readouts

@@ -130,3 +130,23 @@ fn the_explanation_follows_a_value_through_every_stage() {
     assert!(why.keyed > 0.39);
     assert_near(why.value, 0.1);
 }
+
+#[test]
+fn keys_on_the_jaw_open_and_close_a_face_that_has_only_viseme_shapes() {
+    let open_shape = |names: &[&str], keys: Vec<KeyCurve>, seconds: f64| {
+        let mut evaluator = keyed(keys);
+        let rig = Rig::with_shapes(names.iter().copied()).into();
+        let mut driver = Binding::new(rig, &Bindings::default(), &Default::default()).driver(&evaluator);
+        driver.weights(evaluator.at(seconds))[0]
+    };
+    let with_jaw = ["viseme_aa", "viseme_O", "viseme_E", "jawOpen"];
+    let jawless = &with_jaw[..3];
+    let plain = f64::from(open_shape(jawless, Vec::new(), 4.0));
+    let wider = || vec![held(KeyMode::Offset, [1.0, 10.0], 0.09)];
+    assert_near(open_shape(jawless, wider(), 4.0), plain + 0.2);
+    assert_near(open_shape(jawless, wider(), 8.1), 0.0);
+    assert_near(open_shape(&with_jaw, wider(), 4.0), plain);
+    for names in [jawless, &with_jaw] {
+        assert_near(open_shape(names, vec![held(KeyMode::Scale, [1.0, 10.0], 0.25)], 4.0), 0.25 * plain);
+    }
+}

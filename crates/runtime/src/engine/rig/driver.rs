@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::binding::{Binding, Origin, Response};
+use super::keyed_jaw::KeyedJaw;
 use super::shapes::{Override, Rig};
 use super::skeleton::{BoneRole, BoneTurn};
 use super::tuning::viseme_strength;
@@ -15,7 +16,7 @@ use crate::engine::preset::profile::Region;
 use crate::track::Viseme;
 
 /// The `jawOpen` at which the largest of a mouth's sizes shows whole. A stressed `aa` reaches it.
-const LARGEST_SIZE_JAW_OPEN: f32 = 0.45;
+pub(super) const LARGEST_SIZE_JAW_OPEN: f32 = 0.45;
 
 /// A binding, resolved for one evaluator's channels.
 #[derive(Clone, Debug)]
@@ -54,6 +55,7 @@ enum Reading {
     /// At the jaw and lip strengths, which the pose table cannot give a whole viseme. A seal stays whole.
     Viseme {
         strength: f32,
+        keyed_jaw: KeyedJaw,
     },
     WithoutSpeech(Region),
     /// Only what was asked for, as a whole mood must not flicker with speech or acting.
@@ -103,7 +105,9 @@ impl Binding {
                     (Response::WithoutSpeech, _) => Reading::WithoutSpeech(evaluator.region(index)),
                     (Response::Size { rank, count }, _) => Reading::Size { rank, count },
                     (Response::Whole, Channel::Arkit(Arkit::JawOpen)) => jaw,
-                    (Response::Whole, &Channel::Viseme(viseme)) => Reading::of_viseme(viseme, evaluator),
+                    (Response::Whole, &Channel::Viseme(viseme)) => {
+                        Reading::of_viseme(viseme, evaluator, Some(self))
+                    }
                     (Response::Whole, Channel::Arkit(arkit)) if arkit.name().starts_with("eyeLook") => {
                         Reading::Look(*arkit)
                     }
@@ -261,8 +265,10 @@ impl Tap {
 }
 
 impl Reading {
-    fn of_viseme(viseme: Viseme, evaluator: &Evaluator) -> Self {
-        Self::Viseme { strength: viseme_strength(viseme, evaluator.preset().preset()) }
+    fn of_viseme(viseme: Viseme, evaluator: &Evaluator, binding: Option<&Binding>) -> Self {
+        let has_jaw = binding.is_some_and(|binding| binding.shows(&Arkit::JawOpen.into()));
+        let strength = viseme_strength(viseme, evaluator.preset().preset());
+        Self::Viseme { strength, keyed_jaw: KeyedJaw::of(viseme, has_jaw) }
     }
 
     #[inline]
@@ -270,7 +276,9 @@ impl Reading {
         let lip_gap = || (frame.value(Arkit::JawOpen) - frame.value(Arkit::MouthClose)).max(0.0);
         match self {
             Self::Value => frame.values[channel],
-            Self::Viseme { strength } => frame.values[channel] * (strength + (1.0 - strength) * frame.seal),
+            Self::Viseme { strength, keyed_jaw } => {
+                keyed_jaw.apply(frame.values[channel] * (strength + (1.0 - strength) * frame.seal), frame)
+            }
             Self::WithoutSpeech(region) => without_speech(frame, channel, region),
             Self::Mood(region) => of_layers(frame, channel, region, [Layer::Emotion, Layer::Custom]),
             Self::LipGap => lip_gap(),
@@ -284,8 +292,9 @@ impl Reading {
 }
 
 /// The weight of a viseme's own shape in an evaluator's last frame, at the preset's jaw and lip strengths.
-pub fn viseme_weight(evaluator: &Evaluator, viseme: Viseme) -> f32 {
-    Reading::of_viseme(viseme, evaluator).of(evaluator.frame(), Arkit::COUNT + viseme as usize)
+/// Without a binding, the face is taken to have no jaw of its own.
+pub fn viseme_weight(evaluator: &Evaluator, viseme: Viseme, binding: Option<&Binding>) -> f32 {
+    Reading::of_viseme(viseme, evaluator, binding).of(evaluator.frame(), Arkit::COUNT + viseme as usize)
 }
 
 /// What the channel at `index` gives a shape that leaves the talking to others.

@@ -5,6 +5,7 @@ mod bindings;
 mod bone_choice;
 mod bones;
 mod driver;
+mod keyed_jaw;
 mod names;
 mod quaternion;
 mod report;
