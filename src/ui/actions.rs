@@ -126,7 +126,6 @@ actions! {
 impl Action {
     /// What a right click on a block offers.
     pub(super) const BLOCK_MENU: &[Self] = &[
-        Self::PlaySelection,
         Self::Split,
         Self::Merge,
         Self::Delete,
@@ -136,8 +135,6 @@ impl Action {
         Self::AnimateByLoudness,
         Self::Review,
         Self::Unmark,
-        Self::AddEmotion,
-        Self::AddKey,
     ];
 
     pub(super) fn adding(kind: ItemKind) -> Self {

@@ -34,17 +34,15 @@ pub(super) fn preset_menu_ui(
     shown.inner.inner.flatten()
 }
 
-/// The submenu of all that directs the acting.
-pub(super) fn acting_menu_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
-    ui.menu_button("Acting", |ui| {
-        for actions in [ItemKind::ALL.map(Action::adding), ItemKind::ALL.map(Action::clearing)] {
-            for action in actions {
-                action.menu_item_ui(ui, studio, view);
-            }
-            ui.separator();
+/// The menu items that direct the acting.
+pub(super) fn acting_items_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
+    for actions in [ItemKind::ALL.map(Action::adding), ItemKind::ALL.map(Action::clearing)] {
+        for action in actions {
+            action.menu_item_ui(ui, studio, view);
         }
-        Action::AnotherTake.menu_item_ui(ui, studio, view);
-    });
+        ui.separator();
+    }
+    Action::AnotherTake.menu_item_ui(ui, studio, view);
 }
 
 pub(super) fn restore_acting_ui(ui: &mut Ui, kind: ItemKind, studio: &Studio) {

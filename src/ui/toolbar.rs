@@ -89,7 +89,7 @@ fn menu_ui(ui: &mut Ui, groups: &[&[Action]], studio: &Studio, view: &mut View) 
             action.menu_item_ui(ui, studio, view);
         }
         if group.contains(&Action::AddKey) {
-            controls::acting_menu_ui(ui, studio, view);
+            ui.menu_button("Acting", |ui| controls::acting_items_ui(ui, studio, view));
         }
         if group.contains(&Action::Open) {
             ui.menu_button("Recent files", |ui| recent_files_ui(ui, studio));

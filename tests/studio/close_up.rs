@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Event, Key, Modifiers};
 use egui_kittest::Harness;
-use mouthpiece::channel::Arkit::{self, BrowInnerUp, EyeBlinkLeft, EyeLookInLeft, JawOpen};
+use mouthpiece::channel::Arkit::{self, EyeBlinkLeft, EyeLookInLeft, JawOpen};
 use mouthpiece::engine::ItemKind;
+use mouthpiece::engine::rig::{Binding, Bindings};
+use mouthpiece::face::Face;
 use mouthpiece::project::file;
 
 use crate::keys::assert_near;
@@ -17,6 +19,17 @@ impl Window {
         let line = self.studio().line();
         let word = line.track.words.iter().find(|word| word.text.starts_with(text)).unwrap();
         [word.samples.start, word.samples.end].map(|sample| line.audio_seconds(sample))
+    }
+
+    /// The sum of the weights that open a 3D head's mouth.
+    fn rig_opening(&self, seconds: f64) -> Option<f32> {
+        let Face::Rig(face) = self.studio().shown_face().face() else { return None };
+        let binding =
+            Binding::new(face.playable.clone(), &Bindings::default(), &self.preset().mesh_patterns());
+        let mut evaluator = self.studio().preview().evaluator().clone();
+        let mut driver = binding.driver(&evaluator);
+        let weights = driver.weights(evaluator.at(seconds)).iter().zip(binding.mouth_shapes());
+        Some(weights.filter(|&(_, opens)| opens).map(|(weight, _)| weight).sum())
     }
 
     fn select_word(&mut self, text: &str) -> f64 {
@@ -34,7 +47,14 @@ fn exported(csv: &str, channel: Arkit, seconds: f64) -> f32 {
     rows.min_by(|a, b| distance_s(a).total_cmp(&distance_s(b))).unwrap()[column].parse().unwrap()
 }
 
-fn act_a_close_up(head: Option<&Path>) -> Window {
+fn frame_count(video: &Path) -> usize {
+    let arguments =
+        ["-v", "error", "-select_streams", "v", "-show_entries", "stream=nb_frames", "-of", "csv=p=0"];
+    let output = std::process::Command::new("ffprobe").args(arguments).arg(video).output().unwrap();
+    String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
+}
+
+fn act_a_close_up(head: Option<&Path>) {
     let builder = Harness::builder().with_size([1500.0, 1700.0]);
     let builder = if head.is_some() { builder.wgpu() } else { builder };
     let mut window = Window::build(builder, tempfile::tempdir().unwrap());
@@ -51,16 +71,27 @@ fn act_a_close_up(head: Option<&Path>) -> Window {
     window.click_at(window.at("Blink lane", blink.start_s.midpoint(blink.end_s)));
     window.key(Key::Delete);
 
-    let worried_s = window.select_word("breath");
+    let weary_s = window.select_word("breath");
     window.click("New");
-    window.type_into("browInnerUp value", "1");
-    window.type_into("Expression name", "worried");
-    window.click("Use as a cue");
+    if !window.shows("eyeBlink value") {
+        window.click("Eyes");
+    }
+    window.type_into("eyeBlink value", "0.4");
+    // With no Enter after the name.
+    window.click_at(window.rect("Expression name").center());
+    window.press(Modifiers::COMMAND, Key::A);
+    window.event(Event::Text("weary".into()));
+    window.click_at(window.rect("Use as a cue").center());
+    assert_eq!(window.studio().line().inputs.cues.emotions[0].expression.name(), "weary");
 
     // On a frame of the export.
     let wide_s = (window.select_word("follow") * 60.0).round() / 60.0;
     let generated = window.value_at(JawOpen, wide_s);
+    let opening = window.rig_opening(wide_s);
     window.raise_curve(wide_s, 0.3);
+    if let Some((before, after)) = opening.zip(window.rig_opening(wide_s)) {
+        assert!(after > before + 0.1, "the head's own mouth goes from {before} to {after}");
+    }
 
     let directed = window.studio().line().inputs.clone();
     window.click("Line");
@@ -70,14 +101,26 @@ fn act_a_close_up(head: Option<&Path>) -> Window {
     window.click("Act");
     window.press(Modifiers::COMMAND, Key::T);
 
+    window.press(Modifiers::COMMAND, Key::M);
+    window.type_into("First frame", "48");
+    window.type_into("Last frame", "143");
+    window.click("Frame number");
+    window.click("Words");
+    window.click("Render…");
+    let clip = window.path("review.mp4");
+    window.type_into("Path", clip.to_str().unwrap());
+    assert_eq!(frame_count(&clip), 96, "four seconds at 24 fps");
+
     let project = window.save_as("shot.mouthpiece");
     assert_eq!(file::load(&project).unwrap().document.line().inputs, window.studio().line().inputs);
     let csv = std::fs::read_to_string(window.export("Channel curves (CSV)", "shot.csv")).unwrap();
     assert!(exported(&csv, EyeLookInLeft, away_s) > 0.3);
     assert!(exported(&csv, EyeBlinkLeft, blink.start_s + 0.08) < 0.2);
-    assert!(exported(&csv, BrowInnerUp, worried_s) > 0.7);
+    assert!(exported(&csv, EyeBlinkLeft, weary_s) > 0.3);
     assert_near(exported(&csv, JawOpen, wide_s), generated + 0.3);
-    window
+    if head.is_some() {
+        assert!(window.export("Animation on the 3D face (GLB)", "shot.glb").is_file());
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use eframe::egui::{self, Key, Modifiers, Pos2, vec2};
 use mouthpiece::channel::Arkit::{self, JawOpen};
 use mouthpiece::channel::{Channel, Rotation};
 use mouthpiece::engine::{KeyCurve, KeyMode, Tangent, lips_are_closed};
+use mouthpiece::formats::Exporter;
 use mouthpiece::studio::{Command, Workspace};
 
 use crate::window::Window;
@@ -213,6 +214,27 @@ fn keys_follow_a_ripple_and_no_other_move() {
     assert_eq!(window.key_times_s(), [[0.5], [2.25], [4.5]]);
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!((window.key_times_s(), window.events()[2].0), (vec![vec![0.5], vec![2.0], vec![4.0]], 3.0));
+}
+
+#[test]
+fn a_key_reaches_every_export_of_curves() {
+    let mut window = on_two_vowels();
+    window.pick_channel("cheekPuff");
+    window.click_at(window.at("Viseme lane", 2.0));
+    window.key(Key::H);
+    let formats = ["csv", "json", "livelink", "anim", "mpline"].map(|name| Exporter::named(name).unwrap());
+    let mut mentions = |value: &str| {
+        window.type_into("Key value value", value);
+        formats.map(|format| {
+            let name = format!("{}-{value}.{}", format.name, format.extension);
+            let text = std::fs::read_to_string(window.export(format.title, &name)).unwrap();
+            // Unity's weights go to 100.
+            text.matches(if format.name == "anim" { "37.5" } else { "0.375" }).count()
+        })
+    };
+    let before = mentions("0");
+    let after = mentions("0.375");
+    assert!(before.iter().zip(after).all(|(&before, after)| after > before), "{before:?} {after:?}");
 }
 
 #[test]

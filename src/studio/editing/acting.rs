@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::Selection;
 use crate::engine::preset::ActingStyle;
-use crate::engine::{ActingItem, ItemKind, LineActing};
+use crate::engine::{ActingItem, Action, ItemKind, LineActing};
 use crate::studio::Studio;
 
 /// The undo menu's name for all that is done on the lanes.
 const ITEM_LABEL: &str = "acting edit";
 /// How far away the next item of a lane is looked for.
 const NEIGHBOUR_REACH_S: f64 = 120.0;
+/// A glance that was asked for must read on any face, so it is larger than most that are generated.
+const CLEAR_GLANCE: Action = Action::Glance { left_deg: 25.0, up_deg: -6.0 };
 
 pub enum ActingCommand {
     /// At a time, or else over the selection or at the playhead. The new item is selected.
@@ -130,7 +132,10 @@ impl Studio {
 
     /// A glance lasts as long as the selection. A blink or an accent keeps its usual length, in the middle of it.
     fn add_acting_item(&mut self, kind: ItemKind, at_s: Option<f64>) {
-        let usual = ActingItem::new(kind, 0.0);
+        let mut usual = ActingItem::new(kind, 0.0);
+        if kind == ItemKind::Glance {
+            usual.action = CLEAR_GLANCE;
+        }
         let clearest_at = |time_s: f64| moved_to(usual, self.snapped_s(time_s - clearest_s(&usual)));
         let marked_s = match self.editor.selection {
             Selection::Blocks(_) | Selection::ActingSpan(..) => self.selected_stretch_s(),

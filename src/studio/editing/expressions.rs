@@ -19,6 +19,8 @@ pub enum ExpressionCommand {
     /// The same with what the face does at the playhead, apart from speaking, blinking and looking around.
     NewFromFrame,
     Duplicate,
+    /// Over the selected blocks, or from the playhead.
+    UseAsCue,
     SetPose(Pose),
     /// Its cues follow, in all the character's lines.
     Rename(String),
@@ -36,6 +38,10 @@ impl Studio {
             (_, None) => {}
             (ExpressionCommand::Duplicate, Some(open)) => {
                 self.add_expression(open.name(), self.preset().pose_of(open).unwrap_or_default())
+            }
+            (ExpressionCommand::UseAsCue, Some(open)) => {
+                self.preview.end_trial();
+                self.add_emotion(open, None);
             }
             (ExpressionCommand::SetPose(pose), Some(open)) => self.set_expression(open, pose),
             (ExpressionCommand::Rename(name), Some(open)) => self.rename_expression(open, &name),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
-use crate::channel::{Arkit, Channel, Rotation};
+use crate::channel::{Arkit, Channel, ChannelKind, Rotation};
 use crate::engine::{Key, KeyCurve, KeyMode};
 
 /// Keys of one curve stay this far apart.
@@ -56,6 +56,13 @@ pub(crate) fn value_range(channel: &Channel, mode: KeyMode) -> RangeInclusive<f3
 pub(super) fn allowed_value(curve: &KeyCurve, value: f32) -> f32 {
     let range = value_range(&curve.channel, curve.mode);
     value.clamp(*range.start(), *range.end())
+}
+
+/// To the steps that a slider has, so that a drag gives numbers that can be read.
+pub(super) fn rounded(curve: &KeyCurve, value: f32) -> f32 {
+    let is_in_degrees = curve.channel.kind() == ChannelKind::Angle && curve.mode != KeyMode::Scale;
+    let steps_per_unit = if is_in_degrees { 10.0 } else { 100.0 };
+    (value * steps_per_unit).round() / steps_per_unit
 }
 
 /// The key value that leaves `under` as it is.

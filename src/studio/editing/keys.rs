@@ -235,8 +235,8 @@ impl Studio {
         let [under, _] = self.generated_and_keyed(held_s);
         key_lists::change_each(&mut curves, &places, |key, curve| {
             key.time_s += by_s;
-            key.value =
-                key_lists::allowed_value(curve, key.value + key_lists::value_step(curve.mode, under, by));
+            let step = key_lists::rounded(curve, key_lists::value_step(curve.mode, under, by));
+            key.value = key_lists::allowed_value(curve, key.value + step);
         });
         self.set_key_curves(curves, places);
     }

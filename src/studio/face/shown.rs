@@ -231,6 +231,14 @@ impl ShownFace {
         }
     }
 
+    /// Whether a hand key or an expression on a channel would show, if only through a stand-in.
+    pub(crate) fn is_moved_by(&self, channel: &Channel) -> bool {
+        let Some(Rigged { binding, .. }) = &self.rigged else { return self.has(channel) };
+        binding.shows(channel)
+            || (*channel == Arkit::JawOpen.into() && self.talks_with_visemes())
+            || matches!(channel, Channel::Rotation(rotation) if rotation.turns_the_head())
+    }
+
     /// Whether the face has something that a channel moves.
     pub(crate) fn has(&self, channel: &Channel) -> bool {
         match (self.face(), &self.rigged) {

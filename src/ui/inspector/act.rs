@@ -8,8 +8,9 @@ use crate::ui::View;
 use crate::ui::widgets::section;
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
-    section(ui, "Selection", true, |ui| selection::ui(ui, studio, view));
+    // Its buttons change the selection, and would move from under the pointer if they came after it.
     section(ui, "This line's acting", true, |ui| acting::line_ui(ui, studio, view));
+    section(ui, "Selection", true, |ui| selection::ui(ui, studio, view));
     if !studio.has_selected_keys() {
         section(ui, "Hand keys", true, |ui| keys::ui(ui, studio, view));
     }

@@ -28,8 +28,10 @@ fn offered_channels(pose: &Pose, studio: &Studio) -> Vec<Channel> {
     let face = studio.shown_face();
     let head = Rotation::ALL.into_iter().filter(|rotation| rotation.turns_the_head()).map(Channel::from);
     let own = face.rigged().into_iter().flat_map(|rigged| rigged.binding.rig.own_channels());
-    let shapes =
-        Arkit::ALL.map(Channel::from).into_iter().filter(|shape| face.rigged().is_none() || face.has(shape));
+    let shapes = Arkit::ALL
+        .map(Channel::from)
+        .into_iter()
+        .filter(|shape| face.rigged().is_none() || face.is_moved_by(shape));
     let mut channels = Vec::from_iter(shapes.chain(head).chain(own).chain(pose.keys().cloned()));
     channels.sort();
     channels.dedup();
@@ -45,6 +47,7 @@ pub(super) fn ui(
     studio: &Studio,
 ) -> Option<Pose> {
     let channels = offered_channels(pose, studio);
+    let first_part = channels.iter().map(part_of).min();
     let mut edited = pose.clone();
     for (part, name) in PARTS.into_iter().enumerate() {
         let of_part = Vec::from_iter(channels.iter().filter(|channel| part_of(channel) == part));
@@ -55,17 +58,20 @@ pub(super) fn ui(
             0 => name.to_owned(),
             count => format!("{name}: {count} set"),
         };
-        CollapsingHeader::new(title).id_salt(name).default_open(part == 0).show_unindented(ui, |ui| {
-            for &channel in &of_part {
-                // A linked pair is one row, unless its sides already differ.
-                let other = other_side(channel).filter(|other| {
-                    is_linked && of_part.contains(&other) && pose.get(other) == pose.get(channel)
-                });
-                if other.as_ref().is_none_or(|other| channel < other) {
-                    row_ui(ui, channel, other, reset_to, &mut edited);
+        CollapsingHeader::new(title).id_salt(name).default_open(Some(part) == first_part).show_unindented(
+            ui,
+            |ui| {
+                for &channel in &of_part {
+                    // A linked pair is one row, unless its sides already differ.
+                    let other = other_side(channel).filter(|other| {
+                        is_linked && of_part.contains(&other) && pose.get(other) == pose.get(channel)
+                    });
+                    if other.as_ref().is_none_or(|other| channel < other) {
+                        row_ui(ui, channel, other, reset_to, &mut edited);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
     (edited != *pose).then_some(edited)
 }

@@ -1,10 +1,10 @@
 //! The editor of a preset's expressions.
 
-use eframe::egui::{Button, ComboBox, TextEdit, Ui};
+use eframe::egui::{Button, ComboBox, Key, TextEdit, Ui};
 
 use super::expression_sliders;
 use crate::engine::Expression;
-use crate::studio::{EditorCommand, ExpressionCommand, Studio};
+use crate::studio::{ExpressionCommand, Studio};
 use crate::ui::{Action, View, widgets};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
@@ -76,7 +76,7 @@ fn name_ui(ui: &mut Ui, open: Expression, studio: &Studio) {
     let field = ui.add(TextEdit::singleline(&mut name).desired_width(ui.available_width() - 32.0));
     widgets::name_for_readers(&field, || "Expression name".into());
     if field.lost_focus() {
-        if name != open.name() {
+        if !ui.input(|input| input.key_pressed(Key::Escape)) {
             studio.send(ExpressionCommand::Rename(name));
         }
     } else if ui.memory(|memory| memory.has_focus(field.id)) {
@@ -91,7 +91,7 @@ fn buttons_ui(ui: &mut Ui, open: Expression, studio: &Studio) {
         "Use as a cue",
         "Put it on the emotion lane, over the selected blocks or from the playhead",
     ) {
-        studio.send(EditorCommand::AddEmotion(open, None));
+        studio.send(ExpressionCommand::UseAsCue);
     }
     if widgets::text_button(ui, "Duplicate", "Start another expression from this one") {
         studio.send(ExpressionCommand::Duplicate);

@@ -19,7 +19,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         1 => widgets::hint(ui, format!("A key on {channel}")),
         count => widgets::hint(ui, format!("{count} keys on {channel}")),
     }
-    if !studio.shown_face().has(channel) {
+    if !studio.shown_face().is_moved_by(channel) {
         widgets::warning(ui, format!("{channel} moves nothing on this face. Exported curves still have it."));
     }
     row_ui(ui, "Mode", "What a key's value does to the generated curve", |ui| {

@@ -99,7 +99,7 @@ fn list_ui(ui: &mut Ui, search: &mut String, studio: &Studio) -> Option<Channel>
             for (_, channel) in group {
                 let mut name = RichText::new(channel.to_string());
                 let mut help = "Show its curve, and give it keys";
-                if !studio.shown_face().has(channel) {
+                if !studio.shown_face().is_moved_by(channel) {
                     name = name.weak();
                     help = "This face has nothing that it moves. Exported curves still have it.";
                 }

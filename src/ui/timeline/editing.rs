@@ -5,7 +5,7 @@ use eframe::egui::{
 };
 
 use super::{Axis, GRAB_DISTANCE};
-use crate::studio::{EditorCommand, PlaybackCommand, Studio};
+use crate::studio::{EditorCommand, PlaybackCommand, Studio, Workspace};
 use crate::ui::{Action, View, controls, theme};
 
 /// What a drag has hold of.
@@ -88,12 +88,27 @@ pub(super) fn ui(ui: &Ui, words: Option<Rect>, blocks: Rect, axis: &Axis, studio
             _ if response.double_clicked() => studio.send(EditorCommand::PlaySelection),
             _ => {}
         }
-        response.context_menu(|ui| {
-            for action in Action::BLOCK_MENU {
-                action.menu_item_ui(ui, studio, view);
-            }
-            controls::acting_menu_ui(ui, studio, view);
-        });
+        response.context_menu(|ui| menu_ui(ui, studio, view));
+    }
+}
+
+/// What the workspace is for comes first, and the rest is in a submenu.
+fn menu_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
+    let blocks_ui = |ui: &mut Ui, view: &mut View| {
+        for action in Action::BLOCK_MENU {
+            action.menu_item_ui(ui, studio, view);
+        }
+    };
+    for action in [Action::PlaySelection, Action::AddEmotion, Action::AddKey] {
+        action.menu_item_ui(ui, studio, view);
+    }
+    ui.separator();
+    if studio.workspace() == Workspace::Act {
+        controls::acting_items_ui(ui, studio, view);
+        ui.menu_button("Blocks", |ui| blocks_ui(ui, view));
+    } else {
+        blocks_ui(ui, view);
+        ui.menu_button("Acting", |ui| controls::acting_items_ui(ui, studio, view));
     }
 }
 
