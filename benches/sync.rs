@@ -9,7 +9,8 @@ use std::io::{Cursor, Read};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use mouthpiece::audio::playback::{DeviceEvent, Output, Transport};
+use mouthpiece::audio::device::DeviceEvent;
+use mouthpiece::audio::playback::{Output, Transport};
 use mouthpiece::audio::{Clip, Decoder};
 use mouthpiece::progress::Progress;
 use support::{percentile, report};

@@ -34,6 +34,15 @@ pub(super) fn unpack_mono(packed: &[i16], channels: usize, step: f32, samples: &
         samples.extend(packed.iter().map(|&sample| f32::from(sample) * step));
     } else {
         let frames = packed.as_chunks().0.iter();
-        samples.extend(frames.map(|&[left, right]| (f32::from(left) + f32::from(right)) * (0.5 * step)));
+        samples.extend(frames.map(|&[left, right]| f32::from(left.midpoint(right)) * step));
     }
+}
+
+/// Replaces the stereo samples from `start` on with the average that [`unpack_mono`] would give.
+pub(super) fn fold_to_mono(packed: &mut Vec<i16>, start: usize) {
+    let frames = (packed.len() - start) / 2;
+    for frame in 0..frames {
+        packed[start + frame] = packed[start + 2 * frame].midpoint(packed[start + 2 * frame + 1]);
+    }
+    packed.truncate(start + frames);
 }

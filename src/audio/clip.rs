@@ -7,7 +7,10 @@ use super::peaks::{Peak, Peaks};
 use super::{AudioError, Decoder, MonoSource};
 use crate::progress::Progress;
 
-/// A file's voice: both sides of ordinary stereo, and otherwise one channel.
+/// About 11 minutes at 48 kHz. A longer recording is kept in mono, in half the memory.
+const MAX_STEREO_FRAMES: usize = 32 << 20;
+
+/// A file's voice: both sides of ordinary stereo that is not long, and otherwise one channel.
 pub struct Clip {
     sample_rate: u32,
     channels: usize,
@@ -19,14 +22,28 @@ pub struct Clip {
 
 impl Clip {
     pub fn decode(decoder: &mut Decoder, progress: &Progress) -> Result<Self, AudioError> {
+        Self::decode_within(MAX_STEREO_FRAMES, decoder, progress)
+    }
+
+    fn decode_within(
+        max_stereo_frames: usize,
+        decoder: &mut Decoder,
+        progress: &Progress,
+    ) -> Result<Self, AudioError> {
         let mut interleaved = Vec::new();
         let mut steps = Vec::new();
+        let mut folded_frames = 0;
         while let Some(step) = decoder.pack_block(&mut interleaved)? {
             steps.push(step);
+            if decoder.kept_channels() == 2 && steps.len() * BLOCK_FRAMES > max_stereo_frames {
+                block::fold_to_mono(&mut interleaved, folded_frames);
+                folded_frames = interleaved.len();
+            }
             progress.report_count(decoder.info().frames, decoder.frames_hint())?;
         }
         interleaved.shrink_to_fit();
-        Ok(Self::new(decoder.sample_rate(), decoder.kept_channels(), interleaved, steps))
+        let channels = if folded_frames > 0 { 1 } else { decoder.kept_channels() };
+        Ok(Self::new(decoder.sample_rate(), channels, interleaved, steps))
     }
 
     pub fn from_mono(sample_rate: u32, samples: &[f32]) -> Self {
@@ -138,5 +155,41 @@ impl MonoSource for ClipReader<'_> {
         }
         self.next_frame = end;
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn samples(mut source: impl MonoSource) -> Vec<f32> {
+        let mut samples = Vec::new();
+        while source.read(&mut samples).unwrap() {}
+        samples
+    }
+
+    #[test]
+    fn a_long_stereo_clip_is_kept_in_mono_and_analysed_the_same() {
+        let spec = hound::WavSpec {
+            channels: 2,
+            sample_rate: 16_000,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();
+        for frame in 0..30_000 {
+            let left = (frame % 114 * 170 - 9700) as i16;
+            writer.write_sample(left).unwrap();
+            writer.write_sample(left / 10 * 9).unwrap();
+        }
+        writer.finalize().unwrap();
+        let decoder = || Decoder::from_bytes(bytes.get_ref().clone()).unwrap();
+        let decode = |limit| Clip::decode_within(limit, &mut decoder(), &Progress::default()).unwrap();
+
+        assert_eq!(decode(40_000).channels, 2);
+        let folded = decode(10_000);
+        assert_eq!(folded.interleaved.len(), 30_000);
+        assert_eq!(samples(folded.mono()), samples(decoder()));
     }
 }

@@ -4,6 +4,8 @@ mod block;
 mod clip;
 mod decode;
 mod decoder;
+#[cfg(feature = "studio")]
+pub mod device;
 mod info;
 mod input;
 mod peaks;

@@ -149,13 +149,7 @@ fn open_studio(files: Vec<PathBuf>) -> Result<(), Failure> {
 
 #[cfg(feature = "studio")]
 fn open_window(start: impl FnOnce(&mut crate::studio::Studio)) -> Result<(), Failure> {
-    crate::ui::run(start).map_err(|error| {
-        let cause = match error {
-            eframe::Error::Wgpu(_) => "no graphics driver works; on Linux, install mesa-vulkan-drivers",
-            _ => "there is no usable display; the subcommands need none, see --help",
-        };
-        Failure::Other(format!("the studio's window cannot be opened: {cause}\n({error})"))
-    })
+    crate::ui::run(start).map_err(|error| Failure::Other(error.to_string()))
 }
 
 #[cfg(not(feature = "studio"))]

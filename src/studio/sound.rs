@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use super::Studio;
 use crate::audio::Clip;
-use crate::audio::playback::{DeviceEvent, Output, OutputDevice, Transport};
+use crate::audio::device::{Device, DeviceEvent};
+use crate::audio::playback::{Connection, Output, Transport};
 use crate::project::AppSettings;
 
 pub enum SoundCommand {
@@ -19,7 +20,7 @@ pub enum SoundCommand {
     SetExtraDelayMs(f64),
     StartCalibration,
     EndCalibration,
-    Report(DeviceEvent),
+    Report(DeviceEvent<Connection>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,7 +29,7 @@ pub(crate) enum DeviceState {
     #[default]
     Unused,
     Connecting,
-    Connected(OutputDevice),
+    Connected(Device),
     /// Why the studio is playing silently.
     Lost(String),
 }
@@ -43,7 +44,7 @@ pub(crate) struct Sound {
     /// While a fit is reviewed, this plays its take and has the device.
     audition: Option<Transport>,
     pub device: DeviceState,
-    pub devices: Vec<OutputDevice>,
+    pub devices: Vec<Device>,
     output: Option<Output>,
 }
 
@@ -104,7 +105,7 @@ impl Sound {
         self.calibration.is_some()
     }
 
-    fn take_event(&mut self, event: DeviceEvent, now: Instant) {
+    fn take_event(&mut self, event: DeviceEvent<Connection>, now: Instant) {
         match event {
             DeviceEvent::Listed(devices) => self.devices = devices,
             DeviceEvent::Connected(device, connection) => {
@@ -118,7 +119,7 @@ impl Sound {
         }
     }
 
-    fn connected(&self) -> Option<&OutputDevice> {
+    fn connected(&self) -> Option<&Device> {
         match &self.device {
             DeviceState::Connected(device) => Some(device),
             _ => None,

@@ -148,6 +148,24 @@ impl FilePicker {
         self.prompt = Some(Prompt { purpose, text, suggested_output, focused: false });
     }
 
+    /// Linux's dialogs add no ending. With one added, the name may be that of a file which they did not ask about.
+    fn take_chosen(&mut self, purpose: Purpose, mut paths: Vec<PathBuf>, studio: &Studio) {
+        if let Some(suggested) = purpose.suggested_output(studio)
+            && let [path] = paths.as_mut_slice()
+            && path.extension().is_none()
+            && !purpose.writes_a_folder()
+        {
+            path.set_extension(suggested.extension().unwrap_or_default());
+            if path.exists() {
+                let text = path.display().to_string();
+                self.prompt =
+                    Some(Prompt { purpose, text, suggested_output: Some(suggested), focused: false });
+                return;
+            }
+        }
+        purpose.finish(paths, studio);
+    }
+
     pub(super) fn browse(&mut self, purpose: Purpose, studio: &Studio) {
         if self.typed_only {
             return self.ask_for_path(purpose, studio);
@@ -172,7 +190,10 @@ impl FilePicker {
                         std::fs::create_dir_all(path.with_file_name("")).ok();
                     }
                     let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    // Windows takes the ending that it adds from the first filter.
+                    let ending = path.extension().unwrap_or_default().to_string_lossy();
                     dialog
+                        .add_filter(format!(".{ending} files"), &[&ending])
                         .set_directory(path.parent().unwrap_or(&path))
                         .set_file_name(name)
                         .save_file()
@@ -183,6 +204,8 @@ impl FilePicker {
                     .add_filter("Spreadsheets", formats::script::EXTENSIONS)
                     .pick_file()
                     .map(|path| vec![path]),
+                // macOS joins filters into one, which would hide every file with another ending.
+                None if cfg!(target_os = "macos") => dialog.pick_files(),
                 None => {
                     let known = [
                         crate::audio::EXTENSIONS,
@@ -268,7 +291,7 @@ pub(super) fn ui(ui: &Ui, studio: &Studio, picker: &mut FilePicker) {
     {
         picker.dialog = None;
         match answer {
-            Some(paths) => purpose.finish(paths, studio),
+            Some(paths) => picker.take_chosen(purpose, paths, studio),
             None => {
                 picker.typed_only = true;
                 picker.ask_for_path(purpose, studio);

@@ -1,6 +1,6 @@
 use eframe::egui::{Key, Modifiers, Vec2};
 use egui_kittest::kittest::Queryable;
-use mouthpiece::audio::playback::DeviceEvent;
+use mouthpiece::audio::device::DeviceEvent;
 use mouthpiece::channel::Arkit::*;
 use mouthpiece::engine::{BlendMode, Preset, Region};
 use mouthpiece::track::Viseme;

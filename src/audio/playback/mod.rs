@@ -13,8 +13,7 @@ mod source;
 mod stretch;
 mod transport;
 
-pub(crate) use output::OutputDevice;
-pub use output::{DeviceEvent, Output};
+pub use output::Output;
 pub use renderer::Renderer;
-pub(crate) use source::Connection;
+pub use source::Connection;
 pub use transport::{Position, Transport};

@@ -29,23 +29,29 @@ pub struct Gpu {
 }
 
 impl Gpu {
+    /// Of several, wgpu picks the best device, but tries no other if that one then fails. OpenGL is slow to start.
+    pub(crate) const BACKENDS_TO_TRY: [wgpu::Backends; 3] =
+        [wgpu::Backends::PRIMARY, wgpu::Backends::VULKAN, wgpu::Backends::GL];
+
     /// A device of its own, which needs no display.
     pub fn headless() -> Result<Self, GpuError> {
-        let find = |backends| {
-            let descriptor = wgpu::InstanceDescriptor {
-                backends,
-                ..wgpu::InstanceDescriptor::new_without_display_handle()
-            };
-            pollster::block_on(
-                wgpu::Instance::new(descriptor.with_env()).request_adapter(&Default::default()),
-            )
-            .ok()
-        };
-        // OpenGL is slow to start, so it is tried only if there is nothing else.
-        let adapter = [wgpu::Backends::PRIMARY, wgpu::Backends::GL]
-            .into_iter()
-            .find_map(find)
-            .ok_or(GpuError::NoAdapter)?;
+        let mut first_error = GpuError::NoAdapter;
+        for backends in Self::BACKENDS_TO_TRY {
+            match Self::on(backends) {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) if matches!(first_error, GpuError::NoAdapter) => first_error = error,
+                Err(_) => {}
+            }
+        }
+        Err(first_error)
+    }
+
+    fn on(backends: wgpu::Backends) -> Result<Self, GpuError> {
+        let descriptor =
+            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let adapter =
+            pollster::block_on(instance.request_adapter(&Default::default())).or(Err(GpuError::NoAdapter))?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) =
             pollster::block_on(adapter.request_device(&descriptor)).map_err(GpuError::failed)?;
