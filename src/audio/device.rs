@@ -97,6 +97,23 @@ pub(crate) fn list<D: Direction>() -> Vec<Device> {
     D::devices(&cpal::default_host()).iter().filter_map(describe).collect()
 }
 
+/// The id of the device that a user means by its id, or by a part of its name.
+pub(crate) fn find<D: Direction>(wanted: &str) -> Result<String, String> {
+    let mut devices = list::<D>();
+    if devices.iter().any(|device| device.id == wanted) {
+        return Ok(wanted.into());
+    }
+    devices.retain(|device| device.name.to_lowercase().contains(&wanted.to_lowercase()));
+    match devices.as_slice() {
+        [device] => Ok(device.id.clone()),
+        [] => Err(format!("no {} is called `{wanted}`", D::NOUN)),
+        several => {
+            let ids = Vec::from_iter(several.iter().map(|device| device.id.as_str()));
+            Err(format!("`{wanted}` fits more than one {}: {}", D::NOUN, ids.join(", ")))
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Health {
     callbacks: AtomicU64,
@@ -123,6 +140,8 @@ impl Health {
 
 struct OpenStream {
     stream: cpal::Stream,
+    host: cpal::Host,
+    device_id: String,
     health: Arc<Health>,
     callbacks_seen: u64,
     /// When that count last rose.
@@ -137,6 +156,12 @@ impl OpenStream {
             self.last_heard = Instant::now();
         }
         self.last_heard.elapsed() >= if callbacks < 10 { FIRST_CALLBACKS } else { STALL }
+    }
+
+    /// Some sound servers leave a stream where it is when the user picks another default.
+    fn is_on_default_device<D: Direction>(&self) -> bool {
+        let default = D::default_device(&self.host).and_then(|device| device.id().ok());
+        default.is_none_or(|id| id.to_string() == self.device_id)
     }
 
     /// Closing a dead device can block, which must not hold up its successor.
@@ -154,7 +179,11 @@ fn keep_open<D: Direction>(
     let mut told_lost = false;
     loop {
         // A new default device is no fault, so nothing is said unless opening it fails.
-        if let Some(outdated) = open.take_if(|stream| stream.health.needs_reopening.load(Relaxed)) {
+        let is_outdated = |stream: &mut OpenStream| {
+            stream.health.needs_reopening.load(Relaxed)
+                || (device_id.is_none() && !stream.is_on_default_device::<D>())
+        };
+        if let Some(outdated) = open.take_if(is_outdated) {
             outdated.abandon();
         }
         if let Some(dead) = open.take_if(OpenStream::has_stalled) {
@@ -196,13 +225,13 @@ fn connect<D: Direction>(
     device_id: Option<&str>,
 ) -> Result<(OpenStream, DeviceEvent<D::Connection>), String> {
     let noun = D::NOUN;
-    let host = cpal::default_host();
+    let chosen: Option<cpal::DeviceId> = device_id.and_then(|id| id.parse().ok());
+    let chosen_host = chosen.as_ref().and_then(|id| cpal::host_from_id(id.host()).ok());
+    let host = chosen_host.unwrap_or_else(cpal::default_host);
     let device = match device_id {
-        Some(id) => id
-            .parse()
-            .ok()
-            .and_then(|id| host.device_by_id(&id))
-            .ok_or(format!("the chosen {noun} is unplugged"))?,
+        Some(_) => {
+            chosen.and_then(|id| host.device_by_id(&id)).ok_or(format!("the chosen {noun} is unplugged"))?
+        }
         None => D::default_device(&host).ok_or(format!("there is no {noun}"))?,
     };
     let unusable = |error: cpal::Error| format!("the {noun} cannot be opened ({error})");
@@ -228,7 +257,14 @@ fn connect<D: Direction>(
     stream.play().map_err(unusable)?;
     let described = describe(&device).ok_or(format!("the {noun} went away while it was being opened"))?;
     Ok((
-        OpenStream { stream, health, callbacks_seen: 0, last_heard: Instant::now() },
+        OpenStream {
+            stream,
+            host,
+            device_id: described.id.clone(),
+            health,
+            callbacks_seen: 0,
+            last_heard: Instant::now(),
+        },
         DeviceEvent::Connected(described, connection),
     ))
 }

@@ -8,6 +8,8 @@ mod decoder;
 pub mod device;
 mod info;
 mod input;
+#[cfg(feature = "studio")]
+pub mod microphone;
 mod peaks;
 #[cfg(feature = "studio")]
 pub mod playback;
@@ -19,6 +21,8 @@ pub use decoder::Decoder;
 pub use info::{AudioInfo, VoicePlace};
 pub(crate) use input::Input;
 pub(crate) use input::is_pipe;
+#[cfg(feature = "cli")]
+pub(crate) use signature::has_container_mark;
 pub(crate) use signature::looks_like_audio;
 
 use crate::progress::Cancelled;

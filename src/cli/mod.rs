@@ -6,6 +6,7 @@ mod convert;
 mod face;
 mod fit;
 mod import;
+mod listen;
 mod look;
 mod monitor;
 mod output;
@@ -49,6 +50,8 @@ enum Command {
     Check(check::Check),
     /// Fit a preset to recordings and their facial captures, so that new lines move like that actor
     Fit(fit::Fit),
+    /// Hear a microphone or a pipe as it speaks, and print its events or stream a face
+    Listen(listen::Listen),
     /// Measure how early or late a track is against its audio, and whether it drifts
     Sync {
         audio: PathBuf,
@@ -106,6 +109,7 @@ pub fn main() -> ExitCode {
         Some(Command::Import(import)) => import.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Fit(fit)) => fit.run(),
+        Some(Command::Listen(listen)) => listen.run(),
         Some(Command::Monitor(monitor)) => monitor.run(),
         Some(Command::DemoGame(game)) => game.run(),
         Some(Command::Sync { audio, track, reading, channels, json }) => {

@@ -67,6 +67,7 @@ pub use text::number;
 pub(crate) use text::{as_cell, some_of};
 pub(crate) use transcript::TRANSCRIPT_EXTENSIONS;
 pub use transcript::clean_transcript;
+pub(crate) use viseme_tsv::write_row as write_tsv_row;
 
 /// A text file larger than this is refused: four hours of 60 fps curves come to less.
 const MAX_TEXT_BYTES: u64 = 512 << 20;

@@ -13,6 +13,7 @@ pub mod health;
 pub mod inspect;
 pub mod layers;
 pub mod line;
+pub mod live;
 pub mod monitor;
 pub mod open;
 pub mod render;

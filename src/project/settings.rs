@@ -47,6 +47,8 @@ pub(crate) struct AppSettings {
     pub theme: Theme,
     /// `None` follows the system's default.
     pub device_id: Option<String>,
+    /// `None` follows the system's default.
+    pub microphone_id: Option<String>,
     /// By device: output delay that it does not report.
     pub extra_delay_ms: BTreeMap<String, f64>,
     /// Newest first.

@@ -1,5 +1,6 @@
 //! All that a panel, a key or a test can ask of the studio.
 
+use super::MicrophoneCommand;
 use super::{Answer, EditorCommand, FileCommand, FitCommand, LineCommand, MonitorCommand, PreviewCommand};
 use super::{LayoutCommand, PlaybackCommand, SoundCommand, StreamCommand, Studio, TaskId, Workspace};
 use super::{ScriptCommand, TableCommand};
@@ -25,6 +26,7 @@ pub enum Command {
     Fit(FitCommand),
     Layout(LayoutCommand),
     Line(LineCommand),
+    Microphone(MicrophoneCommand),
     Monitor(MonitorCommand),
     Preview(PreviewCommand),
     Script(ScriptCommand),
@@ -52,6 +54,7 @@ topics!(
     Fit(FitCommand),
     Layout(LayoutCommand),
     Line(LineCommand),
+    Microphone(MicrophoneCommand),
     Monitor(MonitorCommand),
     Preview(PreviewCommand),
     Script(ScriptCommand),
@@ -82,6 +85,7 @@ impl Studio {
             Command::Fit(command) => self.apply_to_fitter(command),
             Command::Layout(command) => self.apply_to_layout(command),
             Command::Line(command) => self.apply_to_line(command),
+            Command::Microphone(command) => self.apply_to_microphone(command),
             Command::Monitor(command) => self.apply_to_monitor(command),
             Command::Preview(command) => self.apply_to_preview(command),
             Command::Script(command) => self.apply_to_script(command),

@@ -15,6 +15,7 @@ mod health;
 mod layout;
 mod line_audio;
 mod listening;
+mod microphone;
 mod monitoring;
 mod notices;
 mod opening;
@@ -30,6 +31,7 @@ mod streaming;
 mod table;
 mod tasks;
 mod time_window;
+mod understudy;
 mod watcher;
 mod workspace;
 
@@ -58,6 +60,8 @@ pub use fitting::{FitCommand, Review, ReviewCommand};
 pub(crate) use layout::{Divider, Group, Placement, cut};
 pub use layout::{Edge, LayoutCommand, Panel};
 pub use listening::LineCommand;
+pub use microphone::MicrophoneCommand;
+pub(crate) use microphone::{OpenMicrophone, Recording};
 pub(crate) use monitoring::{AgentView, Monitoring};
 pub use monitoring::{Cursor, MonitorCommand};
 pub(crate) use notices::{Level, Notice};
@@ -111,6 +115,7 @@ pub struct Studio {
     layouts: Layouts,
     project: Project,
     sound: Sound,
+    microphone: Option<OpenMicrophone>,
     clock: FaceClock,
     preview: Preview,
     editor: Editor,
@@ -170,6 +175,7 @@ impl Studio {
             preview: Preview::new(&project),
             project,
             sound: Sound::default(),
+            microphone: None,
             clock: FaceClock::default(),
             editor: Editor::default(),
             monitoring: Monitoring::default(),
@@ -245,6 +251,7 @@ impl Studio {
             finish(self);
         }
         self.editor.follow(&self.project.document().line().id);
+        self.follow_microphone();
         self.go_on_if_saved();
         self.start_waiting_save();
         self.open_waiting_files();
@@ -261,7 +268,7 @@ impl Studio {
         let document = self.project.document();
         let clock_settings = &document.character_of(document.line()).preset.clock;
         let face_s = self.clock.face_seconds(&self.sound.playback, clock_settings, now);
-        self.preview.evaluate(&self.project, face_s);
+        self.preview.evaluate(&self.project, face_s, now);
         self.follow_face();
         self.follow_table();
         self.shown_face.follow(&self.project, self.preview.track(), duration_s);
@@ -418,6 +425,7 @@ impl Studio {
     pub(crate) fn is_animating(&self) -> bool {
         self.is_playing()
             || self.preview.curves().is_some_and(CurveSamples::are_outdated)
+            || self.microphone.is_some()
             || self.sound.is_calibrating()
             || self.fitter.review().is_some_and(|review| review.is_playing)
             || (self.is_monitoring() && self.monitoring.is_replaying())
@@ -430,7 +438,7 @@ impl Studio {
                 self.preset().clock.latency_subtracted_ms(self.clock.simulated.latency_ms)
             }
         };
-        let evaluator = self.preview.evaluator();
+        let evaluator = self.preview.side(0);
         let is_applied = self.preview.switches().apply_to_face;
         match self.shown_face.rigged() {
             Some(Rigged { binding, .. }) => {

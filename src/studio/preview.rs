@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::Instant;
 
 use super::curves::{self, ALL_TIME_S};
 use super::{ClockSource, CurveRequest, CurveSamples, Studio};
@@ -11,6 +13,7 @@ use crate::engine::{
 };
 use crate::face::tiles::Lids;
 use crate::jobs::animate;
+use crate::jobs::live::{Heard, LiveFace};
 use crate::link::simulated_audio::SimulatedAudio;
 use crate::project::{PresetOrigin, Project};
 use crate::track::frames::Stepper;
@@ -92,6 +95,8 @@ pub struct Preview {
     comparison: Option<Comparison>,
     compared: Option<Evaluator>,
     trial: Option<Trial>,
+    /// While the microphone is open, this shows in place of the line.
+    live: Option<LiveFace>,
     /// The project's revision and the silenced layers that the evaluators were built for.
     built_for: Option<(u64, PerLayer<bool>)>,
     /// What they were given then.
@@ -113,6 +118,7 @@ impl Preview {
             comparison: None,
             compared: None,
             trial: None,
+            live: None,
             built_for: None,
             inputs: line.inputs.clone(),
             speech_revision: 0,
@@ -126,6 +132,12 @@ impl Preview {
         self.comparison = comparison;
         self.compared = None;
         self.built_for = None;
+    }
+
+    /// `None` goes back to the line.
+    pub(super) fn follow_voice(&mut self, heard: Option<Receiver<Heard>>) {
+        self.live = heard.map(|heard| LiveFace::new(heard, self.evaluator.preset()));
+        self.compare(None);
     }
 
     /// Lets the face follow the track again.
@@ -181,6 +193,9 @@ impl Preview {
         } else if let Some(comparison) = &self.comparison {
             self.compared = Some(Evaluator::new(track, &comparison.preset, &inputs));
         }
+        if let Some(live) = &mut self.live {
+            live.configure(self.evaluator.preset(), &inputs);
+        }
 
         self.trial.take_if(|trial| character.preset.expression(trial.expression.name()).is_none());
         if let Some(trial) = &mut self.trial {
@@ -221,8 +236,11 @@ impl Preview {
         [why.mix.value, why.keyed]
     }
 
-    pub(super) fn evaluate(&mut self, project: &Project, face_s: f64) {
+    pub(super) fn evaluate(&mut self, project: &Project, face_s: f64, now: Instant) {
         self.follow(project);
+        if let Some(live) = &mut self.live {
+            live.update(now);
+        }
         if let Some(request) = self.curve_request.take() {
             self.curves = Some(CurveSamples::take(request, self.curves.as_ref(), &mut self.evaluator));
         } else if let Some(samples) = &mut self.curves {
@@ -275,21 +293,36 @@ impl Preview {
         self.face_s
     }
 
+    /// The line's, even while the face follows the microphone.
     pub fn evaluator(&self) -> &Evaluator {
         &self.evaluator
     }
 
-    /// The evaluator of preset A for 0, and of B for 1.
+    /// What the face shows: under preset A for 0, and under B for 1.
     pub fn side(&self, side: usize) -> &Evaluator {
-        match (&self.compared, &self.trial) {
-            (Some(compared), _) if side == 1 => compared,
-            (_, Some(trial)) => &trial.evaluator,
+        match (&self.live, &self.compared, &self.trial) {
+            (Some(live), _, _) => live.evaluator(),
+            (_, Some(compared), _) if side == 1 => compared,
+            (_, _, Some(trial)) => &trial.evaluator,
             _ => &self.evaluator,
         }
     }
 
     pub fn frame(&self) -> &Frame {
         self.side(0).frame()
+    }
+
+    pub fn live(&self) -> Option<&LiveFace> {
+        self.live.as_ref()
+    }
+
+    /// Changes whenever the evaluators are given something new.
+    pub(super) fn built_for(&self) -> Option<(u64, PerLayer<bool>)> {
+        self.built_for
+    }
+
+    pub(super) fn inputs(&self) -> &Inputs {
+        &self.inputs
     }
 
     pub fn comparison(&self) -> Option<(&Comparison, &Evaluator)> {

@@ -105,6 +105,10 @@ impl Studio {
     }
 
     pub(super) fn quit(&mut self) {
+        if self.is_recording() {
+            // The take becomes a line, which the user will want to keep.
+            return self.close_microphone();
+        }
         match self.tasks.writing() {
             Some(title) => {
                 let text = format!("{title} is not finished. Quit once it has ended.");

@@ -2,11 +2,11 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-use super::Studio;
-use crate::channel::Arkit;
-use crate::engine::rig::viseme_weight;
+use super::understudy::{Part, Place, Understudy};
+use super::{Preview, Studio};
+use crate::engine::PerLayer;
+use crate::jobs::live::Microphone;
 use crate::link::stream::{Humanoid, Protocol, Stream};
-use crate::track::Viseme;
 
 pub enum StreamCommand {
     /// The port follows, unless the user has chosen one.
@@ -19,25 +19,38 @@ pub enum StreamCommand {
 pub(crate) struct Streaming {
     pub protocol: Protocol,
     pub address: SocketAddr,
-    stream: Option<Stream>,
+    sending: Option<Sending>,
+}
+
+struct Sending {
+    address: SocketAddr,
+    understudy: Understudy,
+    /// What the preview was built for when the understudy last learned its part.
+    learned: Option<(u64, PerLayer<bool>)>,
 }
 
 impl Default for Streaming {
     fn default() -> Self {
         let protocol = Protocol::default();
-        Self { protocol, address: (Ipv4Addr::LOCALHOST, protocol.usual_port()).into(), stream: None }
+        Self { protocol, address: (Ipv4Addr::LOCALHOST, protocol.usual_port()).into(), sending: None }
     }
 }
 
 impl Streaming {
     pub(crate) fn sending_to(&self) -> Option<SocketAddr> {
-        self.stream.as_ref().map(|stream| stream.address)
+        self.sending.as_ref().map(|sending| sending.address)
+    }
+
+    pub(super) fn follow_voice(&self, microphone: Option<&Microphone>) {
+        if let Some(sending) = &self.sending {
+            sending.understudy.hear(microphone.map(Microphone::follow));
+        }
     }
 }
 
 impl Studio {
     pub(super) fn apply_to_stream(&mut self, command: StreamCommand) {
-        let Streaming { protocol, address, stream } = &mut self.streaming;
+        let Streaming { protocol, address, sending } = &mut self.streaming;
         match command {
             StreamCommand::SetProtocol(chosen) => {
                 if address.port() == protocol.usual_port() {
@@ -46,30 +59,50 @@ impl Studio {
                 *protocol = chosen;
             }
             StreamCommand::SetAddress(chosen) => *address = chosen,
-            StreamCommand::Start => {
-                let started = Stream::start(*protocol, *address);
-                *stream = self
-                    .notices
-                    .report(started.map_err(|error| format!("cannot send to {address}: {error}")));
-            }
-            StreamCommand::Stop => *stream = None,
+            StreamCommand::Start => self.start_stream(),
+            StreamCommand::Stop => *sending = None,
         }
     }
 
+    fn start_stream(&mut self) {
+        let Streaming { protocol, address, .. } = self.streaming;
+        let started = Stream::start(protocol, address);
+        let stream =
+            self.notices.report(started.map_err(|error| format!("cannot send to {address}: {error}")));
+        self.streaming.sending = stream.map(|stream| Sending {
+            address,
+            understudy: Understudy::start(stream, part_of(&self.preview)),
+            learned: self.preview.built_for(),
+        });
+        self.streaming.follow_voice(self.microphone.as_ref().map(|open| &open.microphone));
+    }
+
     pub(super) fn stream_face(&mut self) {
-        if let Some(stream) = &mut self.streaming.stream
-            && let Some(mut face) = self.preview.frame().values.first_chunk().copied()
-        {
-            let vrm =
-                self.shown_face.rigged().map(|rigged| &rigged.binding).filter(|binding| binding.rig.is_vrm());
-            stream.set_humanoid(
-                vrm.map(|vrm| Humanoid { binding: vrm.playable.clone(), mirror: vrm.rig.unity_mirror() }),
-            );
-            for viseme in Viseme::ALL {
-                face[Arkit::COUNT + viseme as usize] =
-                    viseme_weight(self.preview.side(0), viseme, vrm.map(|vrm| &*vrm.playable));
-            }
-            stream.show(&face);
+        let vrm =
+            self.shown_face.rigged().map(|rigged| &rigged.binding).filter(|binding| binding.rig.is_vrm());
+        let humanoid =
+            vrm.map(|vrm| Humanoid { binding: vrm.playable.clone(), mirror: vrm.rig.unity_mirror() });
+        let place = Place {
+            at: self.now,
+            face_s: self.preview.face_seconds(),
+            speed: if self.is_playing() { self.speed() } else { 0.0 },
+            loop_s: self.loop_s(),
+            duration_s: self.duration_s(),
+            held: self.preview.switches().held,
+        };
+        let Some(sending) = &mut self.streaming.sending else { return };
+        if sending.learned != self.preview.built_for() {
+            sending.learned = self.preview.built_for();
+            sending.understudy.learn(part_of(&self.preview));
         }
+        sending.understudy.follow(place, humanoid);
+    }
+}
+
+fn part_of(preview: &Preview) -> Part {
+    Part {
+        track: preview.track().clone(),
+        preset: preview.evaluator().preset().clone(),
+        inputs: preview.inputs().clone(),
     }
 }

@@ -11,7 +11,8 @@ use crate::engine::{Expression, ItemKind};
 use crate::jobs::render;
 use crate::project::Theme;
 use crate::studio::{
-    ActingCommand, KeyCommand, LayoutCommand, PreviewCommand, SoundCommand, Studio, TimeWindow,
+    ActingCommand, KeyCommand, LayoutCommand, MicrophoneCommand, PreviewCommand, SoundCommand, Studio,
+    TimeWindow,
 };
 use crate::studio::{Command, EditorCommand, FileCommand, LineCommand, MonitorCommand, PlaybackCommand};
 use crate::studio::{ExportRequest, Workspace};
@@ -110,6 +111,8 @@ actions! {
     Loop "Loop" (COMMAND, R) "Repeat the selected word or blocks, the range marked on the ruler, or the whole line",
     LoopIn "Start loop here" (NONE, OpenBracket) "Start the loop at the playhead",
     LoopOut "End loop here" (NONE, CloseBracket) "End the loop at the playhead",
+    Microphone "Microphone" (COMMAND, I) "Let the face follow the microphone, or close it again",
+    Record "Record" (COMMAND_SHIFT, I) "Record a new line from the microphone, or end the recording",
     Compare "Compare A/B" (COMMAND, B) "Show another preset beside this one, at the same instant",
     ZoomIn "Zoom timeline in" (NONE, Equals) "Show less of the line",
     ZoomOut "Zoom timeline out" (NONE, Minus) "Show more of the line",
@@ -178,6 +181,7 @@ impl Action {
             Self::Reanalyse | Self::AnimateByLoudness if studio.audio().is_none() => {
                 Some("This line has no audio")
             }
+            Self::Compare if studio.microphone().is_some() => Some("Close the microphone first"),
             Self::Paste if !studio.editor().has_copied() => Some("Nothing has been copied"),
             Self::Undo if studio.project().undo_label().is_none() => Some("There is nothing to undo"),
             Self::Redo if studio.project().redo_label().is_none() => Some("There is nothing to redo"),
@@ -260,6 +264,10 @@ impl Action {
             Self::Loop => studio.send(PlaybackCommand::ToggleLoop),
             Self::LoopIn => studio.send(PlaybackCommand::StartLoopHere),
             Self::LoopOut => studio.send(PlaybackCommand::EndLoopHere),
+            Self::Microphone if studio.microphone().is_some() => studio.send(MicrophoneCommand::Close),
+            Self::Microphone => studio.send(MicrophoneCommand::Open),
+            Self::Record if studio.is_recording() => studio.send(MicrophoneCommand::Close),
+            Self::Record => studio.send(MicrophoneCommand::Record),
             Self::SoundDevice => {
                 studio.send(SoundCommand::ListDevices);
                 view.dialog = Some(Dialog::SoundDevice);

@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Align2, FontId, Layout, Rect, Shape, Ui, UiBuilder, vec2};
 
 use super::character::{self, CharacterView};
-use super::{controls, theme, widgets};
+use super::{controls, microphone, theme, widgets};
 use crate::face::builtin::{self, Framing, Posture};
 use crate::studio::{PreviewCommand, Studio};
 
@@ -20,6 +20,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut CharacterView) {
         face_ui(ui, below_captions.with_min_y(backdrop.top() + 14.0), 0, studio, view);
         captions_ui(ui, backdrop, studio);
     }
+    microphone::sign_ui(ui, backdrop, studio);
     if ui.input(|input| !input.raw.hovered_files.is_empty()) {
         let colors = theme::colors(ui);
         ui.painter().rect_filled(backdrop, 0, colors.panel.gamma_multiply(0.8));

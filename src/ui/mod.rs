@@ -13,6 +13,7 @@ mod file_picker;
 mod inspector;
 mod keyboard;
 mod launch;
+mod microphone;
 mod monitor;
 mod notices;
 mod panels;

@@ -5,7 +5,7 @@ use eframe::egui::{Ui, UiBuilder, vec2};
 use super::character::CharacterView;
 use super::inspector::{self, Gallery};
 use super::timeline::{self, Timeline};
-use super::{View, drift_plot, explanation, face_view, monitor, weights};
+use super::{View, drift_plot, explanation, face_view, microphone, monitor, weights};
 use crate::engine::{Evaluator, PerLayer};
 use crate::studio::{Panel, Studio};
 
@@ -29,6 +29,9 @@ impl Panels<'_> {
             Panel::Face if studio.is_monitoring() => monitor::stage_ui(ui, studio, self.character),
             Panel::Face => face_view::ui(ui, studio, self.character),
             Panel::Timeline if studio.is_monitoring() => timeline::feed_ui(ui, studio, self.view),
+            Panel::Timeline if studio.microphone().is_some() => {
+                microphone::panel_ui(&mut padded(ui), studio, self.view)
+            }
             Panel::Timeline => timeline::ui(ui, studio, self.view, self.timeline),
             Panel::Controls => {
                 inspector::ui(&mut padded(ui), studio, self.view, self.character, self.gallery)
@@ -71,7 +74,7 @@ fn shown_evaluator(studio: &Studio) -> Option<&Evaluator> {
     if studio.is_monitoring() {
         studio.monitoring().snapshot.agent.as_ref().map(|agent| &agent.evaluator)
     } else {
-        Some(studio.preview().evaluator())
+        Some(studio.preview().side(0))
     }
 }
 

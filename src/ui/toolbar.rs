@@ -44,6 +44,7 @@ const MENUS: &[(&str, &[&[Action]])] = {
             &[
                 &[PlayPause, PlaySelection, ToStart, ToEnd, StepBack, StepForward],
                 &[Loop, LoopIn, LoopOut],
+                &[Microphone, Record],
                 &[SoundDevice, Stream],
             ],
         ),
@@ -131,6 +132,8 @@ fn transport_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         (Action::ToStart, Icon::ToStart, Action::ToStart.label(), false),
         (Action::PlayPause, play_icon, play_name, studio.is_playing()),
         (Action::Loop, Icon::Loop, Action::Loop.label(), studio.loop_s().is_some()),
+        (Action::Microphone, Icon::Microphone, Action::Microphone.label(), studio.microphone().is_some()),
+        (Action::Record, Icon::Record, Action::Record.label(), studio.is_recording()),
     ];
     for (action, icon, name, selected) in buttons {
         if icon_button(ui, icon, name, selected).on_hover_text(action.tooltip(ui)).clicked() {

@@ -8,6 +8,7 @@ mod fit;
 mod guard;
 mod import;
 mod lines;
+mod listen;
 mod motion;
 mod options;
 mod rhubarb;

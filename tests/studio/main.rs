@@ -9,6 +9,7 @@ mod fitting;
 mod jobs;
 mod keys;
 mod layout;
+mod microphone;
 mod monitoring;
 mod motion;
 mod opening;

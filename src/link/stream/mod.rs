@@ -9,6 +9,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::channel::{Arkit, Channel, Rotation};
+use crate::engine::Evaluator;
+use crate::engine::rig::viseme_weight;
+use crate::track::Viseme;
 pub use vmc::Humanoid;
 use vmc::{Avatar, Expressions};
 
@@ -155,6 +158,15 @@ impl Stream {
             self.humanoid.clone_from(&humanoid);
             self.changes.send(Change::Humanoid(humanoid)).ok();
         }
+    }
+
+    pub(crate) fn show_last_frame(&mut self, evaluator: &Evaluator) {
+        let Some(mut face) = evaluator.frame().values.first_chunk().copied() else { return };
+        let binding = self.humanoid.as_ref().map(|humanoid| &*humanoid.binding);
+        for viseme in Viseme::ALL {
+            face[Arkit::COUNT + viseme as usize] = viseme_weight(evaluator, viseme, binding);
+        }
+        self.show(&face);
     }
 
     pub fn show(&mut self, face: &Values) {

@@ -22,7 +22,8 @@ impl Studio {
     pub fn cel(&self, kit: &Kit) -> Cel {
         let stance = self.stance(kit);
         let switches = self.preview.switches();
-        let held = if switches.apply_to_face { switches.held } else { Some(Viseme::Sil) };
+        let heard = self.preview.live().map(|live| live.evaluator().frame().viseme);
+        let held = if switches.apply_to_face { heard.or(switches.held) } else { Some(Viseme::Sil) };
         match (held, self.shown_face.exposure()) {
             (None, Some(exposure)) => {
                 let cel = exposure.cel(kit, stance, exposure.stepper.frame_at(self.preview.face_seconds()));

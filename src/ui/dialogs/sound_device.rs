@@ -1,11 +1,11 @@
 //! Choosing the output, and the flash-and-click calibration of its delay.
 
-use eframe::egui::{Button, ComboBox, Sense, Ui, pos2, vec2};
+use eframe::egui::{Button, Sense, Ui, pos2, vec2};
 
 use crate::engine::preset::Scale;
 use crate::studio::{DeviceState, Sound, SoundCommand, Studio};
 use crate::ui::theme;
-use crate::ui::widgets::{self, NumberRow};
+use crate::ui::widgets::{self, DeviceChoice, DeviceMenu, NumberRow};
 
 const FLASH_S: f64 = 0.06;
 
@@ -50,31 +50,13 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio) {
 }
 
 fn device_menu_ui(ui: &mut Ui, studio: &Studio) {
-    const DEFAULT: &str = "The system's default";
-    let sound = studio.sound();
-    let mut device_id = studio.settings().device_id.clone();
-    let name_of = |id: &String| {
-        sound.devices.iter().find(|device| device.id == *id).map_or(id.clone(), |device| device.name.clone())
-    };
-    let chosen = device_id.as_ref().map_or(DEFAULT.into(), name_of);
-    let menu = ComboBox::from_id_salt("device")
-        .width(ui.available_width())
-        .truncate()
-        .selected_text(chosen)
-        .show_ui(ui, |ui| {
-            ui.selectable_value(&mut device_id, None, DEFAULT);
-            for device in &sound.devices {
-                ui.selectable_value(&mut device_id, Some(device.id.clone()), &device.name)
-                    .on_hover_text(&device.id);
-            }
-        });
-    if device_id != studio.settings().device_id {
-        studio.send(SoundCommand::ChooseDevice(device_id));
+    let menu =
+        DeviceMenu { name: "Output", devices: &studio.sound().devices, width_pt: ui.available_width() };
+    match menu.ui(ui, &studio.settings().device_id) {
+        Some(DeviceChoice::Opened) => studio.send(SoundCommand::ListDevices),
+        Some(DeviceChoice::Chosen(id)) => studio.send(SoundCommand::ChooseDevice(id)),
+        None => {}
     }
-    if menu.response.clicked() {
-        studio.send(SoundCommand::ListDevices);
-    }
-    widgets::name_for_readers(&menu.response.on_hover_text("Where the sound goes"), || "Output".into());
 }
 
 fn flash_ui(ui: &mut Ui, since_click_s: Option<f64>) {

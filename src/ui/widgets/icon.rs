@@ -1,6 +1,6 @@
 //! Icons drawn as shapes, so that they look the same whatever fonts a computer has.
 
-use eframe::egui::{Button, Color32, Painter, Pos2, Response, Shape, Stroke, Ui, Vec2, vec2};
+use eframe::egui::{Button, Color32, Painter, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Icon {
@@ -8,6 +8,8 @@ pub(crate) enum Icon {
     Pause,
     ToStart,
     Loop,
+    Microphone,
+    Record,
     Reset,
     Close,
     Maximise,
@@ -63,6 +65,15 @@ fn paint(painter: &Painter, icon: Icon, centre: Pos2, color: Color32) {
                 );
                 fill(&[(2.5, -6.5), (7.0, -3.5), (2.5, -0.5)].map(|(x, y)| (x * side, y * side)));
             }
+        }
+        Icon::Microphone => {
+            let head = Rect::from_center_size(centre + vec2(0.0, -2.5), vec2(5.0, 9.0));
+            painter.rect_filled(head, 3, color);
+            line(&[(-5.0, -1.0), (-4.2, 2.2), (-2.2, 4.0), (2.2, 4.0), (4.2, 2.2), (5.0, -1.0)], 1.3);
+            line(&[(0.0, 4.0), (0.0, 7.0)], 1.3);
+        }
+        Icon::Record => {
+            painter.circle_filled(centre, 5.0, color);
         }
         Icon::Reset => {
             let arc: Vec<_> = (0..=12)

@@ -1,5 +1,6 @@
 //! Controls that several panels share.
 
+mod device_menu;
 mod icon;
 mod modal;
 mod rows;
@@ -8,6 +9,7 @@ use std::net::SocketAddr;
 
 use eframe::egui::{self, Button, Color32, Frame, Margin, Mesh, Rect, RichText, Ui, WidgetText};
 
+pub(crate) use device_menu::{DeviceChoice, DeviceMenu};
 pub(crate) use icon::{Icon, icon_button};
 pub(crate) use modal::{buttons_ui, cancel_ui, close_ui, confirm_or_cancel_ui, modal_frame};
 pub(crate) use rows::{NumberRow, choice_ui, fields_ui, fields_where_ui, row_ui, share_scale, time_ui};
