@@ -11,38 +11,37 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { name: linux-x86_64, runner: ubuntu-22.04 }
-          - { name: macos-arm64, runner: macos-latest }
-          - { name: windows-x86_64, runner: windows-latest }
+          # A program runs on no older C library than it was built with, so Linux builds on Debian 12.
+          - { name: linux, runner: ubuntu-24.04, container: "rust:1-bookworm" }
+          - { name: macos, runner: macos-latest, container: "" }
+          - { name: windows, runner: windows-latest, container: "" }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
-    env:
-      BUNDLE: mouthpiece-${{ matrix.name }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - if: runner.os == 'Linux'
-        run: scripts/install-packages
-      - run: rustup update stable
-      - run: cargo install --locked --path . --root "$BUNDLE" --no-track
+        run: scripts/install-packages python3-venv zip
+      - if: runner.os != 'Linux'
+        run: rustup update stable
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - run: scripts/package
       - name: Check that it hears the demo line
         run: |
-          "$BUNDLE/bin/mouthpiece" analyze assets/demo/line.ogg -o heard.tsv
-          grep --quiet PP heard.tsv
-      - name: Pack
+          target/release/mouthpiece analyze assets/demo/line.ogg -o heard.tsv
+          grep -q PP heard.tsv
+      - name: Build the hosts' packages
         run: |
-          cp -R README.md CHANGELOG.md LICENSE-* docs integrations assets/desktop "$BUNDLE"
-          cp training/README.md "$BUNDLE/MODEL.md"
-          mkdir "$BUNDLE/completions"
-          for shell in bash zsh fish powershell; do
-            "$BUNDLE/bin/mouthpiece" completions "$shell" > "$BUNDLE/completions/mouthpiece.$shell"
-          done
-          tar czf "$BUNDLE.tar.gz" "$BUNDLE"
-      - uses: actions/upload-artifact@v4
+          rustup target add wasm32-unknown-unknown
+          integrations/package target/packages
+      - uses: actions/upload-artifact@v6
         with:
-          name: ${{ env.BUNDLE }}
-          path: ${{ env.BUNDLE }}.tar.gz
+          name: ${{ matrix.name }}
+          path: target/packages
 
   publish:
     if: github.ref_type == 'tag'
@@ -51,9 +50,9 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" --generate-notes ./*.tar.gz
+      - run: gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" --generate-notes ./*
         env:
           GH_TOKEN: ${{ github.token }}
