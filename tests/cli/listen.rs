@@ -52,15 +52,13 @@ fn a_streamed_face_talks_and_ends_at_rest() {
     let mut child = listen(&folder, "mono.raw", &arguments).spawn().unwrap();
     let mut jaws = Vec::new();
     let mut datagram = [0; 1024];
-    loop {
-        if let Ok(length) = receiver.recv(&mut datagram) {
+    while child.try_wait().unwrap().is_none() {
+        while let Ok(length) = receiver.recv(&mut datagram) {
             let values = datagram[length - 4 * 61..length].as_chunks().0;
             jaws.push(f32::from_be_bytes(values[Arkit::JawOpen as usize]));
-        } else if let Some(status) = child.try_wait().unwrap() {
-            assert!(status.success());
-            break;
         }
     }
+    assert!(child.wait().unwrap().success());
     assert!(jaws.iter().any(|&jaw| jaw > 0.2) && *jaws.last().unwrap() < 0.05, "{jaws:?}");
 }
 
