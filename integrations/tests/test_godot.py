@@ -81,7 +81,7 @@ class Godot(unittest.TestCase):
         frames = rows(installed.godot_scene("troubles", voice_file("s16le", 24_000)))
         # Each step's last frame. The script goes on from a turn only once the mouth has opened in it.
         jaw = {frame["step"]: frame["jaw_open"] for frame in frames}
-        for step in ["run dry", "interrupted", "stopped", "player freed", "live voice gone"]:
+        for step in ["run dry", "interrupted", "stopped", "before its visemes", "player freed", "live voice gone"]:
             self.assertLess(jaw[step], JAW_AT_REST, step)
         self.assertGreater(jaw["paused"], 0.15)
 

@@ -67,7 +67,11 @@ func troubles(voice: String) -> void:
 	await _hold("stopped")
 
 	_step = "visemes"
-	_mouthpiece.speak(load("res://example/line.ogg"), [[0.1, "oh"], [0.3, "AA", 0.9], [0.5, "aa"]])
+	_mouthpiece.speak(load("res://example/line.ogg"), [[6.0, "oh"], [6.2, "AA", 0.9], [6.4, "aa"]])
+	await _wait(0.1)
+	_voice.seek(2.0)
+	await _hold("before its visemes")
+	_voice.seek(5.8)
 	await _until_the_mouth_is_open()
 	_voice.queue_free()
 	await _hold("player freed")

@@ -63,6 +63,9 @@ var _head: Head
 ## What the audio player was last seen to play.
 var _playback: AudioStreamPlayback
 var _is_speaking := false
+var _sound: AudioStream
+## What came with that sound.
+var _timing: Variant
 var _pieces: Pieces
 var _hears_pieces := false
 var _reader: Reader
@@ -179,7 +182,8 @@ func _follow_audio_player() -> void:
 	if audio_player.has_stream_playback():
 		playback = audio_player.get_stream_playback()
 	if playback != null and playback != _playback:
-		_begin_sound(null)
+		# Seeking makes a new playback too.
+		_begin_sound(_timing if audio_player.stream == _sound else null)
 	elif _is_speaking and (playback == null or not (audio_player.playing or audio_player.stream_paused)):
 		_end_turn()
 	elif _pieces and _pieces.has_ended():
@@ -197,6 +201,8 @@ func _begin_sound(timing: Variant) -> void:
 		return
 	_playback = audio_player.get_stream_playback()
 	var sound: AudioStream = audio_player.stream
+	_sound = sound
+	_timing = timing
 	var beside := sound.resource_path.get_basename() + ".mpline"
 	if timing == null and sound.resource_path and ResourceLoader.exists(beside):
 		timing = load(beside)
@@ -220,6 +226,7 @@ func _end_turn() -> void:
 
 func _forget_turn() -> void:
 	_is_speaking = false
+	_timing = null
 	_pieces = null
 	_reader = null
 	_capture = null
