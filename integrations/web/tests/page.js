@@ -137,7 +137,7 @@ export async function listenerCost() {
   const bytes = await (await fetch(`${DEMO}/line.ogg`)).arrayBuffer();
   const buffer = await new OfflineAudioContext(1, 1, 48_000).decodeAudioData(bytes);
   const shares = [];
-  for (const delay of [0, 0.5]) {
+  for (const delay of [0, 0.5, 0, 0.5, 0, 0.5]) {
     const context = new OfflineAudioContext(1, 30 * buffer.sampleRate, buffer.sampleRate);
     const source = new AudioBufferSourceNode(context, { buffer, loop: true });
     await new Voice(player, context).listen(source, { delay });
