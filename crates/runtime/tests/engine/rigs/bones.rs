@@ -136,6 +136,14 @@ fn bones_turn_the_same_way_in_any_axes_and_from_any_rest_pose() {
 }
 
 #[test]
+fn flat_eyes_turn_less_also_on_a_converted_model() {
+    assert_eq!(
+        ["jawOpen", "Fcl_MTH_A", "あ"].map(|shape| bind(rig(shape, BONES)).eye_degrees()),
+        [35.0, 12.0, 12.0]
+    );
+}
+
+#[test]
 fn the_eyes_show_which_way_a_rig_faces() {
     let mut backwards = rig("", BONES);
     backwards.bones[2].position = [-0.03, 0.05, -0.08];
