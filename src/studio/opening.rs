@@ -74,11 +74,17 @@ fn take_sheet(paths: &mut Vec<PathBuf>) -> Result<Option<(PathBuf, Option<PathBu
     };
     let is_audio = |path: &mut PathBuf| if path.is_dir() { holds_audio(path) } else { is_recording(path) };
     let audio = Vec::from_iter(paths.extract_if(.., is_audio));
-    // A folder stands for the files in it.
-    let files =
-        Vec::from_iter(audio.iter().map(|path| if path.is_dir() { path.join("*") } else { path.clone() }));
-    let folder = (!files.is_empty()).then(|| common_folder(files.iter().map(PathBuf::as_path)).to_owned());
-    Ok(Some((sheet, folder)))
+    Ok(Some((sheet, folder_of(&audio))))
+}
+
+/// The deepest folder that is, or holds, all of some files and folders.
+fn folder_of(paths: &[PathBuf]) -> Option<PathBuf> {
+    let as_file = |path: &PathBuf| {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
+        if path.is_dir() { path.join("*") } else { path }
+    };
+    let files = Vec::from_iter(paths.iter().map(as_file));
+    (!files.is_empty()).then(|| common_folder(files.iter().map(PathBuf::as_path)).to_owned())
 }
 
 fn holds_audio(folder: &std::path::Path) -> bool {
@@ -125,6 +131,12 @@ impl Studio {
         if let Some(loaded) = project {
             return self.ask_before(Discarding::Project(loaded.into(), others));
         }
+        if let [path] = &request.paths[..]
+            && opened.audio.is_some()
+            && self.take_in_recording(path, line)
+        {
+            return;
+        }
         match opened.question.take() {
             Some((path, voices, fps)) if request.choices.is_none() => {
                 let choices = Choices { voice: voices.first().cloned(), fps };
@@ -133,10 +145,10 @@ impl Studio {
             _ => self.take_opened(opened, line),
         }
         if let Some(script) = script {
-            match (self.document().script().filter(|source| source.path.exists()), &request.paths[..]) {
-                // A script says what the lines are, so a folder holds their recordings or retakes.
-                (Some(source), [folder]) if folder.is_dir() && !request.adds_lines => {
-                    self.open_script(&source.path.clone(), Some(folder.clone()));
+            match self.document().script().map(|source| source.path.clone()) {
+                // A script says what the lines are, so these are their recordings or retakes.
+                Some(path) if path.exists() && !request.adds_lines => {
+                    self.open_script(&path, folder_of(&request.paths));
                 }
                 _ => self.import_lines(script, request.adds_lines),
             }

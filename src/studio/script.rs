@@ -9,7 +9,9 @@ use crate::jobs::analyse::Method;
 use crate::jobs::line::file_name;
 use crate::jobs::report::{Check, ReportFormat};
 use crate::jobs::script::{self, Draft, Import};
-use crate::project::{AudioRef, Edit, LineEdit, ScriptSource, file};
+use crate::project::{AudioRef, Edit, LineEdit, LineId, ScriptSource, file};
+
+const SAMPLES: usize = 4;
 
 pub enum ScriptCommand {
     /// Reads a file as a script whatever its headings, and shows what importing it would do.
@@ -39,6 +41,8 @@ pub struct ScriptReview {
     pub missing: usize,
     /// New, changed and unchanged lines.
     pub counts: [usize; 3],
+    /// Indices of a few entries to show, those that bring something new first.
+    pub samples: Vec<usize>,
 }
 
 impl Studio {
@@ -134,6 +138,22 @@ impl Studio {
         });
     }
 
+    /// Gives one recording to the script's line that it is named after, or else to `target` if that waits for one.
+    /// Returns whether a line took it.
+    pub(super) fn take_in_recording(&mut self, path: &Path, target: &LineId) -> bool {
+        let document = self.document();
+        let waiting =
+            || document.lines().get(target).filter(|line| line.awaits_recording()).map(|line| &line.id);
+        let Some(line) = script::line_named_as(path, document).or_else(waiting).cloned() else {
+            return false;
+        };
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        self.notices.add(Level::Done, format_args!("{} is now the recording of {line}", file_name(&path)));
+        self.project.select_line(&line);
+        self.project.apply_once(Edit::Line(line, LineEdit::Relink(AudioRef::File(path))));
+        true
+    }
+
     /// The project's folder or, before it is saved, that of its script or its line.
     pub(super) fn home_folder(&self) -> PathBuf {
         self.suggested_project().with_file_name("")
@@ -173,12 +193,16 @@ impl ScriptReview {
         let mut faults = Vec::new();
         let mut missing = 0;
         let mut counts = [0; 3];
+        let mut samples = Vec::new();
         if let Some(Ok(draft)) = &draft {
             faults.extend(draft.entries.iter().filter_map(script::Entry::describe_lack));
             missing = faults.len();
             faults.splice(..0, draft.left_out.iter().map(|cause| format!("Left out: {cause}")));
             counts = [New, Changed, Unchanged].map(|status| draft.count(status));
+            samples.extend(0..draft.entries.len());
+            samples.sort_by_key(|&index| draft.entries[index].status == Unchanged);
+            samples.truncate(SAMPLES);
         }
-        Self { source, draft, is_reading: false, faults, missing, counts }
+        Self { source, draft, is_reading: false, faults, missing, counts, samples }
     }
 }

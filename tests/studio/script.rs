@@ -137,6 +137,23 @@ fn a_folder_that_is_dropped_on_a_script_holds_its_retakes() {
 }
 
 #[test]
+fn one_dropped_recording_goes_to_the_line_that_it_is_named_after_or_that_waits() {
+    let mut window = Window::with_a_script();
+    window.click("Import");
+    window.click("Line c9");
+    for (name, line) in [("a2_take3.wav", "a2"), ("wait.wav", "c9")] {
+        let path = window.file(name, buzz_at(1.2));
+        window.drop_files(&[&path]);
+        assert_eq!(
+            (window.studio().line().id.as_str(), window.studio().line().recording_path()),
+            (line, Some(&*path))
+        );
+        window.click("Line c9");
+    }
+    assert!(window.listed() == "a1 b1 a2 c10 c9" && window.shows("a2: retake to settle"));
+}
+
+#[test]
 fn the_subfolders_of_a_dropped_folder_become_characters_on_request() {
     let mut window = Window::new();
     for name in ["Anna/yes", "Bob/no"] {

@@ -16,4 +16,4 @@ pub(crate) use casting::{character_called, common_folder, name_key};
 pub use draft::{Draft, Entry, Status, source_for};
 pub use import::{Import, Imported};
 pub use loose::Script;
-pub use retakes::find_retakes;
+pub use retakes::{find_retakes, line_named_as};

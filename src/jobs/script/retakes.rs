@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::casting::common_folder;
-use super::finder::{Located, locate, take_key};
+use super::finder::{Located, locate, loose_key, take_key};
 use super::loose::is_named_as_audio;
 use crate::formats::script::ScriptRow;
 use crate::formats::some_of;
 use crate::jobs::folder::Listing;
-use crate::project::{Document, LineId};
+use crate::project::{Document, Line, LineId};
 
 /// The lines that have another recording in a folder, named as their own or after their id, and warnings.
 pub fn find_retakes(document: &Document, folder: &Path) -> (Vec<(LineId, PathBuf)>, Vec<String>) {
@@ -41,6 +41,19 @@ pub fn find_retakes(document: &Document, folder: &Path) -> (Vec<(LineId, PathBuf
     warnings.extend(strays_in(folder, &taken));
     retakes.retain(|(line, path)| line.recording_path() != Some(path));
     (retakes.into_iter().map(|(line, path)| (line.id.clone(), path)).collect(), warnings)
+}
+
+/// The one line of a script that a recording is named after, by its id or by its present recording.
+pub fn line_named_as<'a>(recording: &Path, document: &'a Document) -> Option<&'a LineId> {
+    let key = take_key(recording);
+    let is_its_name = |line: &Line| {
+        loose_key(line.id.as_str()) == key || line.recording_path().is_some_and(|path| take_key(path) == key)
+    };
+    let mut named = document.lines().iter().filter(|line| line.scripted.is_some() && is_its_name(line));
+    match (named.next(), named.next()) {
+        (Some(line), None) => Some(&line.id),
+        _ => None,
+    }
 }
 
 /// A warning about the recordings in or below a folder that are not among those taken.

@@ -16,10 +16,15 @@ pub(super) fn ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio, view
     ui.separator();
     options_ui(ui, request, studio);
     scope_ui(ui, request, studio);
-    widgets::hint(
-        ui,
-        "Curves are baked with this preset and these layers. Solo, mute and the clock never reach an export.",
-    );
+    let baking = if request.all_lines && studio.document().has_cast() {
+        format!(
+            "Each character keeps its own face, preset and timing; that shown here is of {}.",
+            studio.character().label()
+        )
+    } else {
+        "Curves are baked with this preset and these layers.".into()
+    };
+    widgets::hint(ui, format!("{baking} Solo, mute and the clock never reach an export."));
     if widgets::confirm_or_cancel_ui(ui, "Export…", None) {
         view.last_export = *request;
         view.picker.browse(Purpose::Export(*request), studio);
@@ -49,11 +54,11 @@ fn scope_ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio) {
         request.scope = ExportScope::All;
     }
     ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 14.0;
         ui.radio_value(&mut request.all_lines, false, "This line").on_hover_text("Write one file");
         for (name, scope) in scopes {
             let choice = ui.radio(request.all_lines && request.scope == scope, name);
-            let help = "Each line keeps its character's face and preset, and a cast gets a folder for each \
-                        character. Files that were edited by hand are kept.";
+            let help = "A cast gets a folder for each character. Files that were edited by hand are kept.";
             if choice.on_hover_text(help).clicked() {
                 request.all_lines = true;
                 request.scope = scope;

@@ -5,7 +5,7 @@ use eframe::egui::{Button, Grid, Label, RichText, ScrollArea, TextStyle, Ui};
 use crate::formats::script::{Field, SheetLayout};
 use crate::formats::{FileError, FormatError};
 use crate::jobs::line::file_name;
-use crate::jobs::script::Draft;
+use crate::jobs::script::{Draft, Entry};
 use crate::project::ScriptSource;
 use crate::studio::{ScriptCommand, ScriptReview, Studio};
 use crate::ui::file_picker::Purpose;
@@ -13,7 +13,7 @@ use crate::ui::widgets::{self, choice_ui, row_ui};
 use crate::ui::{View, theme};
 
 const WIDTH_PT: f32 = 720.0;
-const SHOWN_LINES: usize = 4;
+const HEIGHT_PT: f32 = 490.0;
 /// What Windows saves text in, around the world.
 const ENCODINGS: [(&str, &str); 9] = [
     ("windows-1252", "Western European"),
@@ -31,36 +31,42 @@ pub(super) fn ui(ui: &mut Ui, review: &ScriptReview, studio: &Studio, view: &mut
     ui.set_width(WIDTH_PT);
     ui.heading(format!("Import {}", file_name(&review.source.path)));
     let mut source = review.source.clone();
-    let height = ui.ctx().content_rect().height() - 150.0;
-    let why_disabled = ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        let is_garbled = matches!(review.draft, Some(Err(FileError { cause: FormatError::NotUnicode, .. })));
-        if is_garbled || source.choices.encoding.is_some() {
-            encoding_ui(ui, &mut source);
-        }
-        match &review.draft {
-            None => {
-                widgets::hint(ui, "Reading it…");
-                Some("It is still being read")
+    // A fixed height keeps the controls in place while choices are tried.
+    let height = HEIGHT_PT.min(ui.ctx().content_rect().height() - 150.0);
+    let why_disabled = ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            let is_garbled =
+                matches!(review.draft, Some(Err(FileError { cause: FormatError::NotUnicode, .. })));
+            if is_garbled || source.choices.encoding.is_some() {
+                encoding_ui(ui, &mut source);
             }
-            Some(Err(error)) => {
-                ui.colored_label(theme::colors(ui).error, error.to_string());
-                let fresh = ScriptSource { path: source.path.clone(), ..ScriptSource::default() };
-                if source != fresh
-                    && widgets::text_button(ui, "Forget my choices", "Find everything by itself again")
-                {
-                    source = fresh;
+            match &review.draft {
+                None => {
+                    widgets::hint(ui, "Reading it…");
+                    Some("It is still being read")
                 }
-                Some("It cannot be read")
+                Some(Err(error)) => {
+                    ui.colored_label(theme::colors(ui).error, error.to_string());
+                    let fresh = ScriptSource { path: source.path.clone(), ..ScriptSource::default() };
+                    if source != fresh
+                        && widgets::text_button(ui, "Forget my choices", "Find everything by itself again")
+                    {
+                        source = fresh;
+                    }
+                    Some("It cannot be read")
+                }
+                Some(Ok(draft)) => {
+                    choices_ui(ui, &draft.sheets, &mut source);
+                    audio_ui(ui, &mut source, studio, view);
+                    ui.separator();
+                    outcome_ui(ui, review, draft);
+                    draft.obstacle.as_ref().map(|_| "It cannot be imported with these choices")
+                }
             }
-            Some(Ok(draft)) => {
-                choices_ui(ui, &draft.sheets, &mut source);
-                audio_ui(ui, &mut source, studio, view);
-                ui.separator();
-                outcome_ui(ui, review, draft);
-                draft.obstacle.as_ref().map(|_| "It cannot be imported with these choices")
-            }
-        }
-    });
+        });
     let why_disabled = why_disabled.inner.or(review.is_reading.then_some("It is still being read"));
     if widgets::confirm_or_cancel_ui(ui, "Import", why_disabled) {
         studio.send(ScriptCommand::Import);
@@ -157,7 +163,7 @@ fn outcome_ui(ui: &mut Ui, review: &ScriptReview, draft: &Draft) {
     if let Some(obstacle) = &draft.obstacle {
         ui.colored_label(colors.error, format!("It cannot be imported yet: {obstacle}."));
     } else {
-        first_lines_ui(ui, draft);
+        first_lines_ui(ui, review.samples.iter().map(|&index| &draft.entries[index]));
         let [new, changed, unchanged] = review.counts;
         let mut counts = format!("{new} new, {changed} changed, {unchanged} unchanged");
         if review.missing > 0 {
@@ -182,7 +188,7 @@ fn outcome_ui(ui: &mut Ui, review: &ScriptReview, draft: &Draft) {
     }
 }
 
-fn first_lines_ui(ui: &mut Ui, draft: &Draft) {
+fn first_lines_ui<'a>(ui: &mut Ui, entries: impl Iterator<Item = &'a Entry>) {
     const WIDTHS_PT: [f32; 5] = [110.0, 100.0, 250.0, 70.0, 130.0];
     let row_ui = |ui: &mut Ui, cells: [RichText; 5]| {
         for (cell, width) in cells.into_iter().zip(WIDTHS_PT) {
@@ -196,7 +202,7 @@ fn first_lines_ui(ui: &mut Ui, draft: &Draft) {
     Grid::new("first lines").striped(true).min_row_height(17.0).show(ui, |ui| {
         let headings = ["Id", "Character", "Text", "Emotion", "Audio"].map(|name| widgets::title(ui, name));
         row_ui(ui, headings);
-        for entry in draft.entries.iter().take(SHOWN_LINES) {
+        for entry in entries {
             let audio = match (&entry.lack, &entry.scripted.recording) {
                 (None, Some(path)) => RichText::new(file_name(path)),
                 _ => RichText::new("missing").color(theme::colors(ui).warning),

@@ -22,7 +22,7 @@ pub(super) fn trouble_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
             widgets::hint(
                 ui,
                 format!(
-                    "This line waits for {name}, and is analysed as soon as that is there. If it came in another folder, drop that on the window."
+                    "This line waits for {name}, and is analysed as soon as that is there. You can also drop its recording, or a folder of them, on the window."
                 ),
             );
             if widgets::text_button(ui, "Choose its audio…", "Give it a recording of another name") {

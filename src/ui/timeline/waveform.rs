@@ -23,7 +23,7 @@ impl Waveform {
         let colors = theme::colors(ui);
         let painter = ui.painter_at(lane);
         let Some(clip) = studio.audio().map(|audio| &audio.clip) else {
-            let text = "No audio. Drop some on the window.";
+            let text = if studio.is_preparing_line() { "" } else { "No audio. Drop some on the window." };
             painter.text(lane.center(), Align2::CENTER_CENTER, text, theme::small_font(), colors.weak);
             return;
         };

@@ -13,6 +13,9 @@ use crate::ui::theme::{self, Colors};
 use crate::ui::{View, widgets};
 
 const ROW_HEIGHT_PT: f32 = 21.0;
+/// Below this width the text takes room from the id.
+const NARROW_PT: f32 = 480.0;
+const NARROW_ID_PT: f32 = 72.0;
 
 struct Heading {
     column: TableColumn,
@@ -43,7 +46,7 @@ const HEADINGS: [Heading; 7] = [
         "Sort by approval, those that changed since it first",
     ),
     heading(TableColumn::Id, "Id", Some(120.0), 0.0, "Sort by id"),
-    heading(TableColumn::Character, "Character", Some(90.0), 480.0, "Sort by character"),
+    heading(TableColumn::Character, "Character", Some(90.0), NARROW_PT, "Sort by character"),
     heading(TableColumn::Text, "Text", None, 330.0, "Sort by text"),
     heading(TableColumn::Emotion, "Emotion", Some(72.0), 720.0, "Sort by emotion"),
     heading(TableColumn::Length, "Length", Some(56.0), 620.0, "Sort by length"),
@@ -58,6 +61,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
             && (heading.column != TableColumn::Character || studio.document().has_cast())
     };
     let headings = Vec::from_iter(HEADINGS.iter().filter(is_shown));
+    let is_narrow = width < NARROW_PT;
     let has_text = headings.iter().any(|heading| heading.width_pt.is_none());
     let shown_row = rows.row_of(&studio.line().id);
     let has_moved = has_changed(ui, "line in view", (studio.line().id.clone(), shown_row.is_some()));
@@ -70,7 +74,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let height = ui.available_height() - ROW_HEIGHT_PT;
     let mut table = TableBuilder::new(ui)
-        .id_salt(("lines", headings.len(), studio.document().has_cast()))
+        .id_salt(("lines", headings.len(), is_narrow, studio.document().has_cast()))
         .striped(true)
         .sense(Sense::CLICK)
         .cell_layout(Layout::left_to_right(Align::Center))
@@ -82,6 +86,9 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         let column = match (heading.width_pt, heading.column) {
             (None, _) => Column::remainder().at_least(40.0),
             (Some(_), TableColumn::Id) if !has_text => Column::remainder().at_least(40.0),
+            (Some(_), TableColumn::Id) if is_narrow => {
+                Column::initial(NARROW_ID_PT).at_least(40.0).resizable(true)
+            }
             (Some(width), TableColumn::Id | TableColumn::Character) => {
                 Column::initial(width).at_least(40.0).resizable(true)
             }
