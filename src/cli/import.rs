@@ -60,9 +60,8 @@ impl Import {
         let cast = self.cast.load()?;
         let model = cast.model();
         let stored = self.output.exists().then(|| file::load(&self.output)).transpose()?;
-        let mut project = Project::new(
-            stored.as_ref().map_or_else(|| Document::new(Line::default()), |stored| stored.document.clone()),
-        );
+        let mut project =
+            Project::new(stored.as_ref().map_or_else(empty_document, |stored| stored.document.clone()));
         let placeholder = stored.is_none().then(|| project.document().line().id.clone());
         if let (None, Some(model)) = (&stored, &model) {
             project.apply(Edit::SetCharacter(model.clone().into()));
@@ -140,6 +139,11 @@ impl Import {
         }
         Ok(source)
     }
+}
+
+/// A document has at least one line. Cells are trimmed, so no row can be taken for this one.
+fn empty_document() -> Document {
+    Document::new(Line { id: " ".into(), ..Line::default() })
 }
 
 fn with_advice(error: FileError) -> Failure {

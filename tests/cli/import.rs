@@ -156,6 +156,14 @@ fn characters_may_each_count_their_own_lines_and_a_row_may_be_listed_twice() {
 }
 
 #[test]
+fn a_row_is_not_taken_for_the_empty_line_of_a_new_project() {
+    let folder = Folder::with_a_script();
+    folder.write("script.csv", "id,character,text,audio\nline,Anna,Ah.,vo/first.wav\n");
+    folder.run(IMPORT).done();
+    assert_eq!(folder.listing(), ["line Anna Ah.  0.4"]);
+}
+
+#[test]
 fn a_bad_row_or_recording_fails_alone() {
     let folder = Folder::with_a_script();
     folder.write("script.csv", format!("{SCRIPT}A1,Anna,Again.,,vo/third.wav\n"));
