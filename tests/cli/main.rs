@@ -11,6 +11,7 @@ mod lines;
 mod listen;
 mod motion;
 mod options;
+mod pictures;
 mod rhubarb;
 mod shipping;
 mod support;
