@@ -48,7 +48,10 @@ def run_packager(package_format: str, version: str, papers: Path) -> None:
     if package_format == "app":
         config["resources"] = [{"src": str(papers), "target": "."}]
     else:
-        files = {str(papers): "/usr/share/doc/mouthpiece", str(DESKTOP_ENTRY): "/usr/share/applications/mouthpiece.desktop"}
+        files = {
+            str(papers): "/usr/share/doc/mouthpiece",
+            str(DESKTOP_ENTRY): "/usr/share/applications/mouthpiece.desktop",
+        }
         for shell, place in COMPLETIONS.items():
             script = STAGE / f"mouthpiece.{shell}"
             script.write_bytes(subprocess.check_output([BINARIES / "mouthpiece", "completions", shell]))

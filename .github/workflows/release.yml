@@ -23,7 +23,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - if: runner.os == 'Linux'
-        run: scripts/install-packages python3-venv zip
+        run: scripts/install-packages python3-venv
       - if: runner.os != 'Linux'
         run: rustup update stable
       - uses: actions/setup-node@v6
@@ -37,7 +37,8 @@ jobs:
       - name: Build the hosts' packages
         run: |
           rustup target add wasm32-unknown-unknown
-          integrations/package target/packages
+          # The tools that scripts/package installed gather these packages' licences too.
+          PATH=$PWD/target/tools/bin:$PWD/target/tools/Scripts:$PATH PYTHON=python integrations/package target/packages
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.name }}
