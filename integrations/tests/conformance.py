@@ -79,7 +79,7 @@ def directed_line(repeats: int) -> dict[str, Any]:
 def line_folder(head: Path = HEAD, repeats: int = 1) -> Path:
     folder = new_folder("line")
     character = {"id": 1, "name": "Ann", "preset_origin": "preset.json", "preset": preset()}
-    project = {"mouthpiece_project": 2, "characters": [character], "lines": [directed_line(repeats)]}
+    project = {"mouthpiece_project": 3, "characters": [character], "lines": [directed_line(repeats)]}
     shutil.copy(head, folder / "head.glb")
     (folder / "head.glb.bindings.json").write_text(json.dumps(BINDINGS if head == HEAD else {"version": 2}))
     (folder / "preset.json").write_text(json.dumps(preset()))

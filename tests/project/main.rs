@@ -7,6 +7,7 @@ use std::process::Output;
 
 use mouthpiece::channel::{Arkit, Channel};
 use mouthpiece::engine::preset::Part;
+use mouthpiece::engine::rig::Bindings;
 use mouthpiece::engine::{Curves, EmotionCue, Expression, Layer, LayerInput, LayerSource, PoseCue, Preset};
 
 use mouthpiece::project::{
@@ -14,6 +15,7 @@ use mouthpiece::project::{
     Project, ScriptSource, Scripted, file,
 };
 use mouthpiece::track::{LineTiming, Track, TrackEdit, Viseme};
+use serde_json::Value;
 
 fn random_track_edit(track: &Track, rng: &mut fastrand::Rng) -> TrackEdit {
     let start = rng.usize(..track.events().len() + 2);
@@ -195,13 +197,50 @@ fn a_version_2_project_opens_whole() {
 }
 
 #[test]
-fn a_migrated_project_is_saved_as_version_2_and_comes_back_the_same() {
+fn a_version_3_project_opens_whole() {
+    assert_holds_the_two_lines(&fixture("project-v3.mouthpiece"));
+    let (_keep, root) = folder();
+    let stored = include_str!("../fixtures/project-v3.mouthpiece");
+    std::fs::write(root.join("stored.mouthpiece"), stored).unwrap();
+    let document = file::load(&root.join("stored.mouthpiece")).unwrap().document;
+    file::save(&document, &root.join("again.mouthpiece")).unwrap();
+    assert_nothing_is_lost(stored, &std::fs::read_to_string(root.join("again.mouthpiece")).unwrap());
+}
+
+#[test]
+fn version_2_bindings_open_whole() {
+    let stored = include_str!("../fixtures/bindings-v2.json");
+    assert_nothing_is_lost(stored, &Bindings::from_json(stored).unwrap().to_json());
+}
+
+/// Every value of a stored file is in the one that was saved from it, which may have more.
+fn assert_nothing_is_lost(stored: &str, saved: &str) {
+    fn check(stored: &Value, saved: &Value, place: &str) {
+        match stored {
+            Value::Object(keys) => {
+                for (key, value) in keys {
+                    check(value, &saved[key], &format!("{place}.{key}"));
+                }
+            }
+            Value::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    check(item, &saved[index], &format!("{place}[{index}]"));
+                }
+            }
+            _ => assert_eq!(saved, stored, "{place}"),
+        }
+    }
+    check(&serde_json::from_str(stored).unwrap(), &serde_json::from_str(saved).unwrap(), "");
+}
+
+#[test]
+fn a_migrated_project_is_saved_as_version_3_and_comes_back_the_same() {
     let (_keep, root) = folder();
     let path = root.join("shot.mouthpiece");
     std::fs::copy("tests/fixtures/project-v1.mouthpiece", &path).unwrap();
     let migrated = file::load(&path).unwrap();
     file::save_from(migrated.home.as_ref(), &migrated.document, &path).unwrap();
-    assert!(std::fs::read_to_string(&path).unwrap().contains("\"mouthpiece_project\": 2"));
+    assert!(std::fs::read_to_string(&path).unwrap().contains("\"mouthpiece_project\": 3"));
     assert_eq!(file::load(&path).unwrap().document, migrated.document);
 }
 
@@ -278,7 +317,7 @@ fn a_faulty_project_is_named_with_its_cause_and_a_newer_one_is_never_rewritten()
         (cast.replace("\"character\": 3", "\"character\": 2"), "`lines[1]`: no character has the id 2"),
         (cast.replace("\"id\": 3", "\"id\": 1"), "`characters[1]`: an earlier character"),
         (cast.replace("  \"lines\"", "<<<<<<< HEAD\n  \"lines\""), "merge conflict"),
-        (good.replace("project\": 1", "project\": 3, \"new\": true"), "version 3 project"),
+        (good.replace("project\": 1", "project\": 4, \"new\": true"), "version 4 project"),
     ] {
         std::fs::write(&path, &text).unwrap();
         let message = file::load(&path).unwrap_err().to_string();

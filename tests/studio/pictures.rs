@@ -47,8 +47,7 @@ fn speaking(viseme: Viseme) -> Window {
 
 #[test]
 fn the_studio() {
-    let mut window = speaking(Viseme::Aa);
-    window.click("Poses");
+    let mut window = speaking(Viseme::E);
     // Eight seconds on the simulated engine, by a stepped clock, so that the plot is the same every time.
     let studio = &mut window.state_mut().studio;
     let start = studio.now();

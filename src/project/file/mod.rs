@@ -24,7 +24,8 @@ use script::StoredScript;
 use version_1::Version1;
 
 pub(crate) const EXTENSION: &str = "mouthpiece";
-const VERSION: u64 = 2;
+/// Version 3 only added keys to version 2, so one reader serves both.
+const VERSION: u64 = 3;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
