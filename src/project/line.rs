@@ -161,9 +161,8 @@ impl Line {
     /// What a person has timed to this very recording, in words.
     pub(crate) fn timed_hand_work(&self) -> Option<&'static str> {
         let Inputs { emotion, custom, cues, acting, keys, timing, .. } = &self.inputs;
-        if self.track.has_hand_edits() {
-            Some("hand edits")
-        } else if !keys.is_empty() {
+        // The track comes last, as all its events are gone through, and a drag asks in every frame.
+        if !keys.is_empty() {
             Some("hand keys")
         } else if !cues.is_empty() {
             Some("cues")
@@ -173,6 +172,8 @@ impl Line {
             Some("a slipped or trimmed layer")
         } else if *timing != LineTiming::default() {
             Some("an offset or rate")
+        } else if self.track.has_hand_edits() {
+            Some("hand edits")
         } else {
             None
         }

@@ -262,7 +262,7 @@ impl Project {
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        self.needs_a_project_file() || self.has_unsaved_tuning() || self.has_unsaved_choices()
+        self.has_unsaved_tuning() || self.has_unsaved_choices() || self.needs_a_project_file()
     }
 
     /// A character's preset as it was last loaded or saved.

@@ -75,7 +75,10 @@ impl App {
 
     fn show_title(&mut self, ui: &Ui) {
         let project = self.studio.project();
-        if self.titled_for.replace(project.revision()) != Some(project.revision()) {
+        // Looking for unsaved work goes through a line's events, so it waits for the end of a drag.
+        if !self.studio.is_in_gesture()
+            && self.titled_for.replace(project.revision()) != Some(project.revision())
+        {
             let name =
                 project.path().and_then(|path| path.file_stem()).map(|name| format!("{} – ", name.display()));
             let mark = if project.needs_a_project_file() { "• " } else { "" };
