@@ -140,6 +140,8 @@ fn an_emotion_cue_is_added_changed_stretched_and_deleted() {
         cue.expression == Expression::Angry && cue.start_s == 2.0 && (cue.end_s - 3.5).abs() < 0.02,
         "{cue:?}"
     );
+    // Acting would swell and ease the expression.
+    window.send(mouthpiece::studio::ActingCommand::SetAmount(0.0));
     assert!(window.face(mouthpiece::channel::Arkit::BrowDownLeft) > 0.8);
     window.key(Key::Delete);
     assert!(window.studio().line().inputs.cues.is_empty());
