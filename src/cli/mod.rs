@@ -100,6 +100,11 @@ fn refuse_given(options: &[(&str, bool)], why: &str) -> Result<(), Failure> {
     }
 }
 
+/// The parser of the arguments, which can check a command without running it.
+pub fn parser() -> clap::Command {
+    Arguments::command()
+}
+
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {
@@ -138,7 +143,7 @@ fn sync(
 fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "mouthpiece", &mut script);
+    clap_complete::generate(shell, &mut parser(), "mouthpiece", &mut script);
     Ok(report::to_stdout(|out| Ok(out.write_all(&script)?))?)
 }
 

@@ -9,6 +9,7 @@ mod guard;
 mod import;
 mod lines;
 mod listen;
+mod manual;
 mod motion;
 mod options;
 mod pictures;
