@@ -62,4 +62,10 @@ stage own-labels relabel "$packs" "$work/restored.pt" own librispeech voice lear
 stage adapt adapt "$packs" "$work/restored.pt" "$work/characters.pt" --labels own --steps "$(steps 1200)" \
     --mix librispeech=30 voice=15 learners=14 languages=27 languages/de=4 languages/ja=3 rhasspy=7
 stage character-weights weights write "$packs" own "$work/characters.pt" "$work/characters.safetensors" --adapted
+
+# The live listener is the recogniser, pruned, and taught to hear with little or nothing ahead in view.
+stage live-labels relabel "$packs" "$work/restored.pt" live librispeech voice learners speakers foreign
+stage listener live.distil "$packs" "$work/restored.pt" "$work/listener.pt" --labels live --steps "$(steps 10200)" \
+    --mix librispeech=48 speakers=7 voice=24 learners=6 foreign=15
+stage listener-weights live.weights write "$work/listener.pt" "$work/listener.safetensors"
 stage held-out held_out "$packs" taught "$work/held-out"

@@ -135,7 +135,7 @@ fn room_tone_leaves_the_mouth_at_rest_and_speech_after_it_is_heard() {
 
 #[test]
 fn a_cry_of_any_pitch_opens_the_mouth() {
-    for hz in [180.0, 450.0, 700.0] {
+    for hz in [90.0, 180.0, 450.0, 700.0] {
         let track = listened(&held(hz, &OPEN_MOUTH));
         let open = share_showing(&track, 0.25, 1.05, &[Viseme::Aa, Viseme::E, Viseme::Oh]);
         assert!(open > 0.8, "{hz} Hz: {:?}", track.events());

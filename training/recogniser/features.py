@@ -23,7 +23,7 @@ def _library() -> ctypes.CDLL:
     if not paths:
         raise FileNotFoundError("run `cargo build --release` in training/features first")
     library = ctypes.CDLL(str(paths[0]))
-    library.extract.argtypes = [ctypes.c_void_p, ctypes.c_size_t] * 2 + [ctypes.c_bool]
+    library.extract.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_bool]
     library.extract.restype = ctypes.c_bool
     return library
 

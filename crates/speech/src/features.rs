@@ -1,12 +1,12 @@
 //! What the network hears: log-mel spectra, relative to the speech around them.
 //!
-//! Training compiles this very file (`training/features`), so it uses nothing else of the crate.
+//! Training compiles this very file (`training/features`), so it uses only `fourier` and `vectorised`.
 
 use std::f32::consts::{LN_2, TAU};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use realfft::num_complex::Complex;
-use realfft::{RealFftPlanner, RealToComplex};
+use crate::fourier::{Fourier, Scratch};
+use crate::vectorised::vectorised;
 
 pub(crate) const SAMPLE_RATE: u32 = 16_000;
 /// Frame `i` describes samples `i * FRAME_SAMPLES..(i + 1) * FRAME_SAMPLES`: 10 ms.
@@ -167,7 +167,7 @@ struct Filter {
 }
 
 struct Filterbank {
-    fft: Arc<dyn RealToComplex<f32>>,
+    fourier: Fourier,
     window: Vec<f32>,
     filters: [Filter; BANDS],
 }
@@ -200,12 +200,13 @@ impl Filterbank {
         // Noise keeps its level under any window.
         let gain = ((WINDOW_SAMPLES * FFT_SAMPLES) as f32 / (window_samples * fft_samples) as f32).sqrt();
         Self {
-            fft: RealFftPlanner::new().plan_fft_forward(fft_samples),
+            fourier: Fourier::new(fft_samples),
             window: (0..window_samples).map(|i| gain * hann(i)).collect(),
             filters,
         }
     }
 
+    #[inline(always)]
     fn spectrum(&self, powers: &[f32]) -> Spectrum {
         let mut bands = [0.0; BANDS];
         let mut total = SILENT_POWER;
@@ -230,8 +231,7 @@ impl Filterbank {
 pub(crate) struct Analyser {
     bank: &'static Filterbank,
     windowed: Vec<f32>,
-    bins: Vec<Complex<f32>>,
-    scratch: Vec<Complex<f32>>,
+    scratch: Scratch,
     powers: Vec<f32>,
 }
 
@@ -240,15 +240,22 @@ impl Analyser {
         let bank = FILTERBANKS[tuning as usize].get_or_init(|| Filterbank::new(tuning.ratio()));
         Self {
             bank,
-            windowed: bank.fft.make_input_vec(),
-            bins: bank.fft.make_output_vec(),
-            scratch: bank.fft.make_scratch_vec(),
-            powers: vec![0.0; bank.fft.complex_len()],
+            windowed: vec![0.0; bank.fourier.length()],
+            scratch: Scratch::default(),
+            powers: vec![0.0; bank.fourier.length() / 2],
         }
     }
 
     /// That of the frame which begins at `start`. Beyond the ends of `samples` is silence.
     pub(crate) fn spectrum(&mut self, samples: &[f32], start: usize) -> Spectrum {
+        vectorised(
+            #[inline(always)]
+            || self.analyse(samples, start),
+        )
+    }
+
+    #[inline(always)]
+    fn analyse(&mut self, samples: &[f32], start: usize) -> Spectrum {
         let window = &self.bank.window;
         let lead = (window.len() - FRAME_SAMPLES) / 2;
         let missing = lead.saturating_sub(start);
@@ -257,17 +264,17 @@ impl Analyser {
         for ((out, gain), sample) in self.windowed[missing..].iter_mut().zip(&window[missing..]).zip(heard) {
             *out = gain * sample;
         }
-        // Lengths come from the plan, and nothing else can fail.
-        let _ = self.bank.fft.process_with_scratch(&mut self.windowed, &mut self.bins, &mut self.scratch);
-        for (power, bin) in self.powers.iter_mut().zip(&self.bins) {
+        self.bank.fourier.powers(&self.windowed, &mut self.scratch, &mut self.powers);
+        for power in &mut self.powers {
             // `min` also turns a NaN into a number, which keeps a broken sample local.
-            *power = bin.norm_sqr().min(1e15);
+            *power = power.min(1e15);
         }
         self.bank.spectrum(&self.powers)
     }
 }
 
 /// The logarithm of a positive, normal number to within 1e-4, in a form that vectorises.
+#[inline(always)]
 fn quick_ln(value: f32) -> f32 {
     let bits = value.to_bits();
     let exponent = ((bits >> 23) as i32 - 127) as f32;

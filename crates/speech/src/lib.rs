@@ -26,6 +26,7 @@ mod chunks;
 mod doubts;
 mod emphasis;
 mod features;
+mod fourier;
 mod frame;
 mod hearing;
 mod live;

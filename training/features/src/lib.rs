@@ -3,9 +3,13 @@
 #[allow(dead_code)]
 #[path = "../../../crates/speech/src/features.rs"]
 mod features;
+#[path = "../../../crates/speech/src/fourier.rs"]
+mod fourier;
 #[allow(dead_code)]
 #[path = "../../../crates/speech/src/live/rows.rs"]
 mod live_rows;
+#[path = "../../../crates/speech/src/vectorised.rs"]
+mod vectorised;
 
 /// Writes the features of `samples` to `rows`. False if they are not `row_values` long.
 ///
@@ -20,7 +24,8 @@ pub unsafe extern "C" fn extract(
     live: bool,
 ) -> bool {
     let samples = unsafe { std::slice::from_raw_parts(samples, sample_count) };
-    let found = if live { all_live_rows(samples) } else { features::extract(samples, features::Tuning::Plain).rows };
+    let found =
+        if live { all_live_rows(samples) } else { features::extract(samples, features::Tuning::Plain).rows };
     let fits = found.len() == row_values;
     if fits {
         unsafe { std::slice::from_raw_parts_mut(rows, row_values) }.copy_from_slice(&found);

@@ -67,7 +67,7 @@ class LiveExamples(CharacterExamples):
 
 def _batch(rng: np.random.Generator, pool: list[Example], size: int) -> tuple[Tensor, Tensor]:
     """Each example starts a row later half of the time, which pairs its rows the other way."""
-    chosen = [(*pool[index], int(rng.integers(2))) for index in rng.integers(len(pool), size=size)]
+    chosen = [(*pool[int(index)], int(rng.integers(2))) for index in rng.integers(len(pool), size=size)]
     rows = torch.stack([rows[skipped : len(rows) - 2 + skipped] for rows, _, skipped in chosen])
     targets = torch.stack([targets[2 * skipped : FRAMES - 4 + 2 * skipped] for _, targets, skipped in chosen])
     return rows, targets

@@ -13,12 +13,21 @@ const RESTATE_FRAMES: usize = 20;
 const PAUSE_FRAMES: usize = 30;
 /// So rest is then worth this many times as much.
 const PAUSE_GAIN: f64 = 2.5;
-/// A closure in view is less sure than one that has been heard to open again.
-const CLOSURE_GAIN: f64 = 0.85;
+/// Each frame of a closure is worth this much less, as its lips may not yet have been heard to open again.
+const PROMPT_CLOSURE_DOUBT: f64 = 0.25;
+const PATIENT_CLOSURE_DOUBT: f64 = 0.08;
 /// A change of viseme must gain this many right frames.
-const CHANGE_COST: f64 = 0.3;
+const PROMPT_CHANGE_COST: f64 = 0.4;
+const PATIENT_CHANGE_COST: f64 = 0.1;
 /// Each frame in view counts for this much less than the one before.
 const FADING: f64 = 0.08;
+
+/// Which ear heard a view.
+#[derive(Clone, Copy)]
+pub(super) enum Manner {
+    Prompt,
+    Patient,
+}
 
 /// A shape that starts, or goes on.
 pub(super) struct Choice {
@@ -51,7 +60,7 @@ impl Chooser {
     }
 
     /// Decides the first row of `view`, which starts at `first_frame`.
-    pub(super) fn choose(&mut self, first_frame: usize, view: &[Frame]) -> Vec<Choice> {
+    pub(super) fn choose(&mut self, first_frame: usize, view: &[Frame], manner: Manner) -> Vec<Choice> {
         let unwritten = vec![None; view.len()];
         // An h whose vowel is not yet in view is breathed through a half-open mouth.
         let mut beyond = Fit::default();
@@ -62,7 +71,7 @@ impl Chooser {
         let worths: Vec<_> = (now..fits.len()).map(|frame| segments::worth(&fits, frame, None)).collect();
         let mut choices = Vec::new();
         for offset in 0..FRAMES_PER_ROW {
-            let viseme = self.best(&worths[offset..]);
+            let viseme = self.best(&worths[offset..], manner);
             let is_new = viseme != self.viseme;
             if is_new {
                 self.viseme = viseme;
@@ -88,19 +97,24 @@ impl Chooser {
     }
 
     /// The first viseme of the run that is worth most over `worths`.
-    fn best(&self, worths: &[[f64; Viseme::COUNT]]) -> Viseme {
+    fn best(&self, worths: &[[f64; Viseme::COUNT]], manner: Manner) -> Viseme {
         if self.held_frames < HOLD_FRAMES {
             return self.viseme;
         }
+        let (closure_doubt, change_cost) = match manner {
+            Manner::Prompt => (PROMPT_CLOSURE_DOUBT, PROMPT_CHANGE_COST),
+            Manner::Patient => (PATIENT_CLOSURE_DOUBT, PATIENT_CHANGE_COST),
+        };
         let is_pause = self.viseme == Viseme::Sil && self.held_frames >= PAUSE_FRAMES;
         // Frames beyond the view are taken to be like its last.
         let gain = |frame: usize, viseme: usize| {
-            let scale = match Viseme::ALL[viseme] {
-                Viseme::Sil if is_pause => PAUSE_GAIN,
-                Viseme::PP => CLOSURE_GAIN,
-                _ => 1.0,
+            let worth = worths[frame.min(worths.len() - 1)][viseme];
+            let worth = match Viseme::ALL[viseme] {
+                Viseme::Sil if is_pause => PAUSE_GAIN * worth,
+                Viseme::PP => worth - closure_doubt,
+                _ => worth,
             };
-            scale * worths[frame.min(worths.len() - 1)][viseme] * (1.0 - FADING * frame as f64)
+            worth * (1.0 - FADING * frame as f64)
         };
         // From the end back: what the rest is worth after each viseme, once that may change.
         let horizon = worths.len() + 1;
@@ -110,7 +124,7 @@ impl Chooser {
             let started = |viseme: usize| {
                 let held: f64 =
                     (frame..horizon.min(frame + HOLD_FRAMES)).map(|frame| gain(frame, viseme)).sum();
-                (held + totals[frame + HOLD_FRAMES][viseme] - CHANGE_COST, viseme)
+                (held + totals[frame + HOLD_FRAMES][viseme] - change_cost, viseme)
             };
             let (changed, new) =
                 (0..Viseme::COUNT).map(started).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();

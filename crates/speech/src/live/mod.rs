@@ -5,7 +5,6 @@ mod ear;
 mod emphasis;
 mod layers;
 mod network;
-mod resampler;
 mod rows;
 
 use mouthpiece_runtime::track::{Event, Phone, Viseme};
@@ -13,10 +12,9 @@ use mouthpiece_runtime::track::{Event, Phone, Viseme};
 use crate::Error;
 use crate::features::FRAMES_PER_ROW;
 use crate::frame::FRAMES_PER_SECOND;
-use crate::resampler::SAMPLE_RATES;
-use chooser::Chooser;
+use crate::resampler::Resampler;
+use chooser::{Chooser, Manner};
 use ear::{Ear, History};
-use resampler::Resampler;
 use rows::Rows;
 
 /// A face moves before its sound, so it needs its events this far ahead of playback.
@@ -26,6 +24,8 @@ const PROMPT_ROWS_IN_VIEW: usize = 2;
 const PATIENT_ROWS_IN_VIEW: usize = 3;
 /// A long block is taken in pieces of this size, so that it needs no more memory than a short one.
 const PIECE_SAMPLES: usize = 4096;
+/// A louder sample is broken, and would deafen the listener for a long while.
+const LOUDEST: f32 = 16.0;
 
 /// Finds viseme events in audio that is still arriving: from a microphone, or from a speech service.
 ///
@@ -68,14 +68,11 @@ pub struct Listener {
 impl Listener {
     /// For mono audio at 8 to 192 kHz.
     pub fn new(sample_rate: u32) -> Result<Self, Error> {
-        if !SAMPLE_RATES.contains(&sample_rate) {
-            return Err(Error::SampleRate(sample_rate));
-        }
         Ok(Self {
             sample_rate,
             samples_heard: 0,
             is_ahead: false,
-            resampler: Resampler::new(sample_rate),
+            resampler: Resampler::new(sample_rate)?,
             rows: Rows::new(),
             history: History::default(),
             prompt: Ear::new(&network::PROMPT, PROMPT_ROWS_IN_VIEW),
@@ -137,7 +134,8 @@ impl Listener {
     }
 
     fn take_in(&mut self, piece: &[f32], events: &mut Vec<Event>) {
-        self.resampler.push(piece, &mut self.rows.samples);
+        let sound = piece.iter().map(|&sample| if sample.abs() <= LOUDEST { sample } else { 0.0 });
+        self.resampler.push(&Vec::from_iter(sound), &mut self.rows.samples);
         while let Some(row) = self.rows.take() {
             self.history.push(row);
         }
@@ -148,15 +146,15 @@ impl Listener {
     fn decide(&mut self, due_sample: u64, events: &mut Vec<Event>) {
         loop {
             let row = self.decided_rows;
-            let ear = if self.is_ahead && self.patient.can_hear(&self.history, row) {
-                &mut self.patient
+            let (ear, manner) = if self.is_ahead && self.patient.can_hear(&self.history, row) {
+                (&mut self.patient, Manner::Patient)
             } else if self.settled_samples() < due_sample && self.prompt.can_hear(&self.history, row) {
-                &mut self.prompt
+                (&mut self.prompt, Manner::Prompt)
             } else {
                 return;
             };
             let view = ear.hear(&self.history, row);
-            for choice in self.chooser.choose(row * FRAMES_PER_ROW, &view) {
+            for choice in self.chooser.choose(row * FRAMES_PER_ROW, &view, manner) {
                 let event = Event::new(self.sample_at(choice.frame), choice.viseme, choice.weight);
                 events.push(Event { label: choice.phone.map(|phone| phone.name().into()), ..event });
             }

@@ -5,6 +5,7 @@
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_tensor::Matrix;
 
+use super::sparse::{Hidden, Sparse};
 use crate::tensors::Tensors;
 use crate::vectorised::vectorised;
 
@@ -30,7 +31,11 @@ impl Weights {
             kernel: self.0.floats(&name, "kernel"),
             norm: self.norm(&format!("{name}.norm")),
             widen: self.linear(&format!("{name}.widen"), SIGNED_ZERO),
-            narrow: self.linear(&format!("{name}.narrow"), 0),
+            narrow: if stack == "inner" {
+                Narrow::Sparse(Sparse::load(&self.0, &format!("{name}.narrow")))
+            } else {
+                Narrow::Dense(self.linear(&format!("{name}.narrow"), 0))
+            },
         };
         names.take_while(|name| self.0.has(name, "kernel")).map(block).collect()
     }
@@ -78,11 +83,9 @@ impl<'a> Tile<'a> {
 
     #[inline(always)]
     fn set_inputs(&mut self, row: usize, values: impl Iterator<Item = f32>) {
-        // Adding this leaves the nearest whole number in the lowest bits, and vectorises as `round` does not.
-        const ROUNDER: f32 = (1 << 23) as f32;
         let zero = f32::from(self.linear.zero);
         for (byte, value) in self.bytes[row * self.linear.weights.rows()..].iter_mut().zip(values) {
-            *byte = ((value + zero).clamp(0.0, 255.0) + ROUNDER).to_bits() as u8;
+            *byte = nearest_byte(value + zero);
         }
     }
 
@@ -103,6 +106,13 @@ impl<'a> Tile<'a> {
         let steps_and_bias = self.linear.steps.iter().zip(&self.linear.bias);
         sums.iter().zip(steps_and_bias).map(|(&sum, (step, bias))| sum as f32 * step + bias)
     }
+}
+
+#[inline(always)]
+pub(super) fn nearest_byte(value: f32) -> u8 {
+    // Adding this leaves the nearest whole number in the lowest bits, and vectorises as `round` does not.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    (value.clamp(0.0, 255.0) + ROUNDER).to_bits() as u8
 }
 
 impl Linear {
@@ -190,7 +200,13 @@ pub(super) struct Block {
     kernel: Vec<f32>,
     norm: Norm,
     widen: Linear,
-    narrow: Linear,
+    narrow: Narrow<Linear, Sparse>,
+}
+
+/// Both give the same result. In the outer blocks too many units are active for skipping the others to pay.
+enum Narrow<D, S> {
+    Dense(D),
+    Sparse(S),
 }
 
 impl Block {
@@ -207,7 +223,10 @@ impl Block {
         let mut output = rows.to_vec();
         let mut mixed = vec![0.0; width];
         let mut widen = Tile::new(&self.widen);
-        let mut narrow = Tile::new(&self.narrow);
+        let mut narrow = match &self.narrow {
+            Narrow::Dense(layer) => Narrow::Dense(Tile::new(layer)),
+            Narrow::Sparse(layer) => Narrow::Sparse(Hidden::new(layer)),
+        };
         for (tile, tile_rows) in output.chunks_mut(TILE_ROWS * width).enumerate() {
             let count = tile_rows.len() / width;
             for row in 0..count {
@@ -215,13 +234,22 @@ impl Block {
                 widen.set_inputs(row, self.norm.apply(&mixed));
             }
             widen.multiply(count);
-            for row in 0..count {
-                narrow.set_inputs(row, widen.outputs(row));
-            }
-            narrow.multiply(count);
-            for (row, values) in tile_rows.chunks_mut(width).enumerate() {
-                for (value, change) in values.iter_mut().zip(narrow.outputs(row)) {
-                    *value += change;
+            match &mut narrow {
+                Narrow::Dense(narrow) => {
+                    for row in 0..count {
+                        narrow.set_inputs(row, widen.outputs(row));
+                    }
+                    narrow.multiply(count);
+                    for (row, values) in tile_rows.chunks_mut(width).enumerate() {
+                        for (value, change) in values.iter_mut().zip(narrow.outputs(row)) {
+                            *value += change;
+                        }
+                    }
+                }
+                Narrow::Sparse(narrow) => {
+                    for (row, values) in tile_rows.chunks_mut(width).enumerate() {
+                        narrow.add_to(values, widen.outputs(row));
+                    }
                 }
             }
         }

@@ -4,6 +4,7 @@
 //! order, so every processor gives the same scores.
 
 mod layers;
+mod sparse;
 mod thread;
 
 use std::sync::LazyLock;
