@@ -12,6 +12,7 @@ fn the_line_gets_labelled_holdable_shapes_and_its_closures() {
     assert!(events.windows(2).all(|pair| track.seconds(pair[1].sample - pair[0].sample) > 0.02));
     assert!(events.iter().all(|event| event.label.as_deref().and_then(Phone::from_name).is_some()));
     assert!(events.last().unwrap().is_rest());
+    assert_eq!(events[1].viseme, Viseme::Aa, "the h of \"Hi\" is no p");
     // The text has twelve p, b and m, of which two adjoin.
     let closures = events.iter().filter(|event| event.viseme == Viseme::PP).count();
     assert!((10..=13).contains(&closures), "{closures}");

@@ -83,6 +83,20 @@ fn the_sets_score_as_the_model_card_says() {
 
 #[test]
 #[ignore = "needs MOUTHPIECE_SHARED"]
+fn the_live_listener_scores_as_the_model_card_says() {
+    for (set, most_error, most_missed, most_false) in
+        [("english", 11.8, 12.1, 8.1), ("noisy", 18.3, 30.6, 17.3)]
+    {
+        let score = scored(&shared("speech/sets").join(set), &["--method", "live"]);
+        println!("{set}, live: {score}");
+        for (figure, most) in [("error", most_error), ("missed", most_missed), ("false", most_false)] {
+            assert!(score[figure].as_f64().unwrap() <= most, "{figure} of {set}: {score}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs MOUTHPIECE_SHARED"]
 fn phoneticians_tracks_are_synced_within_10_ms_and_other_lines_refused() {
     let mut rng = fastrand::Rng::with_seed(3);
     let clips: Vec<_> = ["english", "noisy", "german"].into_iter().flat_map(labelled_clips).collect();
@@ -129,6 +143,7 @@ fn a_high_cry_a_high_wow_and_a_lone_hum_move_the_mouth_fittingly() {
     let track_of = |name: &str| hear(&decode(&shared("faults/audio").join(name)), None).track;
     assert!(share_showing(&track_of("high-cry-then-speech.wav"), 0.2, 1.1, &[Viseme::Aa]) > 0.9);
     let wow = track_of("high-wow-then-speech.wav");
+    assert_eq!(share_showing(&wow, 0.0, 1.2, &[Viseme::PP]), 0.0);
     assert!(share_showing(&wow, 0.3, 1.2, &[Viseme::Aa, Viseme::Oh, Viseme::Ou]) > 0.9);
     assert!(share_showing(&track_of("lone-hum.wav"), 0.05, 0.35, &[Viseme::PP]) > 0.9);
 }

@@ -24,7 +24,7 @@ const NEARBY_VOWELS: usize = 8;
 pub(crate) const CONSONANT_SHARE: f64 = 0.2;
 
 /// A vowel is fully voiced from the one up, and fully whispered from the other down.
-const VOICED_PERCENT: f64 = 60.0;
+pub(crate) const VOICED_PERCENT: f64 = 60.0;
 const WHISPERED_PERCENT: f64 = 48.0;
 /// A lone creaky vowel is no whisper, so this many on each side have a say.
 const WHISPER_VOWELS: usize = 2;

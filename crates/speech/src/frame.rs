@@ -47,6 +47,13 @@ impl Frame {
         Self::of_costs(Phone::ALL.map(|other| if other == phone { 0 } else { u8::MAX }), level_db)
     }
 
+    /// Shares out the whole probability among some phones.
+    pub(crate) fn keep_only(&mut self, is_kept: impl Fn(Phone) -> bool) {
+        let score =
+            |phone| if is_kept(phone) { -self.cost(phone) as f32 / COST_STEPS as f32 } else { f32::MIN };
+        self.costs = Self::new(&Phone::ALL.map(score), 0.0).costs;
+    }
+
     pub(crate) fn probabilities(&self) -> [f32; Phone::COUNT] {
         let table = &*PROBABILITY_OF_COST;
         self.costs.map(|cost| table[usize::from(cost)])

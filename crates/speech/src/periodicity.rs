@@ -42,10 +42,11 @@ pub(crate) fn measure(samples: &[f32], frame: usize) -> Option<Periodicity> {
     // `max` passes over the NaN that silence gives.
     let best = by_lag.into_iter().fold(0.0, f32::max);
     let hz = period(&by_lag).map_or(LOWEST_HZ, |lag| SAMPLE_RATE as f32 / GROUP_SAMPLES as f32 / lag);
-    Some(Periodicity {
-        percent: (100.0 * best.min(1.0)).round() as u8,
-        pitch_steps: (12.0 * PITCH_STEPS_PER_SEMITONE * libm::log2f(hz / LOWEST_HZ)).round() as u8,
-    })
+    Some(Periodicity { percent: (100.0 * best.min(1.0)).round() as u8, pitch_steps: pitch_steps(hz) })
+}
+
+pub(crate) fn pitch_steps(hz: f32) -> u8 {
+    (12.0 * PITCH_STEPS_PER_SEMITONE * libm::log2f(hz / LOWEST_HZ)).round() as u8
 }
 
 /// The lags are too coarse for a high voice, so each peak is placed by a parabola through three of them.

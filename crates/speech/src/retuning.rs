@@ -1,12 +1,16 @@
 //! Hears again the phrases that were unclear, in case they are cries, or a voice unlike a speaker's.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use mouthpiece_runtime::track::Phone;
 
 use crate::chunks::Chunk;
+use crate::emphasis::VOICED_PERCENT;
 use crate::features::Tuning;
 use crate::frame::Frame;
+use crate::median::median;
+use crate::periodicity::pitch_steps;
 
 /// Only frames this close to the loudest are judged.
 const LOUD_RANGE_DB: i8 = 25;
@@ -33,6 +37,17 @@ const LEAST_NASAL: f32 = 0.12;
 /// What was heard as no voice at all, and lies this far below the loudest sound, is its background.
 const BACKGROUND_VOICE: f32 = 0.3;
 const BACKGROUND_BELOW_DB: i8 = 8;
+/// A voice above this pitch is expected to come from a small throat.
+const HIGH_PITCH_HZ: f32 = 250.0;
+/// A throat that is expected is tried unless the phrase is this clear.
+const CLEAR_IF_EXPECTED: f32 = 0.85;
+/// No other throat is tried after one that gains this much.
+const DECISIVE_GAIN: f32 = 0.12;
+/// A phrase with no more loud frames than this is a grunt, if the tunings hear this much voice on average.
+const GRUNT_FRAMES: usize = 120;
+const LEAST_GRUNT_VOICE: f32 = 0.45;
+/// With less voice than this, a phrase would be silenced in whole or in part.
+const SURE_VOICE: f32 = 0.9;
 
 /// What is heard in the chunk's own frames, each phrase with the tuning that suits it.
 pub(crate) fn hear(chunk: &Chunk) -> Vec<Frame> {
@@ -40,31 +55,50 @@ pub(crate) fn hear(chunk: &Chunk) -> Vec<Frame> {
     let hear = |span: &Range<usize>, tuning| chunk.hear(lead + span.start..lead + span.end, tuning);
     let mut frames = chunk.hear(chunk.own_frames.clone(), Tuning::Plain);
     let peak_db = frames.iter().map(|frame| frame.level_db).max().unwrap_or_default();
+    let mut last_throat = None;
     for Phrase { span, loud } in phrases(&frames, peak_db) {
         let tried = least_clear_part(&frames, &loud);
         let plain = Verdict::on(&frames, 0, tried);
-        let is_clear = plain.clarity >= CLEAR && plain.voice >= UNBROKEN_VOICE - VOICE_GAIN;
-        let is_faint = |&frame: &usize| frames[frame].level_db < peak_db.saturating_sub(BACKGROUND_BELOW_DB);
-        let is_background = plain.voice < BACKGROUND_VOICE && tried.iter().all(is_faint);
-        if tried.len() < LEAST_LOUD_FRAMES || is_clear || is_background {
+        let faint_db = peak_db.saturating_sub(BACKGROUND_BELOW_DB);
+        let is_faint = tried.iter().all(|&frame| frames[frame].level_db < faint_db);
+        let is_background = plain.voice < BACKGROUND_VOICE && is_faint;
+        if tried.len() < LEAST_LOUD_FRAMES || is_background {
             continue;
         }
-        let trial = tried[0]..tried[tried.len() - 1] + 1;
-        let verdict_with = |tuning| Verdict::on(&hear(&trial, tuning), trial.start, tried);
-        let character = verdict_with(Tuning::Character);
-        let is_hum = tried.len() == loud.len() && plain.voice < LEAST_VOICE && character.is_hum();
-        let tuning =
-            if is_hum { Some(Tuning::Character) } else { better_tuning(plain, character, verdict_with) };
-        let Some(tuning) = tuning else { continue };
-        for (frame, retuned) in frames[span.clone()].iter_mut().zip(hear(&span, tuning)) {
+        let part = tried[0]..tried[tried.len() - 1] + 1;
+        let trial = Trial {
+            plain,
+            expected: last_throat.or(is_high(&frames[span.clone()]).then_some(Tuning::High)),
+            is_whole: tried.len() == loud.len(),
+            is_short_and_loud: loud.len() <= GRUNT_FRAMES && !is_faint,
+            verdicts: Default::default(),
+            judge: &|tuning| Verdict::on(&hear(&part, tuning), part.start, tried),
+        };
+        let finding = trial.finding();
+        last_throat = if let Finding::Throat(tuning) = finding { Some(tuning) } else { None };
+        let tuning = match finding {
+            Finding::Plain => continue,
+            Finding::Throat(tuning) => tuning,
+            Finding::Character | Finding::Hum | Finding::Grunt => Tuning::Character,
+        };
+        for (index, retuned) in span.clone().zip(hear(&span, tuning)) {
+            let frame = &mut frames[index];
             // Level and brightness stay comparable between phrases.
             *frame = Frame { level_db: frame.level_db, brightness_db: frame.brightness_db, ..retuned };
-            if is_hum && frame.likeliest() != Phone::SIL {
-                frame.costs = Phone::ALL.map(|phone| if phone == Phone::M { 0 } else { u8::MAX });
+            if finding == Finding::Hum && frame.likeliest() != Phone::SIL {
+                frame.keep_only(|phone| phone == Phone::M);
+            } else if finding == Finding::Grunt && loud.contains(&index) {
+                frame.keep_only(Phone::is_vowel);
             }
         }
     }
     frames
+}
+
+fn is_high(frames: &[Frame]) -> bool {
+    let voiced =
+        frames.iter().filter(|frame| frame.periodicity_percent.map(f64::from) >= Some(VOICED_PERCENT));
+    median(voiced.map(|frame| f64::from(frame.pitch_steps))) >= Some(pitch_steps(HIGH_PITCH_HZ).into())
 }
 
 struct Phrase {
@@ -144,44 +178,138 @@ impl Verdict {
     }
 }
 
-fn better_tuning(
-    plain: Verdict,
-    character: Verdict,
-    verdict_with: impl Fn(Tuning) -> Verdict,
-) -> Option<Tuning> {
-    let is_better =
-        |verdict: Verdict| verdict.voice >= LEAST_VOICE && verdict.clarity >= plain.clarity + LEAST_GAIN;
-    // One held sound tells nothing of the throat: it is another vowel in a throat of another size.
-    let is_held = character.voice >= LEAST_VOICE && character.frames_per_viseme >= HELD_FRAMES;
-    if !is_held {
-        for direction in [&[Tuning::High, Tuning::Higher][..], &[Tuning::Low]] {
-            if let Some((tuning, verdict)) = climb(plain, direction, &verdict_with)
-                && verdict.clarity >= LEAST_CLARITY_OF_OTHER_THROATS
-                && is_better(verdict)
-            {
-                return Some(tuning);
-            }
-        }
-    }
-    let fills_gaps = character.voice >= UNBROKEN_VOICE.max(plain.voice + VOICE_GAIN);
-    (is_better(character) || fills_gaps).then_some(Tuning::Character)
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Finding {
+    Plain,
+    /// Speech from a throat of another size.
+    Throat(Tuning),
+    Character,
+    Hum,
+    /// A short sound that no tuning is sure of, but that several take for a voice.
+    Grunt,
 }
 
-/// Goes through `tunings` for as long as each is clearer than the one before.
-fn climb(
-    start: Verdict,
-    tunings: &[Tuning],
-    verdict_with: impl Fn(Tuning) -> Verdict,
-) -> Option<(Tuning, Verdict)> {
-    let mut clearest = None;
-    let mut clarity = start.clarity;
-    for &tuning in tunings {
-        let verdict = verdict_with(tuning);
-        if verdict.clarity <= clarity {
-            break;
-        }
-        clarity = verdict.clarity;
-        clearest = Some((tuning, verdict));
+/// Tries tunings on a phrase, no more of them than it takes.
+struct Trial<'a> {
+    plain: Verdict,
+    /// The throat of the phrase before, or the one that its pitch suggests.
+    expected: Option<Tuning>,
+    /// Whether the verdicts are on all of the phrase.
+    is_whole: bool,
+    is_short_and_loud: bool,
+    verdicts: [OnceCell<Verdict>; Tuning::ALL.len()],
+    judge: &'a dyn Fn(Tuning) -> Verdict,
+}
+
+impl Trial<'_> {
+    fn verdict(&self, tuning: Tuning) -> Verdict {
+        *self.verdicts[tuning as usize].get_or_init(|| (self.judge)(tuning))
     }
-    clearest
+
+    fn finding(&self) -> Finding {
+        let plain = self.plain;
+        let is_unbroken = plain.voice >= UNBROKEN_VOICE - VOICE_GAIN;
+        if is_unbroken && plain.clarity >= CLEAR {
+            let worth_trying = self.expected.filter(|_| plain.clarity < CLEAR_IF_EXPECTED);
+            let throat = worth_trying.and_then(|tuning| self.clearest_from(tuning));
+            return throat.map_or(Finding::Plain, Finding::Throat);
+        }
+        if self.is_whole && plain.voice < LEAST_VOICE && self.verdict(Tuning::Character).is_hum() {
+            return Finding::Hum;
+        }
+        if let Some(tuning) = self.clearest_throat() {
+            return Finding::Throat(tuning);
+        }
+        let character = self.verdict(Tuning::Character);
+        let is_better = character.voice >= LEAST_VOICE && character.clarity >= plain.clarity + LEAST_GAIN;
+        let fills_gaps = character.voice >= UNBROKEN_VOICE.max(plain.voice + VOICE_GAIN);
+        if self.is_short_and_loud && plain.voice.max(character.voice) < SURE_VOICE && self.is_grunt() {
+            Finding::Grunt
+        } else if is_better || fills_gaps {
+            Finding::Character
+        } else {
+            Finding::Plain
+        }
+    }
+
+    fn clearest_throat(&self) -> Option<Tuning> {
+        let directions = if self.expected == Some(Tuning::Low) {
+            [Tuning::Low, Tuning::High]
+        } else {
+            [Tuning::High, Tuning::Low]
+        };
+        let clarity = |tuning: &Tuning| self.verdict(*tuning).clarity;
+        let first = self.clearest_from(directions[0]);
+        if first.is_some_and(|tuning| clarity(&tuning) >= self.plain.clarity + DECISIVE_GAIN) {
+            return first;
+        }
+        first
+            .into_iter()
+            .chain(self.clearest_from(directions[1]))
+            .max_by(|a, b| clarity(a).total_cmp(&clarity(b)))
+    }
+
+    /// The clearest throat on that side of a human's, if it is clear enough to replace the first hearing.
+    fn clearest_from(&self, side: Tuning) -> Option<Tuning> {
+        let is_low = side == Tuning::Low;
+        let mut tuning = if is_low { Tuning::Low } else { Tuning::High };
+        let clarity = |tuning| self.verdict(tuning).clarity;
+        if !is_low && clarity(tuning) > self.plain.clarity && clarity(Tuning::Higher) > clarity(tuning) {
+            tuning = Tuning::Higher;
+        }
+        let verdict = self.verdict(tuning);
+        let is_clearer =
+            verdict.clarity >= LEAST_CLARITY_OF_OTHER_THROATS.max(self.plain.clarity + LEAST_GAIN);
+        // One held sound tells nothing of the throat: it is another vowel in a throat of another size.
+        let is_held = || {
+            let character = self.verdict(Tuning::Character);
+            let is_clear_speech = verdict.clarity >= CLEAR && verdict.frames_per_viseme < 2.0 * HELD_FRAMES;
+            !is_clear_speech && character.voice >= LEAST_VOICE && character.frames_per_viseme >= HELD_FRAMES
+        };
+        (is_clearer && verdict.voice >= LEAST_VOICE && !is_held()).then_some(tuning)
+    }
+
+    fn is_grunt(&self) -> bool {
+        let voters = [Tuning::Character, Tuning::High, Tuning::Higher];
+        voters.map(|tuning| self.verdict(tuning).voice).iter().sum::<f32>()
+            >= LEAST_GRUNT_VOICE * voters.len() as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// From the clarity and the voice that each tuning hears, in the order of `Tuning::ALL`.
+    fn finding(heard: [(f32, f32); 5], expected: Option<Tuning>, is_short_and_loud: bool) -> Finding {
+        let judge = &|tuning| {
+            let (clarity, voice) = heard[tuning as usize];
+            Verdict { clarity, voice, frames_per_viseme: 6.0, nasal: 0.0, rounded: 0.0 }
+        };
+        let plain = judge(Tuning::Plain);
+        Trial { plain, expected, is_whole: true, is_short_and_loud, verdicts: Default::default(), judge }
+            .finding()
+    }
+
+    #[test]
+    fn a_slightly_clearer_small_throat_does_not_hide_a_much_clearer_large_one() {
+        let heard = [0.36, 0.33, 0.8, 0.41, 0.39].map(|clarity| (clarity, 1.0));
+        assert_eq!(finding(heard, None, false), Finding::Throat(Tuning::Low));
+    }
+
+    #[test]
+    fn a_clear_phrase_is_heard_again_only_if_another_throat_is_expected() {
+        let heard = [0.7, 0.7, 0.4, 0.85, 0.7].map(|clarity| (clarity, 1.0));
+        assert_eq!(finding(heard, None, false), Finding::Plain);
+        assert_eq!(finding(heard, Some(Tuning::High), false), Finding::Throat(Tuning::High));
+    }
+
+    #[test]
+    fn a_grunt_is_short_and_half_heard_by_several_tunings() {
+        let by_several = [0.1, 0.55, 0.0, 0.6, 0.5].map(|voice| (0.1, voice));
+        let by_one = [0.1, 0.6, 0.0, 0.0, 0.0].map(|voice| (0.1, voice));
+        assert_eq!(finding(by_several, None, true), Finding::Grunt);
+        assert_eq!(finding(by_several, None, false), Finding::Plain);
+        assert_eq!(finding(by_one, None, true), Finding::Plain);
+    }
 }

@@ -36,6 +36,12 @@ const LEAST_PHRASE_SPEECH: f32 = 0.8;
 /// A spoken s is nearly as loud as its vowel. A hiss this far below the second before it is a breath.
 const BREATH_BELOW_DB: i8 = 30;
 const BREATH_LOOK_BACK_FRAMES: usize = 100;
+/// Out of rest, a p that has this much of its probability as an h is taken for one.
+const BREATHY_SHARE: f32 = 0.5;
+/// A closure in a phrase's first frames must be this likely in one of them.
+const START_FRAMES: usize = 8;
+const LEAST_STARTING_CLOSURE: f32 = 0.4;
+const CLOSURE: usize = Viseme::PP as usize;
 const REST: usize = Viseme::Sil as usize;
 const RESTING_FIT: f32 = 0.7;
 
@@ -56,6 +62,7 @@ pub(crate) struct Segment {
 /// Segments that cover `frames`. `written_phones` has each frame's phone, where a transcript gives one.
 pub(crate) fn choose(frames: &[Frame], written_phones: &[Option<Phone>]) -> Vec<Segment> {
     let mut fits = fits(frames, written_phones, Fit::default());
+    open_doubtful_starts(&mut fits, frames, written_phones);
     silence_breaths(&mut fits, frames, written_phones);
     silence_stray_sounds(&mut fits, written_phones);
     let segment = |(span, viseme): (Range<usize>, Viseme)| Segment {
@@ -101,6 +108,31 @@ pub(crate) fn fits(frames: &[Frame], written_phones: &[Option<Phone>], mut next:
         next = *fit;
     }
     fits
+}
+
+/// At the start of a phrase, an h sounds like the puff of a p, and a w like an m. Little is lost by leaving
+/// out such a closure, as the lips were at rest.
+fn open_doubtful_starts(fits: &mut [Fit], frames: &[Frame], written_phones: &[Option<Phone>]) {
+    let is_puff = |frame: &&Frame| frame.probability(Phone::P) + frame.probability(Phone::HH) >= 0.5;
+    for start in 0..frames.len() {
+        let follows_rest = start == 0 || fits[start - 1][REST] >= RESTING_FIT;
+        if !follows_rest || fits[start][REST] >= RESTING_FIT || written_phones[start].is_some() {
+            continue;
+        }
+        let first_fits = &mut fits[start..frames.len().min(start + START_FRAMES)];
+        if first_fits.iter().all(|fit| fit[CLOSURE] < LEAST_STARTING_CLOSURE) {
+            first_fits.iter_mut().for_each(|fit| fit[CLOSURE] = 0.0);
+        }
+        // The first frame is still half silence.
+        let end = start + 1 + frames[start + 1..].iter().take_while(is_puff).count();
+        let total = |phone| frames[start..end].iter().map(|frame| frame.probability(phone)).sum::<f32>();
+        if end > start + HOLD_FRAMES
+            && total(Phone::HH) >= BREATHY_SHARE * total(Phone::P)
+            && let Some(&next) = fits.get(end)
+        {
+            fits[start..end].fill(next);
+        }
+    }
 }
 
 /// The breath that follows a phrase can pass for an s.
