@@ -16,8 +16,12 @@ const PEAK_HOLD_S: f32 = 0.15;
 /// Says that the microphone is open, in the corner of the face, which shows in every workspace and in full screen.
 pub(super) fn sign_ui(ui: &Ui, face: Rect, studio: &Studio) {
     let Some(open) = studio.microphone() else { return };
-    let sign = Rect::from_min_size(face.left_bottom() + vec2(12.0, -32.0), vec2(130.0, 22.0));
-    widgets::badge(ui, sign, &state_text(open, studio), theme::colors(ui).error);
+    let color = theme::colors(ui).error;
+    let text =
+        ui.painter().layout_no_wrap(state_text(open, studio), theme::small_font(), theme::colors(ui).panel);
+    let sign = Rect::from_min_size(face.left_bottom() + vec2(8.0, -26.0), text.size() + vec2(12.0, 6.0));
+    ui.painter().rect_filled(sign, 4, color);
+    ui.painter().galley(sign.min + vec2(6.0, 3.0), text, color);
 }
 
 fn state_text(open: &OpenMicrophone, studio: &Studio) -> String {

@@ -54,7 +54,8 @@ func troubles(voice: String) -> void:
 	_step = "more pieces"
 	_push(pcm.slice(48001))
 	await _until_the_mouth_is_open()
-	_mouthpiece.interrupt()
+	_mouthpiece.interrupt.call_deferred()
+	await _mouthpiece.finished
 	_push(pcm)
 	await _hold("interrupted")
 

@@ -5,7 +5,7 @@ extends Node
 ## A sound with an .mpline file of the same name beside it is played as it was approved in the studio. Any other
 ## is heard as it plays. For a voice that arrives in pieces, see [method begin_turn].
 
-## The turn's sound has ended, or was stopped. [method interrupt] and a new turn do not send it.
+## The turn's sound has ended, or was stopped or interrupted. A turn that another replaces does not send it.
 signal finished
 
 const Head := preload("head.gd")
@@ -156,10 +156,13 @@ func listen(capture: AudioEffectCapture) -> void:
 
 ## Stops the sound. The mouth comes to rest.
 func interrupt() -> void:
-	if _is_speaking and is_instance_valid(audio_player):
+	var was_speaking := _is_speaking
+	if was_speaking and is_instance_valid(audio_player):
 		audio_player.stop()
 	player.interrupt()
 	_forget_turn()
+	if was_speaking:
+		finished.emit()
 
 
 ## Fades to a built-in expression or one of the preset's own. "neutral" is none.
