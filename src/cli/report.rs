@@ -74,7 +74,7 @@ pub(super) fn facts(facts: &Value, as_json: bool) -> Result<(), FileError> {
 
 fn plain(value: &Value) -> String {
     let list = |items: Vec<String>| {
-        if items.iter().any(|item| item.len() > 40) {
+        if items.len() > 60 || items.iter().any(|item| item.len() > 40) {
             items.iter().map(|item| format!("\n  {item}")).collect()
         } else {
             items.join(", ")

@@ -134,6 +134,7 @@ impl Recordings {
 pub struct Health {
     pub recording: Condition,
     pub has_no_track: bool,
+    pub never_moves: bool,
     /// Its text was not found in its recording.
     pub has_other_words: bool,
     /// Lost closures, too-short shapes and doubts, under its character's preset.
@@ -144,7 +145,7 @@ pub struct Health {
 impl Health {
     /// The worst is the greatest.
     pub(crate) fn badness(self) -> impl Ord {
-        (self.recording, self.has_no_track, self.has_other_words, self.problems)
+        (self.recording, self.has_no_track, self.never_moves, self.has_other_words, self.problems)
     }
 }
 
@@ -215,6 +216,7 @@ impl Survey {
             health.push(Health {
                 recording,
                 has_no_track: line.track.events().is_empty(),
+                never_moves: line.track.never_moves(),
                 has_other_words: with_other_words.contains(&line.id),
                 problems,
                 standing,

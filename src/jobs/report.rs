@@ -197,6 +197,7 @@ fn name_of(kind: ProblemKind) -> &'static str {
         ProblemKind::LostOpening => "lost_opening",
         ProblemKind::TooShort => "too_short",
         ProblemKind::Doubtful => "doubtful",
+        ProblemKind::NeverMoves => "never_moves",
     }
 }
 

@@ -82,6 +82,19 @@ fn ship_localised_lines_from_two_checkouts_alike() {
 }
 
 #[test]
+fn a_line_whose_mouth_never_moves_is_reported() {
+    let folder = Folder::new();
+    for (name, track) in [("still", "0.000\tsil\t1.0\n"), ("talking", TRACK)] {
+        folder.write_tone(&format!("voices/{name}.wav"), 0.6);
+        folder.write(&format!("voices/{name}.tsv"), track);
+    }
+    folder.run("import voices -o p.mouthpiece").done();
+    let report = folder.run("check p.mouthpiece").out;
+    let rows = Vec::from_iter(report.lines().filter(|row| row.contains("never_moves")));
+    assert!(matches!(rows[..], [row] if row.starts_with("still,")), "{report}");
+}
+
+#[test]
 fn whatever_an_export_depends_on_counts_as_a_change() {
     let folder = Folder::with_a_script();
     folder.write("bob.txt", "Head\tJaw_Open\nHead\tMouth_Pucker\n");

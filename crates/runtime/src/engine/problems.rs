@@ -25,6 +25,8 @@ pub enum ProblemKind {
     TooShort,
     /// The recogniser was unsure, and nobody has reviewed it.
     Doubtful,
+    /// The whole track is at rest.
+    NeverMoves,
 }
 
 impl ProblemKind {
@@ -35,6 +37,7 @@ impl ProblemKind {
             Self::LostOpening => "Lost opening: on these frames the mouth stays shut between two closures",
             Self::TooShort => "Too short: this shape lasts under 25 ms",
             Self::Doubtful => "Doubtful: the recogniser was unsure here",
+            Self::NeverMoves => "Never moves: the mouth rests through the whole line",
         }
     }
 }
@@ -77,6 +80,10 @@ pub fn problems(track: &Track, preset: &Preset, inputs: &Inputs) -> Vec<Problem>
         span_s: audio_s(doubt.start)..audio_s(doubt.end),
         blocks: track.blocks_in(doubt),
     }));
+    if track.never_moves() {
+        let span_s = audio_s(0)..inputs.timing.audio_seconds(track.end_seconds());
+        problems.push(Problem { kind: ProblemKind::NeverMoves, span_s, blocks: 0..track.events().len() });
+    }
     problems.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));
     problems
 }

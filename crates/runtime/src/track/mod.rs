@@ -192,6 +192,12 @@ impl Track {
         self.events.iter().any(Event::is_hand_work)
     }
 
+    /// Whether it rests from start to end, and nobody has said that this is right.
+    pub fn never_moves(&self) -> bool {
+        !self.events().is_empty()
+            && self.events().iter().all(|event| event.is_rest() && !event.is_hand_work())
+    }
+
     /// When the last event starts; 0 with none.
     pub fn last_event_seconds(&self) -> f64 {
         self.events.last().map_or(0.0, |event| self.seconds(event.sample))

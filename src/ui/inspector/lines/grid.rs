@@ -279,6 +279,7 @@ fn state_text(line: &Line, health: Option<Health>) -> String {
         (Condition::Retake, _) => "retake to settle".into(),
         _ if health.has_no_track => "no track".into(),
         (Condition::Unchecked, _) => "checking…".into(),
+        (Condition::Sound, _) if health.never_moves => "never moves".into(),
         (Condition::Sound, _) if health.has_other_words => "text differs".into(),
         (Condition::Sound, _) if line.has_new_take => "new take".into(),
         (Condition::Sound, 0) => "no problems".into(),
@@ -294,7 +295,7 @@ fn state_color(line: &Line, health: Option<Health>, colors: &Colors) -> Option<C
         Condition::Retake | Condition::Unreadable | Condition::Missing => Some(colors.error),
         _ if health.has_no_track => Some(colors.error),
         Condition::Unchecked => None,
-        Condition::Sound if health.has_other_words => Some(colors.warning),
+        Condition::Sound if health.never_moves || health.has_other_words => Some(colors.warning),
         Condition::Sound if line.has_new_take => Some(colors.accent),
         Condition::Sound => (health.problems > 0).then_some(colors.warning),
     }
