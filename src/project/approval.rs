@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::{Character, CharacterId, Document, FaceChoice, Line, file};
 use crate::engine::Preset;
-use crate::formats::Checksum;
+use crate::face::FaceSetup;
+use crate::formats::{Checksum, character};
 
 /// What a line was when it was approved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,14 +90,10 @@ impl Character {
         // A project that moves keeps its approvals, so only the face's name counts.
         let face_name =
             face.path.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
-        let setup = face.path.as_ref().and_then(|path| {
-            let side_file = if path.is_dir() {
-                path.join("mouthpiece.json")
-            } else {
-                path.with_added_extension("bindings.json")
-            };
-            Some(Checksum::ignoring_line_ends(&std::fs::read(side_file).ok()?).crc32)
-        });
+        // What the side file says counts, and not its bytes: an undo writes it anew, or leaves an empty one.
+        let setup = face.path.as_deref().and_then(|path| character::read_setup_beside(path).ok());
+        let values_of = |FaceSetup { bindings, layout }| json!({ "bindings": bindings, "layout": layout });
+        let setup = setup.map(|setup| changed_values(values_of(setup), &values_of(FaceSetup::default())));
         let face = FaceChoice { path: None, ..face.clone() };
         let content = json!([
             changed_values(json!(preset), &json!(Preset::default())),
@@ -112,7 +109,7 @@ impl Character {
 /// Leaves out what is at its default, so that a later version's new settings do not end every approval.
 fn changed_values(value: Value, default: &Value) -> Value {
     let Value::Object(mut entries) = value else { return value };
-    entries.retain(|key, value| *value != default[key]);
+    entries.retain(|key, value| default.get(key) != Some(&*value));
     entries.sort_keys();
     let nested = |(key, value): (String, Value)| {
         let changed = changed_values(value, &default[&key]);

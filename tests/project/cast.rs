@@ -2,8 +2,8 @@
 
 use mouthpiece::engine::Preset;
 use mouthpiece::project::{
-    Approval, Change, CharacterEdit, CharacterId, Document, Edit, Line, LineEdit, PresetOrigin, Project,
-    Standing, file,
+    Approval, Change, Character, CharacterEdit, CharacterId, Document, Edit, Line, LineEdit, PresetOrigin,
+    Project, Standing, file,
 };
 
 use mouthpiece::track::{LineTiming, Track, TrackEdit, Viseme};
@@ -124,5 +124,30 @@ fn an_approval_lapses_with_what_shapes_the_animation_and_with_nothing_else() {
         assert_eq!(standing(&file::load(&root.join("a.mouthpiece")).unwrap().document), expected, "{edit:?}");
         project.undo();
         assert_eq!(standing(project.document()), Standing::Approved);
+    }
+}
+
+#[test]
+fn bindings_and_anchors_count_for_an_approval_by_what_they_say() {
+    let (_keep, root) = folder();
+    std::fs::create_dir(root.join("kit")).unwrap();
+    let faces = [
+        ("a.glb", "a.glb.bindings.json", r#""bones": {"neck": null}"#, r#""bones": {"head": null}"#),
+        ("kit", "kit/mouthpiece.json", r#""facing": {"a.png": "front"}"#, r#""facing": {"a.png": "back"}"#),
+    ];
+    for (face, side_file, one, another) in faces {
+        let mut character = Character::default();
+        character.face.path = Some(root.join(face));
+        let without_a_file = character.checksum();
+        let with = |text: String| {
+            std::fs::write(root.join(side_file), text).unwrap();
+            character.checksum()
+        };
+        // As an edit leaves it once it has been undone.
+        assert_eq!(with(r#"{"version": 1}"#.into()), without_a_file, "{face}");
+        let with_one = with(format!(r#"{{"version": 1, {one}}}"#));
+        assert_ne!(with_one, without_a_file, "{face}");
+        assert_eq!(with(format!(r#"{{ {one},  "version": 1 }}"#)), with_one, "{face}");
+        assert_ne!(with(format!(r#"{{"version": 1, {another}}}"#)), with_one, "{face}");
     }
 }

@@ -17,10 +17,9 @@ pub use anchor_table::{AnchorTable, read_anchor_table};
 pub(crate) use folder::{IMAGE_EXTENSIONS, read_art, read_ink, read_kit};
 pub(super) use shape_list::read as read_shape_list;
 pub use side_file::save_setup;
-pub(crate) use side_file::{read_setup, setup_path};
+pub(crate) use side_file::{read_setup, read_setup_beside, setup_path};
 
 use super::{Content, FileError, InFile, gltf};
-use crate::face::tiles::Kit;
 use crate::face::{Face, FaceChoice, LoadedFace};
 use crate::progress::Progress;
 
@@ -38,8 +37,7 @@ pub fn read(path: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
     let mut path = std::path::absolute(path).in_file(path)?;
     let face = if path.is_dir() {
         path = folder::root(&path)?;
-        let bare = Face::Tiles(Kit { folder: path.clone(), ..Kit::default() }.into());
-        let layout = side_file::read_setup(&bare)?.layout;
+        let layout = side_file::layout_of(&path)?;
         Face::Tiles(folder::read_kit(&path, &layout, progress, warnings)?.into())
     } else if gltf::is_model(&path) {
         // A fault in the bindings is reported below.

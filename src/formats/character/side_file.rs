@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::face::rig::Bindings;
+use crate::face::tiles::Layout;
 use crate::face::{Face, FaceSetup};
 use crate::formats::text::Text;
 use crate::formats::{self, FileError, FileKind, FormatError, Guard, InFile, Stamp};
@@ -25,7 +25,7 @@ pub(crate) fn setup_path(face: &Face) -> Option<PathBuf> {
     match face {
         Face::Builtin => None,
         Face::Rig(rig) => Some(bindings_path(&rig.path)),
-        Face::Tiles(kit) => Some(kit.folder.join("mouthpiece.json")),
+        Face::Tiles(kit) => Some(layout_path(&kit.folder)),
     }
 }
 
@@ -33,18 +33,40 @@ fn bindings_path(rig: &Path) -> PathBuf {
     rig.with_added_extension("bindings.json")
 }
 
-pub(super) fn bindings_of(rig: &Path) -> Result<Bindings, FormatError> {
-    read_bindings(&bindings_path(rig))
+fn layout_path(kit_folder: &Path) -> PathBuf {
+    kit_folder.join("mouthpiece.json")
+}
+
+/// Empty if the rig has no side file.
+pub(super) fn bindings_of(rig: &Path) -> Result<Bindings, FileError> {
+    let path = bindings_path(rig);
+    if path.is_file() { read_bindings(&path).in_file(&path) } else { Ok(Bindings::default()) }
+}
+
+/// Empty if the kit has no side file.
+pub(super) fn layout_of(kit_folder: &Path) -> Result<Layout, FileError> {
+    let path = layout_path(kit_folder);
+    if path.is_file() { read_layout(&path).in_file(&path) } else { Ok(Layout::default()) }
 }
 
 pub(crate) fn read_setup(face: &Face) -> Result<FaceSetup, FileError> {
     let mut setup = FaceSetup::default();
-    let Some(path) = setup_path(face).filter(|path| path.is_file()) else { return Ok(setup) };
     match face {
-        Face::Tiles(_) => setup.layout = read(&path).in_file(&path)?,
-        _ => setup.bindings = read_bindings(&path).in_file(&path)?,
+        Face::Builtin => {}
+        Face::Rig(rig) => setup.bindings = bindings_of(&rig.path)?,
+        Face::Tiles(kit) => setup.layout = layout_of(&kit.folder)?,
     }
-    setup.layout.check().map_err(|cause| FileError::new(&path, cause))?;
+    Ok(setup)
+}
+
+/// As [`read_setup`], for a face that has not been read.
+pub(crate) fn read_setup_beside(face: &Path) -> Result<FaceSetup, FileError> {
+    let mut setup = FaceSetup::default();
+    if face.is_dir() {
+        setup.layout = layout_of(&super::folder::root(face)?)?;
+    } else {
+        setup.bindings = bindings_of(face)?;
+    }
     Ok(setup)
 }
 
@@ -66,13 +88,17 @@ fn read_bindings(path: &Path) -> Result<Bindings, FormatError> {
     Bindings::from_json(&json.to_string()).map_err(FormatError::invalid)
 }
 
-fn read<T: DeserializeOwned>(path: &Path) -> Result<T, FormatError> {
+fn read_layout(path: &Path) -> Result<Layout, FormatError> {
     let bytes = formats::read_limited(path)?;
     let json = Text::new(&bytes)?.json().and_then(Value::as_object).cloned();
     let mut keys: Map<_, _> = json.ok_or_else(|| FormatError::invalid("it is not a JSON object"))?;
     match keys.remove("version").and_then(|version| version.as_u64()) {
-        Some(VERSION) => serde_path_to_error::deserialize(Value::Object(keys))
-            .map_err(|error| FormatError::invalid(error.to_string())),
+        Some(VERSION) => {
+            let layout: Layout = serde_path_to_error::deserialize(Value::Object(keys))
+                .map_err(|error| FormatError::invalid(error.to_string()))?;
+            layout.check().map_err(FormatError::invalid)?;
+            Ok(layout)
+        }
         Some(newer @ 2..) => Err(FormatError::invalid(format!(
             "it is version {newer}, from a newer Mouthpiece; this one reads version {VERSION}"
         ))),
