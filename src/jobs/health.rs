@@ -156,12 +156,6 @@ struct Judged {
     standing: Standing,
 }
 
-/// The lines of one character.
-pub struct Part {
-    pub lines: usize,
-    pub first_line: LineId,
-}
-
 /// The health of every line of one document.
 pub struct Survey {
     document: Document,
@@ -170,7 +164,7 @@ pub struct Survey {
     judged: Vec<Judged>,
     health: Vec<Health>,
     /// Of the characters who have lines.
-    pub parts: HashMap<CharacterId, Part>,
+    pub line_counts: HashMap<CharacterId, usize>,
     pub folder_cast: Option<FolderCast>,
     pub approved: usize,
     pub lapsed: usize,
@@ -204,7 +198,7 @@ impl Survey {
         );
 
         let mut health = Vec::with_capacity(lines.len());
-        let mut parts = HashMap::new();
+        let mut line_counts = HashMap::new();
         let mut retakes = 0;
         let with_other_words = document.lines_with_other_words();
         for (line, &Judged { problems, standing }) in lines.iter().zip(&judged) {
@@ -221,10 +215,7 @@ impl Survey {
                 problems,
                 standing,
             });
-            parts
-                .entry(line.character)
-                .or_insert_with(|| Part { lines: 0, first_line: line.id.clone() })
-                .lines += 1;
+            *line_counts.entry(line.character).or_default() += 1;
             retakes += usize::from(recording == Condition::Retake || line.has_new_take);
         }
         let count = |test: fn(&Health) -> bool| health.iter().filter(|health| test(health)).count();
@@ -237,7 +228,7 @@ impl Survey {
             checksums,
             judged,
             health,
-            parts,
+            line_counts,
             retakes,
         })
     }

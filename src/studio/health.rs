@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Level, LinesChange, Panel, Studio, TaskKind};
+use super::{Level, LinesChange, Panel, Studio, TaskKind, Workspace};
 use crate::formats::{FileError, FormatError, InFile};
 use crate::jobs::health::{Condition, Recordings, Round, Survey};
 use crate::jobs::line::{self, MadeLine};
@@ -68,7 +68,9 @@ impl Studio {
             };
             self.tasks.spawn(TaskKind::CheckRecordings, String::new(), work, Self::take_round);
         }
-        let is_due = self.shows_panel(Panel::Lines) && self.health.surveyed_revision != revision;
+        // The Script workspace lists the cast, with or without the table.
+        let is_wanted = self.shows_panel(Panel::Lines) || self.workspace() == Workspace::Script;
+        let is_due = is_wanted && self.health.surveyed_revision != revision;
         if is_due && !self.tasks.has(&TaskKind::CountProblems) {
             self.health.surveyed_revision = revision;
             let document = self.document().clone();

@@ -55,8 +55,8 @@ fn list_ui(ui: &mut Ui, studio: &Studio) {
 
 /// A character is worked on through one of its lines, so that every change shows on its face.
 fn character_ui(ui: &mut Ui, character: &Character, studio: &Studio) {
-    let part = studio.survey().and_then(|survey| survey.parts.get(&character.id));
-    let count = match part.map_or(0, |part| part.lines) {
+    let line_count = studio.survey().and_then(|survey| survey.line_counts.get(&character.id));
+    let count = match line_count.copied().unwrap_or(0) {
         1 => "1 line".into(),
         lines => format!("{lines} lines"),
     };
@@ -65,11 +65,15 @@ fn character_ui(ui: &mut Ui, character: &Character, studio: &Studio) {
     let row = Button::selectable(is_shown, character.label()).right_text(RichText::new(about).small().weak());
     let row = ui.add(row.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT_PT)));
     widgets::name_for_readers(&row, || format!("Character {}", character.label()));
-    let help =
-        if part.is_some() { "Go to its first line" } else { "It has no lines. Click to give it this one." };
+    let help = if line_count.is_some() {
+        "Go to its first line"
+    } else {
+        "It has no lines. Click to give it this one."
+    };
     if row.on_hover_text(help).clicked() && !is_shown {
-        match part {
-            Some(part) => studio.send(TableCommand::Select(part.first_line.clone())),
+        // The survey may be behind, and a click that was meant to go somewhere must not recast a line.
+        match studio.document().lines_of(character.id).next() {
+            Some(first) => studio.send(TableCommand::Select(first.id.clone())),
             None => studio.edit_line(LineEdit::SetCharacter(character.id)),
         }
     }
