@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::line::{self, Take};
-use super::{character, workers};
+use super::{character, layers, workers};
 use crate::engine::{Inputs, ProblemKind, problems};
 use crate::formats::{self, FileError, FileKind, FormatError, Guard, REPORT_HEADER, REPORT_MARK};
 use crate::progress::{Cancelled, Progress};
@@ -175,12 +175,16 @@ impl Check<'_> {
             Standing::Lapsed(change) => findings.push(lapse(change)),
             Standing::Unapproved | Standing::Approved => {}
         }
+        let preset = &self.document.character_of(line).preset;
+        if let Some(missing) = layers::missing_expressions(std::iter::once(&line.inputs), preset) {
+            findings.push(warning("expression_missing", &missing));
+        }
         if !is_retake {
             let at = |span_s: Range<f64>, finding: Finding| {
                 let rounded = |seconds: f64| Some((seconds * 1000.0).round() / 1000.0);
                 Finding { start_s: rounded(span_s.start), end_s: rounded(span_s.end), ..finding }
             };
-            let found = problems(&line.track, &self.document.character_of(line).preset, &line.inputs);
+            let found = problems(&line.track, preset, &line.inputs);
             findings.extend(
                 found
                     .into_iter()

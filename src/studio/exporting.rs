@@ -8,10 +8,10 @@ use super::{Level, Studio, TaskKind};
 use crate::face::LoadedFace;
 use crate::formats::{EXPORTERS, ExportOption, ExportOptions, Exporter, FileError, Guard};
 use crate::jobs::batch::{CastExport, Outcome, Tally, save_one};
-use crate::jobs::character;
 use crate::jobs::convert::{Conversion, Input};
 use crate::jobs::line::{self, file_name};
 use crate::jobs::render::{self, LineRender};
+use crate::jobs::{character, layers};
 use crate::progress::Progress;
 use crate::project::{Character, CharacterId, Document, Line, LineId};
 
@@ -102,6 +102,16 @@ impl Subject {
         })
     }
 
+    /// A warning for each character whose preset lacks an expression that some of these lines use.
+    fn missing_expressions(&self, is_exported: impl Fn(&Line) -> bool) -> Vec<String> {
+        let of_character = |character: &Character| {
+            let lines = self.document.lines_of(character.id).filter(|line| is_exported(line));
+            let missing = layers::missing_expressions(lines.map(|line| &line.inputs), &character.preset)?;
+            Some(format!("{}: {missing}", character.label()))
+        };
+        self.document.characters().iter().filter_map(|character| of_character(character)).collect()
+    }
+
     fn export_line(
         &self,
         request: ExportRequest,
@@ -110,8 +120,9 @@ impl Subject {
     ) -> Result<Exported, FileError> {
         let line = self.document.line();
         let conversion = self.conversion(request, self.document.character_of(line), progress)?;
-        let warnings =
+        let mut warnings =
             save_one(&conversion, &Input::Line(Line::clone(line).into()), path, self.guard(), progress)?;
+        warnings.extend(self.missing_expressions(|other| other.id == line.id));
         Ok(Exported { warnings, failures: Vec::new(), tally: None })
     }
 
@@ -144,6 +155,8 @@ impl Subject {
             |outcome| outcomes.lock().expect("pushing does not panic").push(outcome),
         )?;
         let mut warnings = tally.warnings.clone();
+        warnings
+            .extend(self.missing_expressions(|line| lines.as_ref().is_none_or(|ids| ids.contains(&line.id))));
         let left_out =
             tally.left_out.iter().map(|(name, error)| format!("{error}; the lines of {name} were left out"));
         let mut failures = Vec::from_iter(left_out);

@@ -1,5 +1,6 @@
 //! Exporting a cast again and again, and checking it for a build.
 
+use mouthpiece::engine::{Expression, Layer, LayerSource};
 use mouthpiece::project::{Approval, Edit, LineEdit};
 
 use crate::import::{IMPORT, SCRIPT};
@@ -190,4 +191,18 @@ fn a_recording_of_other_words_is_reported() {
     let report = folder.run("check p.mouthpiece").done().out;
     let reported = report.lines().filter(|row| row.contains("text_differs"));
     assert_eq!(Vec::from_iter(reported.map(|row| &row[..1])), ["b"], "{report}");
+}
+
+#[test]
+fn a_line_whose_expression_its_preset_lacks_is_reported() {
+    let folder = Folder::with_a_script();
+    folder.run(IMPORT).done();
+    let smug = LayerSource::Expression(Expression::named("smug").unwrap());
+    folder.edit(Edit::Line("a2".into(), LineEdit::SetLayer(Layer::Emotion, smug.into())));
+    let report = folder.run("check p.mouthpiece").done().out;
+    let reported = Vec::from_iter(report.lines().filter(|row| row.contains("expression_missing")));
+    assert!(
+        matches!(reported[..], [row] if row.starts_with("a2,Anna,warning") && row.contains("smug")),
+        "{report}"
+    );
 }

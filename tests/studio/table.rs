@@ -2,7 +2,8 @@
 
 use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
-use mouthpiece::studio::PlaybackCommand;
+use mouthpiece::engine::Expression;
+use mouthpiece::studio::{LayoutCommand, LinesChange, Panel, PlaybackCommand, TableCommand};
 
 use crate::window::Window;
 
@@ -99,4 +100,26 @@ fn the_keys_lead_from_a_search_to_its_first_line_and_clearing_it_keeps_that_in_v
     assert_eq!(window.studio().line().id.as_str(), "n290");
     window.click("List all lines");
     assert!(window.shows("Line n290") && window.shows("Line n289") && !window.shows("Line n100"));
+}
+
+#[test]
+fn an_export_says_which_expressions_a_preset_lacks() {
+    let mut window = imported();
+    let smug = Expression::named("smug").unwrap();
+    window.send(TableCommand::ChangeOne("b1".into(), LinesChange::SetEmotion(Some(smug))));
+    window.export("Unity animation clip", "clips");
+    let notices = format!("{:?}", window.studio().notices());
+    assert!(notices.contains("Bob: the preset lacks") && !notices.contains("Anna: the preset"), "{notices}");
+}
+
+#[test]
+fn the_cast_is_counted_and_leads_to_its_lines_while_the_table_is_hidden() {
+    let mut window = imported();
+    window.send(LayoutCommand::Hide(Panel::Lines));
+    window.click("Add character");
+    let added = window.studio().character().clone();
+    window.click("Character Bob");
+    window.click(&format!("Character {}", added.label()));
+    assert_eq!(window.studio().survey().unwrap().line_counts[&added.id], 1);
+    assert_eq!(window.studio().line().id.as_str(), "a1");
 }
