@@ -3,6 +3,7 @@
 mod choices;
 mod headings;
 mod layout;
+mod ods;
 mod sheet;
 mod speakers;
 

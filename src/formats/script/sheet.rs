@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 
-use super::headings;
+use super::{headings, ods};
 use crate::formats::text::{Text, from_cell};
 use crate::formats::{FormatError, table};
 
@@ -92,6 +92,7 @@ fn unreadable(error: impl std::fmt::Display) -> FormatError {
 }
 
 fn read_workbook(bytes: &[u8]) -> Result<Vec<Sheet>, FormatError> {
+    ods::check_size(bytes)?;
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = Vec::new();
     for about in workbook.sheets_metadata().to_vec() {
