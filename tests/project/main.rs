@@ -288,7 +288,7 @@ fn assert_holds_the_two_lines(document: &Document) {
     );
     assert_eq!(inputs.cues.pose_at(0.3).unwrap(), "body/side_left/idle.png");
     assert_eq!(
-        (second.audio.clone(), second.inputs.emotion.source.held_pose().unwrap().len()),
+        (second.audio.clone(), second.inputs.emotion.source.pose_in(&Preset::default()).unwrap().len()),
         (Some(AudioRef::Demo), 1)
     );
     assert_eq!(document.line(), second);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use eframe::egui::{Align2, Color32, Mesh, Rect, Response, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
+use eframe::egui::{Color32, Mesh, Rect, Response, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use super::Axis;
 use super::editing::{dragged_to_s, lane_response, taken_at_s};
@@ -79,9 +79,9 @@ pub(super) fn ui(ui: &Ui, lane: Rect, kind: ItemKind, axis: &Axis, studio: &Stud
     paint_items(ui, lane, &items, axis, studio);
     if !is_listed {
         paint_hand_work(ui, lane, kind, axis, studio);
-        paint_note(ui, lane, "Zoom in to see and change them");
+        spans::paint_note(ui, lane, "Zoom in to see and change them");
     } else if let Some(why) = studio.why_lane_is_off(kind) {
-        paint_note(ui, lane, why);
+        spans::paint_note(ui, lane, why);
     }
     paint_marked_span(ui, lane, kind, axis, studio);
     response.context_menu(|ui| menu_ui(ui, kind, studio, view));
@@ -199,16 +199,6 @@ fn paint_hand_work(ui: &Ui, lane: Rect, kind: ItemKind, axis: &Axis, studio: &St
         mesh.add_colored_rect(rect, color_of(ui, Origin::ByHand));
     }
     ui.painter_at(lane).add(Shape::mesh(mesh));
-}
-
-fn paint_note(ui: &Ui, lane: Rect, text: &str) {
-    ui.painter().text(
-        lane.center(),
-        Align2::CENTER_CENTER,
-        text,
-        theme::small_font(),
-        theme::colors(ui).weak,
-    );
 }
 
 fn paint_marked_span(ui: &Ui, lane: Rect, kind: ItemKind, axis: &Axis, studio: &Studio) {

@@ -88,16 +88,16 @@ impl SpanGrip {
     }
 }
 
+/// In the middle of a lane.
+pub(super) fn paint_note(ui: &Ui, lane: Rect, text: &str) {
+    let color = theme::colors(ui).weak;
+    ui.painter().text(lane.center(), Align2::CENTER_CENTER, text, theme::small_font(), color);
+}
+
 /// What an empty lane says while the pointer is on it.
 pub(super) fn paint_hint(ui: &Ui, lane: Rect, text: &str) {
     if ui.rect_contains_pointer(lane) {
-        ui.painter().text(
-            lane.center(),
-            Align2::CENTER_CENTER,
-            text,
-            theme::small_font(),
-            theme::colors(ui).weak,
-        );
+        paint_note(ui, lane, text);
     }
 }
 

@@ -9,7 +9,7 @@ use super::compose::Mix;
 use super::frame::Frame;
 use super::inputs::Inputs;
 use super::layer::Layer;
-use super::motion::{MouthPart, PartLevels, PerPart, Pull};
+use super::motion::{PartLevels, PerPart, Pull};
 use super::preset::Preset;
 use super::preset::profile::{Profile, Region};
 use super::sources::Moment;
@@ -254,12 +254,6 @@ impl Evaluator {
     /// `motion` is enabled.
     pub fn pulls(&self, audio_s: f64) -> Vec<Pull> {
         self.timeline.pulls(finite(audio_s), &self.preset().0)
-    }
-
-    /// How much of a viseme's pose a channel took in the last frame. The lip-sync layer is the sum of
-    /// each pose's value times this, at the preset's strengths and intensity.
-    pub fn pose_level(&self, viseme: Viseme, channel: &Channel) -> f32 {
-        self.moment.levels[viseme as usize].of(MouthPart::of(channel))
     }
 }
 

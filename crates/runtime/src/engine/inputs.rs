@@ -189,9 +189,4 @@ impl LayerSource {
             Self::Curves { .. } => None,
         }
     }
-
-    /// As [`Self::pose_in`], under a preset with no expressions of its own.
-    pub fn held_pose(&self) -> Option<Pose> {
-        self.pose_in(&Preset::default())
-    }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::channels::Channels;
 use super::curves::smoothstep;
+use super::spans::Spans;
 use crate::channel::Channel;
 
 /// What a key's value does to the curve under it.
@@ -216,53 +217,37 @@ impl KeyCurve {
     }
 }
 
+/// A curve on one channel, with that channel's index.
 #[derive(Clone, Debug)]
 struct PlacedCurve {
     curve: KeyCurve,
     index: usize,
-    start_s: f64,
-    /// The latest end of this curve and all before it.
-    reach_s: f64,
 }
 
 /// A line's curves, in the order of their starts.
 #[derive(Clone, Debug)]
-pub(super) struct HandKeys(Vec<PlacedCurve>);
+pub(super) struct HandKeys(Spans<PlacedCurve>);
 
 impl HandKeys {
     pub fn new(curves: &[KeyCurve], channels: &mut Channels) -> Self {
-        let mut by_start = Vec::from_iter(curves.iter().map(|curve| (curve.span_s(), curve)));
-        by_start.sort_by(|(a, _), (b, _)| a.start.total_cmp(&b.start));
-        let mut reach_s = f64::NEG_INFINITY;
         let mut placed = Vec::with_capacity(curves.len());
-        for (span_s, curve) in by_start {
-            reach_s = reach_s.max(span_s.end);
+        for curve in curves {
             for channel in curve.channels() {
-                placed.push(PlacedCurve {
-                    curve: KeyCurve { channel: channel.clone(), linked: None, ..curve.clone() },
-                    index: channels.drive(channel),
-                    start_s: span_s.start,
-                    reach_s,
-                });
+                let alone = KeyCurve { channel: channel.clone(), linked: None, ..curve.clone() };
+                placed.push((curve.span_s(), PlacedCurve { curve: alone, index: channels.drive(channel) }));
             }
         }
-        Self(placed)
+        Self(placed.into_iter().collect())
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Those that may act at a time.
-    fn near(&self, audio_s: f64) -> &[PlacedCurve] {
-        let started = &self.0[..self.0.partition_point(|placed| placed.start_s <= audio_s)];
-        &started[started.partition_point(|placed| placed.reach_s < audio_s)..]
-    }
-
     /// Also notes in `changes` what it added to each value.
     pub fn apply(&self, values: &mut [f32], changes: &mut [f32], audio_s: f64) {
         changes.fill(0.0);
-        for PlacedCurve { curve, index, .. } in self.near(audio_s) {
+        for PlacedCurve { curve, index } in self.0.at(audio_s) {
             let keyed = curve.apply(values[*index], audio_s);
             changes[*index] += keyed - values[*index];
             values[*index] = keyed;
@@ -271,9 +256,9 @@ impl HandKeys {
 
     /// Says for a channel's index how far keys free it from a seal, 0–1.
     pub fn freedom(&self, audio_s: f64) -> impl Fn(usize) -> f32 {
-        let near = self.near(audio_s);
+        let near = self.0.at(audio_s);
         move |index| {
-            let breaking = near.iter().filter(|placed| placed.index == index && placed.curve.breaks_seal);
+            let breaking = near.clone().filter(|placed| placed.index == index && placed.curve.breaks_seal);
             breaking.map(|placed| placed.curve.presence(audio_s)).fold(0.0, f32::max)
         }
     }

@@ -34,14 +34,18 @@ impl<T> FromIterator<(Range<f64>, T)> for Spans<T> {
 }
 
 impl<T> Spans<T> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Those that share an instant with a span, its ends included, in the order of their starts.
-    pub fn touching(&self, span_s: Range<f64>) -> impl DoubleEndedIterator<Item = &T> {
+    pub fn touching(&self, span_s: Range<f64>) -> impl DoubleEndedIterator<Item = &T> + Clone {
         let started = &self.0[..self.0.partition_point(|entry| entry.span_s.start <= span_s.end)];
         let near = &started[started.partition_point(|entry| entry.reach_s < span_s.start)..];
         near.iter().filter(move |entry| entry.span_s.end >= span_s.start).map(|entry| &entry.value)
     }
 
-    pub fn at(&self, time_s: f64) -> impl DoubleEndedIterator<Item = &T> {
+    pub fn at(&self, time_s: f64) -> impl DoubleEndedIterator<Item = &T> + Clone {
         self.touching(time_s..time_s)
     }
 }
