@@ -1,5 +1,6 @@
 //! All that is wrong in a project, as a table for a build or a producer.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
@@ -7,8 +8,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::line::{self, Take};
-use super::{character, layers, workers};
-use crate::engine::{Inputs, ProblemKind, problems};
+use super::{animate, character, layers, workers};
+use crate::engine::{Inputs, Problem, ProblemKind, problems};
+use crate::face::LoadedFace;
+use crate::face::tiles::Exposure;
 use crate::formats::{self, FileError, FileKind, FormatError, Guard, REPORT_HEADER, REPORT_MARK};
 use crate::progress::{Cancelled, Progress};
 use crate::project::{Change, Character, CharacterChecksum, Document, Line, Standing};
@@ -65,19 +68,23 @@ pub struct Check<'a> {
     pub needs_approval: bool,
 }
 
+/// The 2D characters that were read, by their path.
+type Kits<'a> = HashMap<&'a Path, LoadedFace>;
+
 impl Check<'_> {
     pub fn run(&self, progress: &Progress) -> Result<Report, Cancelled> {
         let document = self.document;
         let mut findings = Vec::new();
+        let mut kits = Kits::new();
         for character in
             document.characters().iter().filter(|each| document.lines_of(each.id).next().is_some())
         {
-            findings.extend(self.about_character(character, &progress.part()));
+            findings.extend(self.about_character(character, &mut kits, &progress.part()));
         }
         let checksums = document.character_checksums();
         let lines = Vec::from_iter(document.lines().iter());
         let check = |line: &&std::sync::Arc<Line>| {
-            Ok(self.about_line(line, checksums[&line.character], &progress.part()))
+            Ok(self.about_line(line, checksums[&line.character], &kits, &progress.part()))
         };
         let with_other_words = document.lines_with_other_words();
         for (line, found) in lines.iter().zip(workers::map(&lines, 0, progress, check)?) {
@@ -92,7 +99,12 @@ impl Check<'_> {
         Ok(Report { lines: lines.len(), findings })
     }
 
-    fn about_character(&self, character: &Character, progress: &Progress) -> Vec<Finding> {
+    fn about_character<'a>(
+        &self,
+        character: &'a Character,
+        kits: &mut Kits<'a>,
+        progress: &Progress,
+    ) -> Vec<Finding> {
         let folder = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
         let finding = |severity, problem, detail: String| Finding {
             line: String::new(),
@@ -115,6 +127,9 @@ impl Check<'_> {
                 findings.extend(
                     problems.into_iter().map(|text| finding(Severity::Warning, "face_incomplete", text)),
                 );
+                if face.kit().is_some() {
+                    kits.extend(character.face.path.as_deref().map(|path| (path, face)));
+                }
             }
             Some(Err(error)) => findings.push(finding(Severity::Error, "face_unreadable", error.to_string())),
             None => {}
@@ -144,7 +159,13 @@ impl Check<'_> {
         }
     }
 
-    fn about_line(&self, line: &Line, character: CharacterChecksum, progress: &Progress) -> Vec<Finding> {
+    fn about_line(
+        &self,
+        line: &Line,
+        character: CharacterChecksum,
+        kits: &Kits,
+        progress: &Progress,
+    ) -> Vec<Finding> {
         let error = |problem, detail: &str| self.finding(line, Severity::Error, problem, detail);
         let warning = |problem, detail: &str| self.finding(line, Severity::Warning, problem, detail);
         let take = line::examine(line, progress);
@@ -175,7 +196,8 @@ impl Check<'_> {
             Standing::Lapsed(change) => findings.push(lapse(change)),
             Standing::Unapproved | Standing::Approved => {}
         }
-        let preset = &self.document.character_of(line).preset;
+        let speaker = self.document.character_of(line);
+        let preset = &speaker.preset;
         if let Some(missing) = layers::missing_expressions(std::iter::once(&line.inputs), preset) {
             findings.push(warning("expression_missing", &missing));
         }
@@ -184,7 +206,10 @@ impl Check<'_> {
                 let rounded = |seconds: f64| Some((seconds * 1000.0).round() / 1000.0);
                 Finding { start_s: rounded(span_s.start), end_s: rounded(span_s.end), ..finding }
             };
-            let found = problems(&line.track, preset, &line.inputs);
+            let mut found = problems(&line.track, preset, &line.inputs);
+            found.extend(lost_on_frames(line, speaker, kits));
+            found.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));
+            found.dedup();
             findings.extend(
                 found
                     .into_iter()
@@ -193,6 +218,25 @@ impl Check<'_> {
         }
         findings
     }
+}
+
+/// The closures and openings that a 2D character's exposure sheet does not show.
+fn lost_on_frames(line: &Line, character: &Character, kits: &Kits) -> Vec<Problem> {
+    let Some(face) = character.face.path.as_deref().and_then(|path| kits.get(path)) else {
+        return Vec::new();
+    };
+    let Some(kit) = face.kit() else { return Vec::new() };
+    let layout = &face.setup.layout;
+    let timing = line.inputs.timing;
+    let played =
+        if character.cartoon_timing { animate::retime(&line.track).into() } else { line.track.clone() };
+    let duration_s = match line.origin.fingerprint {
+        Some(recording) => recording.seconds,
+        None => timing.audio_seconds(line.track.settled_seconds()).max(0.0),
+    };
+    Exposure::new(kit, layout, character.face.stepper(), &played, timing, duration_s)
+        .with_cues(layout, &line.inputs.cues.drawings)
+        .losses(layout, &line.track, timing)
 }
 
 fn name_of(kind: ProblemKind) -> &'static str {

@@ -1,7 +1,7 @@
 //! Exporting a cast again and again, and checking it for a build.
 
 use mouthpiece::engine::{Expression, Layer, LayerSource};
-use mouthpiece::project::{Approval, Edit, LineEdit};
+use mouthpiece::project::{Approval, CharacterEdit, Edit, FaceChoice, LineEdit};
 
 use crate::import::{IMPORT, SCRIPT};
 use crate::support::*;
@@ -205,4 +205,26 @@ fn a_line_whose_expression_its_preset_lacks_is_reported() {
         matches!(reported[..], [row] if row.starts_with("a2,Anna,warning") && row.contains("smug")),
         "{report}"
     );
+}
+
+#[test]
+fn what_the_frames_of_a_2d_character_lose_is_reported() {
+    let folder = Folder::with_a_script();
+    for recording in ["second", "third"] {
+        folder.write(
+            &format!("vo/{recording}.tsv"),
+            "0\tPP\n0.2\taa\n0.23\tPP\n0.26\taa\n0.29\tPP\n0.45\tsil\n",
+        );
+    }
+    folder.run(IMPORT).done();
+    let path = Some(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/character").into());
+    let bob = folder.stored_line("b1").character;
+    folder.edit(Edit::Character(bob, CharacterEdit::OpenFace(path)));
+    folder.edit(Edit::Character(
+        bob,
+        CharacterEdit::ShowFace(FaceChoice { fps: 8.0, ..FaceChoice::default() }),
+    ));
+    let report = folder.run("check p.mouthpiece").done().out;
+    assert!(report.contains("b1,Bob,warning,lost_opening,0.2"), "{report}");
+    assert!(!report.contains("Anna,warning,lost_opening"), "{report}");
 }
