@@ -39,6 +39,10 @@ pub fn open(name: Option<&str>) -> Result<(Receiver<Heard>, Open), Failure> {
 }
 
 impl Open {
+    pub fn close(self) {
+        drop(self.0);
+    }
+
     pub fn report_changes(&self) {
         match self.0.next_report() {
             Some(Report::Lost(reason)) => report::message("warning", format!("{reason}; waiting for it")),

@@ -105,7 +105,9 @@ impl Listen {
                 break end;
             }
         };
-        drop(voice);
+        if let Some(voice) = voice {
+            voice.close();
+        }
         output.finish()?;
         end
     }

@@ -16,5 +16,7 @@ pub fn open(_: Option<&str>) -> Result<(Receiver<Heard>, Open), Failure> {
 }
 
 impl Open {
+    pub fn close(self) {}
+
     pub fn report_changes(&self) {}
 }
