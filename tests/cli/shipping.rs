@@ -96,6 +96,31 @@ fn a_line_whose_mouth_never_moves_is_reported() {
 }
 
 #[test]
+fn what_a_stopped_export_wrote_is_listed_by_the_next() {
+    let folder = Folder::with_a_script();
+    folder.run(IMPORT).done();
+    folder.run(EXPORT).done();
+    let ledger: serde_json::Value =
+        serde_json::from_str(&folder.read("out/Anna/.mouthpiece-outputs")).unwrap();
+    let row = serde_json::json!(["a2.anim", ledger["a2.anim"]]);
+    folder.write("out/Anna/.mouthpiece-outputs-unfinished", format!("{row}\n"));
+    assert_eq!(written(&folder, EXPORT), "a2");
+    assert_eq!(written(&folder, EXPORT), "");
+}
+
+#[test]
+fn an_original_that_is_recorded_again_after_its_retake_is_named() {
+    let folder = Folder::with_a_script();
+    folder.write_tone("retakes/first.wav", 0.8);
+    let import = format!("{IMPORT} --audio retakes");
+    assert!(!folder.run(&import).done().err.contains("are newer"));
+    let last_week = std::time::SystemTime::now() - std::time::Duration::from_secs(7 * 86_400);
+    let retake = std::fs::File::options().write(true).open(folder.path("retakes/first.wav")).unwrap();
+    retake.set_modified(last_week).unwrap();
+    assert!(folder.run(&import).done().err.contains("the files that their rows name are newer: a1;"));
+}
+
+#[test]
 fn whatever_an_export_depends_on_counts_as_a_change() {
     let folder = Folder::with_a_script();
     folder.write("bob.txt", "Head\tJaw_Open\nHead\tMouth_Pucker\n");

@@ -62,7 +62,10 @@ pub(super) fn drop_unchanged(
 ) -> Result<usize, Cancelled> {
     let Some(settings) = settings else { return Ok(0) };
     let mut ledger = Ledger::default();
-    let recorded = Vec::from_iter(plan.items.iter().map(|item| (item, ledger.entry(&item.output))));
+    let mut finished_entry =
+        |output| if ledger.is_from_a_stopped_batch(output) { None } else { ledger.entry(output) };
+    let recorded =
+        Vec::from_iter(plan.items.iter().map(|item| (item, finished_entry(item.output.as_path()))));
     let is_unchanged = |(item, entry): &(&Item, Option<Entry>)| {
         let Some((line, entry)) = item.line().zip(*entry) else { return Ok(false) };
         let known = line.origin.fingerprint.map(|fingerprint| fingerprint.file);

@@ -1,6 +1,6 @@
 //! What batches wrote, kept in each output folder, which tells a hand-edited file from a stale one.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::OpenOptions;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -75,6 +75,8 @@ pub(super) fn is_kept_for(output: &Path) -> bool {
 #[derive(Default)]
 struct Page {
     entries: BTreeMap<String, Entry>,
+    /// What a batch that was stopped had begun to write, and so never listed.
+    unfinished: HashSet<String>,
     /// Why the stored page could not be read.
     damage: Option<String>,
     is_changed: bool,
@@ -91,6 +93,7 @@ impl Page {
         let journal = std::fs::read_to_string(folder.join(JOURNAL_NAME)).unwrap_or_default();
         // The last row may have been cut short, and then its output was not replaced.
         for (name, entry) in journal.lines().flat_map(serde_json::from_str::<(String, Entry)>) {
+            page.unfinished.insert(name.clone());
             if entry.is_of(&folder.join(&name)) {
                 page.entries.insert(name, entry);
             } else {
@@ -119,6 +122,10 @@ pub(super) struct Ledger(HashMap<PathBuf, Page>);
 impl Ledger {
     fn page(&mut self, output: &Path) -> &mut Page {
         self.0.entry(output.with_file_name("")).or_insert_with_key(|folder| Page::load(folder))
+    }
+
+    pub fn is_from_a_stopped_batch(&mut self, output: &Path) -> bool {
+        self.page(output).unfinished.contains(&name(output))
     }
 
     /// What a batch last made for this name, whatever has become of the file.

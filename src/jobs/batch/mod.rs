@@ -151,7 +151,8 @@ impl Batch<'_> {
             }
         }
         ledger().record(output, entry);
-        Ok(Outcome::Done { warnings, written: was_written.then(|| output.to_owned()) })
+        let is_news = was_written || ledger().is_from_a_stopped_batch(output);
+        Ok(Outcome::Done { warnings, written: is_news.then(|| output.to_owned()) })
     }
 }
 

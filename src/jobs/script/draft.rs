@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::casting::{MAX_CHARACTERS, name_key};
 use super::finder::{self, Located, loose_key, take_key};
@@ -64,6 +65,16 @@ struct Searched {
 }
 
 impl Searched {
+    fn has_newer_file_than(&self, taken: &Path) -> bool {
+        // A checkout writes all its files at about the same time, in any order.
+        const CLEARLY_NEWER: Duration = Duration::from_secs(600);
+        let modified = |path: &Path| path.metadata().ok()?.modified().ok();
+        let Located::Found(original) = &self.second else { return false };
+        modified(original)
+            .zip(modified(taken))
+            .is_some_and(|(original, taken)| original > taken + CLEARLY_NEWER)
+    }
+
     fn found(&self) -> Option<&PathBuf> {
         match (&self.first, &self.second) {
             (Located::Found(path), _) | (Located::Missing, Located::Found(path)) => Some(path),
@@ -162,6 +173,7 @@ impl Draft {
         let mut neighbours = HashMap::<_, _>::from_iter(searched.iter().rev().filter_map(recording_of));
         let mut renamed = Vec::new();
         let mut undecided = Vec::new();
+        let mut overtaken = Vec::new();
         for (index, each) in searched.iter().enumerate() {
             match naming.id_for(index) {
                 Ok((id, line)) => {
@@ -174,13 +186,28 @@ impl Draft {
                     if entry.lack.is_none() && matches!(each.first, Located::Unclear(_)) {
                         undecided.push(entry.id.to_string());
                     }
+                    if entry
+                        .scripted
+                        .recording
+                        .as_deref()
+                        .is_some_and(|taken| each.has_newer_file_than(taken))
+                    {
+                        overtaken.push(entry.id.to_string());
+                    }
                     self.entries.push(entry);
                 }
                 Err(cause) => self.left_out.push(format!("{}: {cause}", each.row.place())),
             }
         }
+        if !overtaken.is_empty() {
+            let advice = "to take those, choose the script's own folder as that of the recordings";
+            let ids = some_of(overtaken);
+            self.warnings.push(format!(
+                "these lines follow a retake, but the files that their rows name are newer: {ids}; {advice}"
+            ));
+        }
         if !undecided.is_empty() {
-            let advice = "for a retake, choose its folder as that of the recordings";
+            let advice = "put only the chosen take in a folder of retakes, or give its path in the row";
             let ids = some_of(undecided);
             self.warnings.push(format!(
                 "several files fit these lines, which keep the one that they have: {ids}; {advice}"
