@@ -73,9 +73,9 @@ impl Studio {
         }
     }
 
-    /// Brings up the selection's controls, unless the user is at work on the face or the poses.
+    /// Brings up the selection's controls, unless the user is at some other work that a selection serves.
     pub(super) fn show_line_editor(&mut self) {
-        if matches!(self.workspace, Workspace::Tune | Workspace::Compose) {
+        if self.workspace == Workspace::Tune {
             self.show_workspace(Workspace::Line);
         }
     }

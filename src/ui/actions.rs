@@ -63,7 +63,7 @@ actions! {
     TakeRetakes "Take in retakes…" "Choose a folder of new recordings, named as the old ones or after their lines' ids",
     SaveReport "Save a report of problems…" "List what is wrong in every line, as CSV, or as JSON if the name ends so",
     OpenDemo "Open the demo line" "Go back to the built-in line, which has all 15 visemes",
-    Export "Export…" (COMMAND, E) "Write this line's track or its baked curves",
+    Export "Export…" (COMMAND, E) "Write this line or all lines, as a track or as baked curves",
     Render "Render…" (COMMAND, M) "Render this line on the face, as a video, frames or a contact sheet",
     Save "Save" (COMMAND, S) "Save the project or, if there is no work in it, the preset",
     SaveProject "Save project" "Save the lines, their tracks, the face and the preset in one file",

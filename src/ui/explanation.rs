@@ -35,9 +35,10 @@ fn card_ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, view: &mut View) {
         why.pattern.as_ref().map_or("no pattern matches".into(), |pattern| format!("pattern “{pattern}”"));
     widgets::hint(ui, format!("{} ({caught}), {}", why.region.name(), why.mode.name().to_lowercase()));
     if why.driven {
+        // What was clamped or sealed comes first, as a small panel cuts the card short.
+        outcome_ui(ui, &why, evaluator.frame().seal);
         layers_ui(ui, &why);
         speech_ui(ui, &why);
-        outcome_ui(ui, &why, evaluator.frame().seal);
     } else {
         widgets::hint(ui, "No layer names this channel, so it is left alone for other animation.");
     }

@@ -168,7 +168,7 @@ fn preset_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let compare = Button::new("A|B").selected(studio.preview().comparison().is_some());
     Action::Compare.button_ui(ui, compare, studio, view);
     if studio.preset_is_modified() {
-        let unsaved = Button::new(RichText::new("• unsaved").color(theme::colors(ui).warning))
+        let unsaved = Button::new(RichText::new("• preset unsaved").color(theme::colors(ui).warning))
             .frame_when_inactive(false);
         Action::SavePreset.button_ui(ui, unsaved, studio, view);
     }

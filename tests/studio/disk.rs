@@ -164,7 +164,7 @@ fn a_projects_old_copy_of_a_preset_is_not_saved_over_a_newer_file() {
     window.menu("File", "New project");
     replace_in(&preset, "0.5", "0.9");
     window.drop_files(&[&project]);
-    window.click("• unsaved");
+    window.click("• preset unsaved");
     assert!(window.shows("hero.json has changed on disk") && stored_intensity(&preset) == 0.9);
 }
 

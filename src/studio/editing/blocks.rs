@@ -6,7 +6,7 @@ use super::ripple::Ripple;
 use super::{EditorCommand, Selection};
 use crate::engine::{Problem, problems};
 use crate::project::LineEdit;
-use crate::studio::{Level, Studio};
+use crate::studio::{Level, Studio, Workspace};
 use crate::track::{Clipping, Track, TrackEdit};
 
 impl Studio {
@@ -127,7 +127,10 @@ impl Studio {
     }
 
     pub(super) fn jump_to_problem(&mut self, forward: bool) {
-        self.show_selection_controls();
+        // A 2D face's problems are mended on the exposure sheet, which is there.
+        if self.workspace() != Workspace::Face {
+            self.show_selection_controls();
+        }
         let line = self.line();
         let mut all = problems(&line.track, self.preset(), &line.inputs);
         if let Some(exposure) = self.shown_face.exposure() {

@@ -39,10 +39,11 @@ impl Binding {
         joints.neck_carries_head = neck_and_head.is_some_and(|(neck, head)| rig.is_at_or_below(head, neck));
         let is_boneless = joints.bone(BoneRole::Head).or(joints.bone(BoneRole::Neck)).is_none();
         joints.turns_whole = is_boneless && chosen(BoneRole::Head).is_none();
-        // A VRoid or MMD model that was converted keeps its flat eyes, and its shapes' names.
-        let is_anime = |name: &str| name.contains("Fcl_") || name == "あ";
+        // A VRoid or MMD model that was converted keeps its flat eyes, and some of its names.
+        let is_anime = |name: &str| name.contains("Fcl_") || name.starts_with("J_Sec_") || name == "あ";
         let has_flat_eyes = !rig.expressions.is_empty()
             || rig.shapes.iter().any(|shape| is_anime(&shape.name))
+            || rig.bones.iter().any(|bone| is_anime(&bone.name))
             || left_eye.is_some_and(|eye| search.says(eye, "adj 目 左目"));
         joints.usual_eye_degrees = if has_flat_eyes { Self::FLAT_EYE_DEGREES } else { Turn::FULL_LOOK_DEG };
         joints.eye_degrees = bindings.eye_degrees.unwrap_or(joints.usual_eye_degrees);
