@@ -180,7 +180,7 @@ fn a_hidden_mesh_or_a_lower_level_of_detail_is_played_but_not_drawn() {
 #[test]
 fn textures_are_found_inside_it_below_it_and_in_a_textures_folder_beside_it() {
     let green = RgbaImage::from_pixel(2, 2, [0, 200, 0, 255].into());
-    for format in [ImageFormat::Png, ImageFormat::Tga] {
+    for format in [ImageFormat::Png, ImageFormat::Tga, ImageFormat::Tiff] {
         let embedded = Fbx::new().textured("skin.img", &encoded(&green, format));
         assert_eq!(model(&embedded.load()).textures, std::slice::from_ref(&green));
     }

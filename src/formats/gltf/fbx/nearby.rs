@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::formats;
 
-pub(super) const PICTURE_ENDINGS: &[&str] = &["png", "tga", "jpg", "jpeg", "bmp", "webp"];
+pub(super) const PICTURE_ENDINGS: &[&str] = &["png", "tga", "jpg", "jpeg", "bmp", "webp", "tif", "tiff"];
 /// A folder of one of these names counts when it lies beside the model's own.
 const TEXTURE_FOLDERS: &[&str] = &["textures", "texture", "tex", "maps", "materials"];
 /// A model may lie at the top of a great many other files.

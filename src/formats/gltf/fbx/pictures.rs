@@ -145,7 +145,7 @@ impl<'a> Pictures<'a> {
                 0 => (String::new(), "it"),
                 count => (format!(" (and {count} more)"), "them"),
             };
-            let cause = format!("no PNG, JPEG, TGA, BMP or WebP file for {them} is near the model");
+            let cause = format!("no PNG, JPEG, TGA, TIFF, BMP or WebP file for {them} is near the model");
             self.outcome.notes.insert(0, format!("{first} is not shown{more}: {cause}"));
         }
         self.outcome
