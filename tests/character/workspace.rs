@@ -7,7 +7,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use mouthpiece::face::tiles::Anchor;
 use mouthpiece::formats::Exporter;
-use mouthpiece::studio::{ExportRequest, FileCommand, PlaybackCommand};
+use mouthpiece::studio::{ExportRequest, FileCommand, FitCommand, PlaybackCommand, ReviewCommand};
 use mouthpiece::track::Viseme;
 
 use crate::gltf::Gltf;
@@ -193,6 +193,8 @@ fn a_fit_is_reviewed_on_the_users_head() {
         window.type_into("Path", path.to_str().unwrap());
     }
     window.click("Fit");
+    // A capture that is found to be a little late has no face at the very start.
+    window.send(FitCommand::Review(ReviewCommand::Seek(0.05)));
     let picture = window.render().unwrap();
     let corner = window.rect("The capture and the fitted preset").left_bottom();
     for (label, across) in [("capture", 145.0), ("fitted", 440.0)] {

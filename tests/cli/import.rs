@@ -208,6 +208,7 @@ fn a_take_that_is_not_used_is_named() {
             .run(IMPORT)
             .done()
             .err
+            .replace('\\', "/")
             .contains("other takes, and are not used until a row names them: vo/first_take2")
     );
     folder.write_tone("week/second_v2.wav", 0.9);

@@ -148,7 +148,7 @@ fn a_picture_among_recordings_makes_no_character() {
         folder.write_tone(&format!("voices/{name}.wav"), 0.6);
     }
     let (script, others) = Script::find(&[folder.path("voices"), KIT.into()], 2).unwrap();
-    assert_eq!(others, [std::path::PathBuf::from(KIT)]);
+    assert_eq!(others, [std::path::absolute(KIT).unwrap()]);
     let (lines, warnings) = script.unwrap().make_lines(&Progress::default());
     assert_eq!(Vec::from_iter(lines.iter().map(|line| &*line.name)), ["a.wav", "b.wav"]);
     assert_eq!(lines[1].track.events()[1].viseme, Viseme::PP);

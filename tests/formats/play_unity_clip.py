@@ -30,7 +30,8 @@ def main(clip_path: str, csv_path: str) -> None:
         abs(value - (value_at(curves[name], row["time"]) / 100 if name in curves else 0))
         for row in rows
         for name, value in row.items()
-        if name != "time"
+        # Angles need bones, and this clip is for no face.
+        if name != "time" and not name.endswith(("Yaw", "Pitch", "Roll"))
     ]
     bindings = [(int(b["path"]), int(b["attribute"])) for b in clip.m_ClipBindingConstant["genericBindings"]]
     checksums = [(zlib.crc32(c["path"].encode()), zlib.crc32(name.encode())) for name, c in curves.items()]

@@ -139,7 +139,7 @@ fn the_closure_promise_survives_an_actor_who_neither_opens_nor_closes() {
     let events =
         [(0, Viseme::Aa), (500, Viseme::PP), (560, Viseme::Aa), (680, Viseme::PP), (740, Viseme::Aa)];
     let track = Track::new(1000, events.map(|(ms, viseme)| Event::new(ms, viseme, 1.0)).into()).unwrap();
-    let mut evaluator = Evaluator::new(&track, &fitted.preset, &Inputs::default());
+    let mut evaluator = Evaluator::new(&track, &fitted.preset, &Inputs::unacted());
     let mut frame_at = |ms: u32| evaluator.at(f64::from(ms) / 1000.0).clone();
     assert!((560..680).any(|ms| frame_at(ms).value(JawOpen) >= 0.25));
     assert!((450..600).filter(|&ms| lips_are_closed(frame_at(ms).arkit())).count() >= 42);

@@ -46,7 +46,7 @@ impl Speech {
         seconds: f64,
         mut shown: impl FnMut(f64) -> Option<f64>,
     ) -> Curves {
-        let mut evaluator = Evaluator::new(&self.track, preset, &Inputs::default());
+        let mut evaluator = Evaluator::new(&self.track, preset, &Inputs::unacted());
         let mut curves = Curves::new(Arkit::ALL.map(Channel::from).into());
         for time_s in (0..(seconds * FPS) as usize).map(|frame| frame as f64 / FPS) {
             if let Some(audio_s) = shown(time_s) {
