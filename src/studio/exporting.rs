@@ -238,8 +238,8 @@ impl Studio {
         let title = format!("Rendering {}", file_name(&path));
         let work = move |progress: &_| {
             let character = subject.document.character_of(subject.document.line());
-            let loaded_face = subject.loaded_face_of(character, progress)?;
-            let made = line::refresh(subject.document.line(), 0, progress)?;
+            let loaded_face = subject.loaded_face_of(character, &progress.part())?;
+            let made = line::refresh(subject.document.line(), 0, &progress.part())?;
             let render = LineRender {
                 preset: &character.preset,
                 loaded_face: &loaded_face,

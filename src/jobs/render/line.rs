@@ -36,7 +36,7 @@ impl LineRender<'_> {
         let retimed = self.cartoon_timing.then(|| animate::retime(&made.line.track));
         let sound = match made.line.audio.clone() {
             Some(audio) if self.options.kind == Kind::Mp4 => {
-                Some(LoadedAudio::load(audio, made.line.origin.selection, progress)?.clip)
+                Some(LoadedAudio::load(audio, made.line.origin.selection, &progress.part())?.clip)
             }
             _ => None,
         };

@@ -297,7 +297,7 @@ impl Draft {
                 names.len()
             ))
         } else if lines > MAX_LINES + usize::from(document.lines().count() == 1) {
-            Some(format!("that would make {lines} lines, and a project holds 50,000"))
+            Some(format!("it has {} new lines, and a project holds 50,000 in all", self.count(Status::New)))
         } else {
             None
         }

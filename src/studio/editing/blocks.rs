@@ -155,6 +155,9 @@ impl Studio {
         };
         self.select_blocks(problem.blocks.clone(), false);
         self.go_to(problem.span_s.start.midpoint(problem.span_s.end));
+        if self.workspace() == Workspace::Face {
+            self.notices.add(Level::Done, problem.kind.describe());
+        }
         self.editor.problem = Some(problem);
     }
 }
