@@ -236,7 +236,7 @@ impl Studio {
         let subject = self.subject();
         let gpu = self.shown_face.gpu.clone();
         let title = format!("Rendering {}", file_name(&path));
-        let work = move |progress: &_| {
+        let work = move |progress: &Progress| {
             let character = subject.document.character_of(subject.document.line());
             let loaded_face = subject.loaded_face_of(character, &progress.part())?;
             let made = line::refresh(subject.document.line(), 0, &progress.part())?;
