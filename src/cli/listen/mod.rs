@@ -19,7 +19,8 @@ use crate::jobs::live::{self, Heard, Hearing, LiveFace, RawFormat, SampleKind};
 use crate::link::stream::{Protocol, Stream};
 use crate::project::{PresetOrigin, UserFolders};
 
-const FRAME: Duration = Duration::from_micros(16_667);
+/// Twice the usual frame rate, so that a receiver always has a face that is nearly new.
+const FRAME: Duration = Duration::from_micros(8_333);
 /// How long a streamed face is given to come to rest.
 const SETTLING: Duration = Duration::from_millis(500);
 

@@ -7,9 +7,9 @@ use super::preset::ClockSettings;
 use crate::track::{Event, MAX_SECONDS, Track, TrackError};
 
 /// The face shows the sound of this long ago, which is about when its events are known.
-const BEHIND_S: f64 = 0.045;
+const BEHIND_S: f64 = 0.035;
 /// Nothing announces a live event, so the face has to catch up with each. It takes this long.
-const CATCH_UP_S: f64 = 0.05;
+const CATCH_UP_S: f64 = 0.03;
 /// A turn cannot last for ever. From the first age it is renewed at a rest, and at the second in any case.
 const OLD_TURN_S: u64 = MAX_SECONDS / 2;
 const OLDEST_TURN_S: u64 = MAX_SECONDS - 600;
