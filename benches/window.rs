@@ -95,7 +95,7 @@ fn an_hour() {
     report("open an hour of 48 kHz stereo WAV, ready to play", started.elapsed().as_secs_f64(), 3.0, "s");
     window.settle();
     println!("with its track recognised as well: {:.2} s", started.elapsed().as_secs_f64());
-    report("peak memory", support::memory_mb("VmHWM"), 1000.0, "MB");
+    report("peak memory", support::memory_mb("VmHWM"), 400.0, "MB");
 
     for span_s in [0.5, 10.0, 45.0, 360.0, 3600.0] {
         for (workspace, dragged) in [
