@@ -121,6 +121,20 @@ fn an_original_that_is_recorded_again_after_its_retake_is_named() {
 }
 
 #[test]
+fn timings_that_come_late_or_change_are_named_by_the_next_import() {
+    let folder = Folder::with_a_script();
+    folder.write("vo/first.tsv", TRACK);
+    folder.run(IMPORT).done();
+    assert!(!folder.run(IMPORT).done().err.contains("other timings"));
+    folder.write("vo/first.tsv", TRACK.replace("aa", "oh"));
+    folder.write("vo/second.tsv", TRACK);
+    let warnings = folder.run(IMPORT).done().err;
+    for name in ["first.tsv", "second.tsv"] {
+        assert!(warnings.contains(&format!("{name} has other timings")), "{warnings}");
+    }
+}
+
+#[test]
 fn whatever_an_export_depends_on_counts_as_a_change() {
     let folder = Folder::with_a_script();
     folder.write("bob.txt", "Head\tJaw_Open\nHead\tMouth_Pucker\n");

@@ -7,6 +7,7 @@ use crate::formats::{self, FileError};
 use crate::jobs::line::{MadeLine, Recipe, Transcript};
 use crate::jobs::{about, analyse, open};
 use crate::progress::Progress;
+use crate::project::Line;
 
 /// Files that may be a recording's track or transcript, by their path without its ending.
 #[derive(Debug, Default)]
@@ -32,6 +33,17 @@ impl Companions {
         if formats::has_ending(&path, formats::TEXT_EXTENSIONS) || open::is_named_as_text(&path) {
             self.0.entry(path.with_extension("")).or_default().push(path);
         }
+    }
+
+    /// A track beside a line's recording that came or changed after the line was made.
+    pub fn unused_track(&self, line: &Line, recipe: &Recipe, progress: &Progress) -> Option<&Path> {
+        let recording = line.recording_path()?;
+        let track = self.0.get(&recording.with_extension(""))?.iter().find(|path| open::is_track(path))?;
+        if line.track.has_hand_edits() {
+            return None;
+        }
+        let made = recipe.make(track, Some(recording), progress).ok()?;
+        (made.line.track.events() != line.track.events()).then_some(track)
     }
 
     /// A recording takes the track of the same name, or else is analysed.

@@ -74,7 +74,19 @@ impl Import {
             let before = document.lines().get(&entry.id);
             let ready = match before {
                 Some(line) if !line.awaits_recording() => {
-                    update(line, merge(line, &entry.scripted, document, &casting), &recipe, progress)
+                    let mut ready =
+                        update(line, merge(line, &entry.scripted, document, &casting), &recipe, progress);
+                    if let Some(track) =
+                        companions.unused_track(&ready.line, &ready.recipe(&recipe), progress)
+                    {
+                        let advice = "to use them, open that file on the line in the studio";
+                        ready.warnings.push(format!(
+                            "{}: its track was kept, though {} has other timings; {advice}",
+                            line.id,
+                            track.display()
+                        ));
+                    }
+                    ready
                 }
                 Some(line) => {
                     start(merge(line, &entry.scripted, document, &casting), &companions, &recipe, progress)
