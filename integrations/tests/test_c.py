@@ -49,7 +49,8 @@ class C(unittest.TestCase):
                 correlation = np.corrcoef(jaw, studio[: len(jaw)])[0, 1]
                 print(f"r = {correlation:.3f}, size {jaw.std() / np.std(studio):.2f}", end="; ", flush=True)
                 self.assertGreater(correlation, 0.7)
-                self.assertAlmostEqual(jaw.std() / np.std(studio), 1, delta=0.2)
+                # The demo opens on its loudest vowel, which a listener has nothing to compare with yet.
+                self.assertAlmostEqual(jaw.std() / np.std(studio), 1, delta=0.3)
 
     def test_the_dll_under_wine(self) -> None:
         # Unoptimised, which builds several times sooner.

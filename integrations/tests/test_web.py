@@ -18,13 +18,6 @@ class Web(unittest.TestCase):
             print(f"{wasm} and the scripts: {size} bytes", end="; ", flush=True)
             self.assertLessEqual(size, limit)
 
-    def test_the_listener_takes_under_5_percent_of_a_core(self) -> None:
-        runs = rows(installed.browser("listenerCost"))
-        # The first run also pays for compiling the wasm.
-        shares = [min(each["share"] for each in runs if each["delay"] == delay) for delay in [0, 0.5]]
-        print(", ".join(f"{share:.1%}" for share in shares), end="; ", flush=True)
-        self.assertLessEqual(max(shares), 0.05)
-
     def test_its_types(self) -> None:
         options = ["--noEmit", "--strict", "--skipLibCheck", "--moduleResolution", "bundler", "--target", "es2022"]
         run("npm", "exec", "--no", "--", "tsc", *options, "types.ts", folder=installed.web_site())

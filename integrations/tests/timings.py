@@ -18,6 +18,11 @@ def main() -> None:
     for repeats in [1, TAKE_REPEATS]:
         (times,) = rows(installed.blender("play", line_folder(repeats=repeats), FPS, 0, "times"))
         print(f"Blender, {LINE_S * repeats} s: {times}")
+    runs = rows(installed.browser("listenerCost"))
+    for delay_s in [0, 0.5]:
+        # The first run also pays for compiling the wasm.
+        share = min(each["share"] for each in runs if each["delay"] == delay_s)
+        print(f"The listener in Chromium, with a delay of {delay_s} s: {share:.1%} of a core; the target is 5%")
 
 
 if __name__ == "__main__":
