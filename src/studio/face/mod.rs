@@ -55,9 +55,7 @@ impl Studio {
             {
                 let problems =
                     jobs::character::problems(&ready.loaded_face, &character.preset, &studio.line().inputs);
-                studio
-                    .notices
-                    .warn_all(problems.iter().map(|problem| format!("{}: {problem}", ready.path.display())));
+                studio.notices.warn_all(problems);
             }
             // Nothing that is tuned there moves a drawing.
             if ready.loaded_face.kit().is_some() && studio.workspace() == Workspace::Tune {
