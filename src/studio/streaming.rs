@@ -78,6 +78,7 @@ impl Studio {
     }
 
     pub(super) fn stream_face(&mut self) {
+        let Some(mut sending) = self.streaming.sending.take() else { return };
         let vrm =
             self.shown_face.rigged().map(|rigged| &rigged.binding).filter(|binding| binding.rig.is_vrm());
         let humanoid =
@@ -90,12 +91,12 @@ impl Studio {
             duration_s: self.duration_s(),
             held: self.preview.switches().held,
         };
-        let Some(sending) = &mut self.streaming.sending else { return };
         if sending.learned != self.preview.built_for() {
             sending.learned = self.preview.built_for();
             sending.understudy.learn(part_of(&self.preview));
         }
         sending.understudy.follow(place, humanoid);
+        self.streaming.sending = Some(sending);
     }
 }
 

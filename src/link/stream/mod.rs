@@ -115,8 +115,6 @@ pub(super) fn connect(to: SocketAddr) -> io::Result<UdpSocket> {
 
 /// Sends until it is dropped.
 pub struct Stream {
-    pub protocol: Protocol,
-    pub address: SocketAddr,
     changes: mpsc::Sender<Change>,
     last: Option<Values>,
     humanoid: Option<Humanoid>,
@@ -148,7 +146,7 @@ impl Stream {
                 }
             }
         });
-        Ok(Self { protocol, address, changes, last: None, humanoid: None })
+        Ok(Self { changes, last: None, humanoid: None })
     }
 
     /// VMC sends the bones of this model, which the receiver is taken to show too, or else those of a usual one.
