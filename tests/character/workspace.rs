@@ -56,14 +56,20 @@ fn rebinding_is_saved_and_undone() {
     assert!(inspect(&face)["bound"][0].is_null());
 }
 
-#[test]
-fn the_stage_shows_the_model_morphing() {
+/// It is drawn, and its head has one shape.
+fn window_with_a_green_head(shape: &str) -> Window {
     let builder = Harness::builder().with_size([1280.0, 720.0]).wgpu();
     let mut window = Window::build(builder, tempfile::tempdir().unwrap());
     window.file("skin.png", png(2, 2, [0, 200, 0, 255]));
-    let gltf = Gltf::with(&[("Head", "viseme_aa")]).textured(serde_json::json!({ "uri": "skin.png" }));
+    let gltf = Gltf::with(&[("Head", shape)]).textured(serde_json::json!({ "uri": "skin.png" }));
     let face = gltf.save(&window.folder);
     window.drop_files(&[&face]);
+    window
+}
+
+#[test]
+fn the_stage_shows_the_model_morphing() {
+    let mut window = window_with_a_green_head("viseme_aa");
     window.click("Poses");
     let stage = window.rect("3D face");
     let low = stage.center() + vec2(0.0, 0.25 * stage.size().min_elem());
@@ -154,12 +160,7 @@ fn a_model_is_read_again_when_its_texture_or_its_buffer_changes() {
 
 #[test]
 fn the_monitor_plays_the_game_on_the_users_head() {
-    let builder = Harness::builder().with_size([1280.0, 720.0]).wgpu();
-    let mut window = Window::build(builder, tempfile::tempdir().unwrap());
-    window.file("skin.png", png(2, 2, [0, 200, 0, 255]));
-    let gltf = Gltf::with(&[("Head", "viseme_aa")]).textured(serde_json::json!({ "uri": "skin.png" }));
-    let face = gltf.save(&window.folder);
-    window.drop_files(&[&face]);
+    let mut window = window_with_a_green_head("viseme_aa");
     window.click("Monitor");
     window.type_into("Listen on", "localhost:0");
     window.click("Try it with the demo game");
@@ -179,12 +180,7 @@ fn the_monitor_plays_the_game_on_the_users_head() {
 
 #[test]
 fn a_fit_is_reviewed_on_the_users_head() {
-    let builder = Harness::builder().with_size([1280.0, 720.0]).wgpu();
-    let mut window = Window::build(builder, tempfile::tempdir().unwrap());
-    window.file("skin.png", png(2, 2, [0, 200, 0, 255]));
-    let gltf = Gltf::with(&[("Head", "jawOpen")]).textured(serde_json::json!({ "uri": "skin.png" }));
-    let face = gltf.save(&window.folder);
-    window.drop_files(&[&face]);
+    let mut window = window_with_a_green_head("jawOpen");
     let audio = window.voice("take.ogg");
     let capture = window.file("take.csv", run("export {} --format csv", &[&audio]).ok());
     window.menu("File", "Fit to a performance");
