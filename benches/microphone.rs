@@ -33,8 +33,9 @@ fn one_period() -> (u32, Vec<u8>) {
     let longest = vowels.max_by_key(|pair| pair[1].sample - pair[0].sample).unwrap();
     let frames = |seconds: f64| (seconds * f64::from(clip.sample_rate())) as i64;
     let first = frames(track.seconds(longest[0].sample) + 0.02);
-    let sample = |frame| if frame < frames(VOWEL_S) { clip.stereo_frame(first + frame)[0] } else { 0.0 };
-    (clip.sample_rate(), (0..frames(PERIOD_S)).flat_map(|frame| sample(frame).to_le_bytes()).collect())
+    let vowel = clip.stereo_frames(first).take(frames(VOWEL_S) as usize).map(|[left, _]| left);
+    let period = vowel.chain(std::iter::repeat(0.0)).take(frames(PERIOD_S) as usize);
+    (clip.sample_rate(), period.flat_map(f32::to_le_bytes).collect())
 }
 
 /// When each vowel left the sink.

@@ -76,8 +76,7 @@ fn play(rate: u32, seconds: f64, epoch: Instant) -> Vec<[f64; 3]> {
     let decode = |wav| Clip::decode(&mut Decoder::from_bytes(wav).unwrap(), &Progress::default()).unwrap();
     let clip = decode(click_wav(rate, seconds + 5.0, 0));
     let theirs_clip = decode(click_wav(rate, seconds, 1));
-    let samples =
-        Vec::from_iter((0..theirs_clip.frames() as i64).flat_map(|frame| theirs_clip.stereo_frame(frame)));
+    let samples = Vec::from_iter(theirs_clip.stereo_frames(0).flatten());
     let theirs_source =
         rodio::buffer::SamplesBuffer::new(2.try_into().unwrap(), rate.try_into().unwrap(), samples);
     let output = Output::start(None, || ());

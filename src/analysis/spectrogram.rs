@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use realfft::RealFftPlanner;
 
-use crate::audio::Clip;
+use crate::audio::{BlockCache, Clip};
 
 /// Short enough to show a consonant's edges, and a vowel's formants instead of its harmonics.
 const WINDOW_S: f64 = 0.008;
@@ -23,15 +23,15 @@ pub(crate) fn spectrogram(clip: &Clip, span_s: Range<f64>, [columns, rows]: [usi
     let fft = RealFftPlanner::new().plan_fft_forward((2 * window.len()).next_power_of_two());
     let mut input = fft.make_input_vec();
     let mut output = fft.make_output_vec();
-    let [lowest, highest] = clip.peak(0.0..clip.seconds());
-    let full_scale = highest.max(-lowest).max(1e-4) * window.len() as f32 / 12.0;
+    let mut cache = BlockCache::default();
+    let full_scale = clip.loudest().max(1e-4) * window.len() as f32 / 12.0;
     let mut levels = vec![0.0; columns * rows];
     for column in 0..columns {
         let centre_s = span_s.start + (span_s.end - span_s.start) * (column as f64 + 0.5) / columns as f64;
         let first = (centre_s * rate) as i64 - window.len() as i64 / 2;
         input.fill(0.0);
         for ((slot, gain), frame) in input.iter_mut().zip(&window).zip(first..) {
-            *slot = gain * clip.stereo_frame(frame).iter().sum::<f32>() / 2.0;
+            *slot = gain * clip.stereo_frame(frame, &mut cache).iter().sum::<f32>() / 2.0;
         }
         fft.process(&mut input, &mut output).expect("the buffers were made by the plan");
         for row in 0..rows {

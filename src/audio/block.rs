@@ -33,16 +33,11 @@ pub(super) fn unpack_mono(packed: &[i16], channels: usize, step: f32, samples: &
     if channels == 1 {
         samples.extend(packed.iter().map(|&sample| f32::from(sample) * step));
     } else {
-        let frames = packed.as_chunks().0.iter();
-        samples.extend(frames.map(|&[left, right]| f32::from(left.midpoint(right)) * step));
+        samples.extend(mixed_sides(packed).map(|sample| f32::from(sample) * step));
     }
 }
 
-/// Replaces the stereo samples from `start` on with the average that [`unpack_mono`] would give.
-pub(super) fn fold_to_mono(packed: &mut Vec<i16>, start: usize) {
-    let frames = (packed.len() - start) / 2;
-    for frame in 0..frames {
-        packed[start + frame] = packed[start + 2 * frame].midpoint(packed[start + 2 * frame + 1]);
-    }
-    packed.truncate(start + frames);
+/// The average of each frame of stereo.
+pub(super) fn mixed_sides(interleaved: &[i16]) -> impl Iterator<Item = i16> {
+    interleaved.as_chunks().0.iter().map(|&[left, right]| left.midpoint(right))
 }

@@ -2,6 +2,7 @@
 
 mod block;
 mod clip;
+mod compression;
 mod decode;
 mod decoder;
 #[cfg(feature = "studio")]
@@ -14,6 +15,7 @@ mod peaks;
 #[cfg(feature = "studio")]
 pub mod playback;
 mod signature;
+mod stored;
 mod voice;
 
 pub use clip::Clip;
@@ -24,6 +26,7 @@ pub(crate) use input::is_pipe;
 #[cfg(feature = "cli")]
 pub(crate) use signature::has_container_mark;
 pub(crate) use signature::looks_like_audio;
+pub(crate) use stored::BlockCache;
 
 use crate::progress::Cancelled;
 

@@ -85,7 +85,7 @@ fn hear_channels(channels: &[&[f32]], selection: VoicePlace) -> Result<(Vec<f32>
     let clip = Clip::decode(&mut decoder, &Progress::default())?;
     assert!(read_all(&mut clip.mono())? == samples);
     assert_eq!(decoder.info(), &info);
-    let played = (0..clip.frames() as i64).map(|frame| clip.stereo_frame(frame).iter().sum::<f32>() / 2.0);
+    let played = clip.stereo_frames(0).map(|sides| sides.iter().sum::<f32>() / 2.0);
     assert!(is_same(&played.collect::<Vec<_>>(), &samples));
     Ok((samples, info))
 }

@@ -17,7 +17,7 @@ use crate::window::Window;
 fn demo_voice() -> (u32, Vec<f32>) {
     let mut decoder = Decoder::from_bytes(include_bytes!("../../assets/demo/line.ogg")).unwrap();
     let clip = Clip::decode(&mut decoder, &Progress::default()).unwrap();
-    (clip.sample_rate(), (0..clip.frames() as i64).map(|frame| clip.stereo_frame(frame)[0]).collect())
+    (clip.sample_rate(), clip.stereo_frames(0).map(|[left, _]| left).collect())
 }
 
 fn plug_in(window: &mut Window, sample_rate: u32) -> Intake {

@@ -77,7 +77,8 @@ fn a_retake_of_the_open_line_is_played_and_analysed_and_undoing_that_leaves_it_f
     window.file("a.wav", buzz_at(1.2));
     window.wait_for("it is a retake, so it was analysed again");
     assert_eq!(first_sound_s(window.studio().line()), 1.2);
-    assert_eq!(window.studio().audio().unwrap().clip.peak(0.0..1.0), [0.0, 0.0]);
+    let clip = window.studio().audio().unwrap().clip.clone();
+    assert!(clip.stereo_frames(0).take(clip.sample_rate() as usize).all(|sides| sides == [0.0; 2]));
 
     window.press(Modifiers::COMMAND, Key::Z);
     assert!(first_sound_s(window.studio().line()) == 0.2 && window.shows("recording has changed since"));

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crate::audio::Clip;
+use crate::audio::{BlockCache, Clip};
 
 const ZERO_CROSSINGS: usize = 12;
 const PHASES: usize = 512;
@@ -22,7 +22,7 @@ impl Interpolator {
     }
 
     /// Left and right at `position_s`, without what `output_rate` cannot carry.
-    pub fn read(&self, clip: &Clip, position_s: f64, output_rate: u32) -> [f32; 2] {
+    pub fn read(&self, clip: &Clip, cache: &mut BlockCache, position_s: f64, output_rate: u32) -> [f32; 2] {
         let rate = f64::from(clip.sample_rate());
         let centre = position_s * rate;
         let cutoff = (f64::from(output_rate) / rate).min(1.0);
@@ -31,7 +31,7 @@ impl Interpolator {
         for frame in (centre - reach).ceil() as i64..=(centre + reach).floor() as i64 {
             let phase = ((frame as f64 - centre).abs() * cutoff * PHASES as f64 + 0.5) as usize;
             let gain = self.0.get(phase).map_or(0.0, |tap| tap * cutoff as f32);
-            let [left, right] = clip.stereo_frame(frame);
+            let [left, right] = clip.stereo_frame(frame, cache);
             sum = [sum[0] + left * gain, sum[1] + right * gain];
         }
         sum

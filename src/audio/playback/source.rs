@@ -8,7 +8,7 @@ use rodio::{ChannelCount, SampleRate, Source};
 use super::interpolate::Interpolator;
 use super::run::Run;
 use super::stretch::Stretcher;
-use crate::audio::Clip;
+use crate::audio::{BlockCache, Clip};
 
 /// A jump in the waveform is spread over about this long, so that it does not click.
 const DECLICK_S: f32 = 0.002;
@@ -60,6 +60,7 @@ pub(super) struct ClipSource {
     anchors: triple_buffer::Input<Option<Anchor>>,
     sample_rate: SampleRate,
     channels: ChannelCount,
+    cache: BlockCache,
     interpolator: Interpolator,
     stretcher: Stretcher,
     declicker: Declicker,
@@ -86,6 +87,7 @@ impl ClipSource {
             sample_rate,
             // For a mono device the mixer would drop the right side, so it is mixed in here.
             channels: device_channels.min(STEREO),
+            cache: BlockCache::default(),
             interpolator: Interpolator::new(),
             stretcher: Stretcher::default(),
             declicker: Declicker::new(sample_rate),
@@ -141,12 +143,13 @@ impl ClipSource {
             && !run.is_over(elapsed_s)
         {
             position_s = Some(run.position_s(elapsed_s));
-            let read = |at_s| self.interpolator.read(clip, at_s, self.sample_rate.get());
+            let read =
+                |cache: &mut _, at_s| self.interpolator.read(clip, cache, at_s, self.sample_rate.get());
             if run.speed == 1.0 {
-                frame = read(run.position_s(elapsed_s));
+                frame = read(&mut self.cache, run.position_s(elapsed_s));
             } else {
-                for (at_s, gain) in self.stretcher.grains(clip, &run, elapsed_s) {
-                    let [left, right] = read(at_s);
+                for (at_s, gain) in self.stretcher.grains(clip, &mut self.cache, &run, elapsed_s) {
+                    let [left, right] = read(&mut self.cache, at_s);
                     frame = [frame[0] + left * gain, frame[1] + right * gain];
                 }
             }

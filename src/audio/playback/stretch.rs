@@ -1,7 +1,7 @@
 //! Slow playback at the original pitch, by overlapping grains whose waveforms match (WSOLA).
 
 use super::run::Run;
-use crate::audio::Clip;
+use crate::audio::{BlockCache, Clip};
 
 /// Output time from one grain to the next. A grain lasts twice this.
 const HOP_S: f64 = 0.016;
@@ -18,14 +18,20 @@ pub(super) struct Stretcher {
 
 impl Stretcher {
     /// The two positions to read at an output time, and the gain of each.
-    pub(crate) fn grains(&mut self, clip: &Clip, run: &Run, elapsed_s: f64) -> [(f64, f32); 2] {
+    pub(crate) fn grains(
+        &mut self,
+        clip: &Clip,
+        cache: &mut BlockCache,
+        run: &Run,
+        elapsed_s: f64,
+    ) -> [(f64, f32); 2] {
         let hop = (elapsed_s / HOP_S) as u64;
         if self.hop != Some(hop) {
             let fading_s =
                 if self.hop.is_some() { self.starts_s[1] + HOP_S } else { run.position_s(elapsed_s) };
             // A grain is at its true position when it is loudest.
             let wanted_s = run.position_s((hop + 1) as f64 * HOP_S) - HOP_S;
-            self.starts_s = [fading_s, best_match_s(clip, fading_s, wanted_s)];
+            self.starts_s = [fading_s, best_match_s(clip, cache, fading_s, wanted_s)];
             self.hop = Some(hop);
         }
         let within_s = elapsed_s - hop as f64 * HOP_S;
@@ -35,14 +41,14 @@ impl Stretcher {
 }
 
 /// The position near `wanted_s` whose waveform is most like that at `like_s`.
-fn best_match_s(clip: &Clip, like_s: f64, wanted_s: f64) -> f64 {
+fn best_match_s(clip: &Clip, cache: &mut BlockCache, like_s: f64, wanted_s: f64) -> f64 {
     let rate = f64::from(clip.sample_rate());
     let stride = i64::from((clip.sample_rate() / MATCH_RATE_HZ).max(1));
     let frames = |seconds: f64| (seconds * rate).round() as i64;
     let like = frames(like_s);
     let wanted = frames(wanted_s);
-    let mono = |frame: i64| clip.stereo_frame(frame).iter().sum::<f32>();
-    let similarity = |start: i64| {
+    let mut mono = |frame: i64| clip.stereo_frame(frame, cache).iter().sum::<f32>();
+    let mut similarity = |start: i64| {
         let mut product = 0.0;
         let mut energy = 1e-9;
         for offset in (0..frames(HOP_S)).step_by(stride as usize) {

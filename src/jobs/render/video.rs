@@ -108,10 +108,9 @@ fn write_samples(render: &Render, clip: &Clip, out: &mut dyn Write) -> Result<()
         (frame as f64 / render.line.stepper().fps * f64::from(clip.sample_rate())).round() as i64
     };
     let frames = render.frames();
-    for frame in sample_of(frames.start)..sample_of(frames.end).min(clip.frames() as i64) {
-        out.write_all(
-            clip.stereo_frame(frame).map(|sample| ((sample * 32_768.0) as i16).to_le_bytes()).as_flattened(),
-        )?;
+    let first = sample_of(frames.start);
+    for sides in clip.stereo_frames(first).take((sample_of(frames.end) - first) as usize) {
+        out.write_all(sides.map(|sample| ((sample * 32_768.0) as i16).to_le_bytes()).as_flattened())?;
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use eframe::egui::{Align2, Mesh, Rect, Shape, Ui};
 
 use super::Axis;
-use crate::audio::Clip;
+use crate::audio::{BlockCache, Clip};
 use crate::studio::Studio;
 use crate::ui::theme;
 
@@ -40,11 +40,12 @@ fn outline(ui: &Ui, lane: Rect, axis: &Axis, clip: &Clip) -> Mesh {
     let colors = theme::colors(ui);
     let color = colors.well.lerp_to_gamma(colors.weak, 0.75);
     // Scaled to the loudest sample, so that a whisper can be read as well as a shout.
-    let [lowest, highest] = clip.peak(0.0..clip.seconds());
-    let points_per_unit = (lane.height() / 2.0 - 1.0) / highest.max(-lowest).max(1e-3);
+    let points_per_unit = (lane.height() / 2.0 - 1.0) / clip.loudest().max(1e-3);
+    let mut cache = BlockCache::default();
     let mut mesh = Mesh::default();
     for column_s in axis.columns(1.0) {
-        let [bottom, top] = clip.peak(column_s.clone()).map(|peak| lane.center().y - peak * points_per_unit);
+        let [bottom, top] =
+            clip.peak(column_s.clone(), &mut cache).map(|peak| lane.center().y - peak * points_per_unit);
         mesh.add_colored_rect(Rect::from_x_y_ranges(axis.x_range(column_s), top - 0.5..=bottom + 0.5), color);
     }
     mesh
