@@ -3,7 +3,6 @@
 It is its own teacher: a changed voice must be heard as the recording that it was made from was.
 """
 
-import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -12,8 +11,8 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from . import characters, dsp, learning, network
-from .examples import BACKGROUND_SHARE, CERTAIN, FRAMES, Examples, numbers_by_name
+from . import arguments, characters, dsp, learning, network
+from .examples import BACKGROUND_SHARE, CERTAIN, FRAMES, Examples
 from .network import Network
 from .phones import INDEX, SILENCE
 from .room import Room, rms
@@ -39,7 +38,6 @@ BRIEF_FRAMES, BRIEF_WEIGHT = 52, 0.1
 CLOSURE_WEIGHT = 1.15
 BABY_SHARE = 0.12
 BABY_VOWEL = sum(CERTAIN[INDEX[name]] // 4 for name in ("AE", "AE", "AA", "EH"))
-PEAK_RATE, WARM_UP_STEPS, COOLING_SHARE = 8e-4, 20, 0.8
 
 
 class CharacterExamples(Examples):
@@ -142,26 +140,17 @@ def _stacked(arrays: Sequence[np.ndarray]) -> Tensor:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("packs", type=Path)
-    parser.add_argument("original", type=Path, help="the checkpoint to start from")
-    parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--steps", type=int, required=True)
-    parser.add_argument("--labels", required=True, help="the original's relabelling, by ear")
-    parser.add_argument("--mix", nargs="+", required=True, metavar="PACK=SHARE")
-    args = parser.parse_args()
-    torch.set_flush_denormal(True)
+    args = arguments.for_training(__doc__, has_original=True).parse_args()
     original, student = network.load(args.original), network.load(args.original)
     learnt = [p.requires_grad_() for name, p in student.named_parameters() if name.startswith(ADAPTED_LAYERS)]
     optimiser = torch.optim.AdamW(learnt, betas=(0.9, 0.98), weight_decay=0, fused=True)
-    run = learning.Run(args.checkpoint, student, [optimiser])
-    examples = CharacterExamples(args.packs, numbers_by_name(args.mix), args.labels, seed=run.step)
+    schedule = learning.Schedule(args.steps, peak_rate=8e-4, warm_up_steps=20, cooling_share=0.8)
+    run = learning.Run(args.checkpoint, student, [optimiser], schedule)
+    examples = CharacterExamples(args.packs, dict(args.mix), args.labels, seed=run.step)
     while run.step < args.steps:
         batches = examples.step(original, student)
         long, brief = (learning.loss_of(student(rows), targets, CLOSURE_WEIGHT) for rows, targets in batches)
         (long + BRIEF_WEIGHT * brief).backward()
-        share = min((run.step + 1) / WARM_UP_STEPS, 1, (args.steps - run.step) / (COOLING_SHARE * args.steps))
-        optimiser.param_groups[0]["lr"] = PEAK_RATE * share
         run.advance(long=long.item(), brief=brief.item())
     run.finish()
 

@@ -27,10 +27,6 @@ def is_held_out(clip: Clip) -> bool:
     return bool(clip.speaker) and zlib.crc32(clip.speaker.encode()) % 16 == 3
 
 
-def numbers_by_name(entries: list[str]) -> dict[str, float]:
-    return {name: float(number) for name, number in (entry.split("=") for entry in entries)}
-
-
 class Examples(IterableDataset):
     """Pairs of feature rows and what each frame should be taken for."""
 

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -14,14 +15,26 @@ from .store import WHOLE
 
 #: A batch goes through in pieces that fit the processor's cache.
 PIECES_PER_STEP = 2
-PEAK_RATE = 3e-3
-WARM_UP_STEPS = 100
-#: The last part of a run, over which the learning rate falls to nothing.
-COOLING_SHARE = 0.85
 STEPS_PER_REPORT = 50
 IN_VISEME = functional.one_hot(torch.from_numpy(VISEME_OF)).float()
 #: Inputs, each with every frame's share of each phone.
 Pieces = Iterator[tuple[Tensor, Tensor]]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How the learning rate rises and falls over a run."""
+
+    steps: int
+    peak_rate: float = 3e-3
+    warm_up_steps: int = 100
+    #: The last part of a run, over which the rate falls to nothing.
+    cooling_share: float = 0.85
+
+    def rate(self, step: int) -> float:
+        warming = (step + 1) / self.warm_up_steps
+        cooling = (self.steps - step) / (self.cooling_share * self.steps)
+        return self.peak_rate * min(warming, 1, cooling)
 
 
 def loss_of(logits: Tensor, targets: Tensor, closure_weight: float) -> Tensor:
@@ -44,8 +57,14 @@ def optimisers_for(network: nn.Module) -> list[torch.optim.Optimizer]:
 class Run:
     """Takes steps, and saves its state beside `checkpoint` as it goes. A run that was stopped goes on from there."""
 
-    def __init__(self, checkpoint: Path, network: nn.Module, optimisers: list[torch.optim.Optimizer]) -> None:
-        self.checkpoint, self.network, self.optimisers = checkpoint, network, optimisers
+    def __init__(
+        self, checkpoint: Path, network: nn.Module, optimisers: list[torch.optim.Optimizer], schedule: Schedule
+    ) -> None:
+        torch.set_flush_denormal(True)
+        self.checkpoint = checkpoint
+        self.network = network
+        self.optimisers = optimisers
+        self.schedule = schedule
         self.state = checkpoint.with_suffix(".state")
         self.step = 0
         self.totals: Counter[str] = Counter()
@@ -59,6 +78,7 @@ class Run:
         """Follows the gradients that the network holds. The means of `figures` are printed now and then."""
         nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = self.schedule.rate(self.step)
             optimiser.step()
             optimiser.zero_grad()
         self.step += 1
@@ -85,8 +105,7 @@ def fit(
     network: nn.Module, pieces_from: Callable[[int], Pieces], steps: int, closure_weight: float, checkpoint: Path
 ) -> None:
     """`pieces_from` takes the first step, so that a resumed run can draw other examples."""
-    torch.set_flush_denormal(True)
-    run = Run(checkpoint, network, optimisers_for(network.requires_grad_().train()))
+    run = Run(checkpoint, network, optimisers_for(network.requires_grad_().train()), Schedule(steps))
     pieces = pieces_from(run.step)
     while run.step < steps:
         total = 0.0
@@ -97,8 +116,5 @@ def fit(
             loss = loss_of(logits, targets, closure_weight) / PIECES_PER_STEP
             loss.backward()
             total += loss.item()
-        share = min((run.step + 1) / WARM_UP_STEPS, 1, (steps - run.step) / (COOLING_SHARE * steps))
-        for optimiser in run.optimisers:
-            optimiser.param_groups[0]["lr"] = PEAK_RATE * share
         run.advance(loss=total)
     run.finish()

@@ -1,6 +1,5 @@
 """Trains the teacher: a small network that names each frame's phone from what Whisper hears."""
 
-import argparse
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from . import features, learning, store, whisper
-from .examples import CERTAIN, is_held_out, numbers_by_name
+from . import arguments, features, learning, store, whisper
+from .examples import CERTAIN, is_held_out
 from .features import FRAMES_PER_ROW
 from .network import Block, padded
 from .phones import PHONES
@@ -64,16 +63,14 @@ def crops(rows: Tensor, labels: Tensor, seed: int) -> learning.Pieces:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("packs", type=Path)
-    parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--steps", type=int, required=True)
-    parser.add_argument("--labels", help="the name of a relabelling")
-    parser.add_argument("--every", nargs="+", required=True, metavar="PACK=N", help="learn from every Nth clip")
+    parser = arguments.for_training(__doc__, has_mix=False)
+    parser.add_argument(
+        "--every", nargs="+", type=arguments.named_number, required=True, metavar="PACK=N", help="take every Nth clip"
+    )
     args = parser.parse_args()
     torch.manual_seed(0)
     clips: list[Clip] = []
-    for pack, every in numbers_by_name(args.every).items():
+    for pack, every in args.every:
         clips += store.load(args.packs, pack, args.labels)[:: int(every)]
     clips = [clip for clip in clips if clip.words and not is_held_out(clip)]
     counts = [len(clip.labels) // FRAMES_PER_ROW for clip in clips]

@@ -1,14 +1,13 @@
 """Trains the recogniser on one of the packs' sets of labels."""
 
-import argparse
 import zlib
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from . import features, learning, network
-from .examples import Examples, numbers_by_name
+from . import arguments, features, learning, network
+from .examples import Examples
 
 PIECE = 24
 CLOSURE_WEIGHT = 1.6
@@ -25,14 +24,9 @@ def masked(rows: Tensor) -> Tensor:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("packs", type=Path)
-    parser.add_argument("checkpoint", type=Path)
+    parser = arguments.for_training(__doc__)
     parser.add_argument("--start", type=Path, help="a checkpoint to start from")
     parser.add_argument("--deepen", type=int, nargs="+", default=[], metavar="PLACE", help="where to add inner blocks")
-    parser.add_argument("--steps", type=int, required=True)
-    parser.add_argument("--labels", help="the name of a relabelling; by default the first alignments")
-    parser.add_argument("--mix", nargs="+", required=True, metavar="PACK=SHARE")
     args = parser.parse_args()
     torch.manual_seed(0)
     student = network.load(args.start) if args.start else network.Network()
@@ -40,7 +34,7 @@ def main() -> None:
 
     def pieces_from(step: int) -> learning.Pieces:
         seed = zlib.crc32(args.checkpoint.name.encode()) + step
-        examples = Examples(args.packs, numbers_by_name(args.mix), args.labels, seed)
+        examples = Examples(args.packs, dict(args.mix), args.labels, seed)
         return ((masked(rows), targets) for rows, targets in examples.batches(PIECE))
 
     learning.fit(student, pieces_from, args.steps, CLOSURE_WEIGHT, args.checkpoint)

@@ -1,16 +1,15 @@
 """Prunes the recogniser into the listener's network, and teaches that to hear as the recogniser heard."""
 
-import argparse
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from .. import features, learning
+from .. import arguments, features, learning
 from .. import network as offline
 from ..adapt import CharacterExamples
-from ..examples import BACKGROUND_SHARE, CERTAIN, FRAMES, numbers_by_name
+from ..examples import BACKGROUND_SHARE, CERTAIN, FRAMES
 from ..phones import SILENCE
 from ..store import FRAME, Floats, Shares
 from .network import PATIENT, PROMPT, Network, pruned
@@ -18,7 +17,6 @@ from .soap import Soap
 
 #: The examples of a step, by manner.
 PROMPT_EXAMPLES, PATIENT_EXAMPLES = 12, 12
-PATIENT_WEIGHT = 1.0
 #: The second row of a pair only helps the listener to decide on the first.
 PROMPT_FRAME_WEIGHTS = torch.tensor([1.5, 1.5, 0.6, 0.4]).repeat(FRAMES // 4)
 CLOSURE_WEIGHT = 1.2
@@ -27,7 +25,6 @@ POOL, FRESH_PER_STEP = 8000, 6
 PRUNING_EXAMPLES = 200
 ROW_SAMPLES = FRAME * features.FRAMES_PER_ROW
 QUIET_SAMPLES = 8 * ROW_SAMPLES
-PEAK_RATE, WARM_UP_STEPS, COOLING_SHARE = 2e-3, 30, 0.85
 #: Rows, and each frame's share of each phone.
 Example = tuple[Tensor, Tensor]
 
@@ -74,22 +71,16 @@ def _batch(rng: np.random.Generator, pool: list[Example], size: int) -> tuple[Te
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("packs", type=Path)
-    parser.add_argument("original", type=Path, help="the recogniser's checkpoint")
-    parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--steps", type=int, required=True)
+    parser = arguments.for_training(__doc__, has_original=True)
     parser.add_argument("--start", type=Path, help="a listener's checkpoint, to go on from in place of pruning")
-    parser.add_argument("--labels", required=True, help="the original's relabelling")
-    parser.add_argument("--mix", nargs="+", required=True, metavar="PACK=SHARE")
     args = parser.parse_args()
-    torch.set_flush_denormal(True)
     student = Network()
     matrices = [layer.weight for layer in student.modules() if isinstance(layer, torch.nn.Linear)]
     others = [p for p in student.parameters() if all(p is not matrix for matrix in matrices)]
     optimisers = [Soap(matrices), torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0, fused=True)]
-    run = learning.Run(args.checkpoint, student, optimisers)
-    examples = LiveExamples(args.packs, numbers_by_name(args.mix), args.labels, seed=run.step)
+    schedule = learning.Schedule(args.steps, peak_rate=2e-3, warm_up_steps=30)
+    run = learning.Run(args.checkpoint, student, optimisers, schedule)
+    examples = LiveExamples(args.packs, dict(args.mix), args.labels, seed=run.step)
     pool = examples.more(2 * PRUNING_EXAMPLES)
     if run.step == 0 and args.start:
         student.load_state_dict(torch.load(args.start))
@@ -104,10 +95,7 @@ def main() -> None:
         prompt.backward()
         rows, targets = _batch(examples.rng, pool, PATIENT_EXAMPLES)
         patient = learning.loss_of(student(rows, PATIENT), targets, CLOSURE_WEIGHT)
-        (PATIENT_WEIGHT * patient).backward()
-        share = min((run.step + 1) / WARM_UP_STEPS, 1, (args.steps - run.step) / (COOLING_SHARE * args.steps))
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = PEAK_RATE * share
+        patient.backward()
         run.advance(prompt=prompt.item(), patient=patient.item())
     run.finish()
 
