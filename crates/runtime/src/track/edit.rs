@@ -178,6 +178,10 @@ impl Track {
     /// Takes a span from a new analysis, except where blocks are hand work.
     /// `place` turns a sample of `fresh` into one of this track.
     pub fn take_analysis(&mut self, span: Range<u64>, fresh: &Track, place: impl Fn(u64) -> u64) {
+        let is_whole = span.start == 0 && self.events.last().is_none_or(|last| last.sample <= span.end);
+        if is_whole {
+            self.expected_error_percent = fresh.expected_error_percent;
+        }
         let placed = |event: &Event| Event { sample: place(event.sample), ..event.clone() };
         let fresh_events: Vec<Event> = fresh.events.iter().map(placed).collect();
         let mut merged = Vec::new();

@@ -111,6 +111,8 @@ pub struct Track {
     pub words: Vec<Word>,
     /// Stretches that the recogniser was unsure of, in time order.
     pub doubts: Vec<Range<u64>>,
+    /// How much of the speech the recogniser expected to get wrong, 0–100. Edits leave it as it is.
+    pub expected_error_percent: Option<u8>,
     /// The voice's accents and phrases. Give it one that was read with [`Self::set_prosody`].
     pub prosody: Prosody,
 }
@@ -123,6 +125,7 @@ impl Default for Track {
             end_sample: None,
             words: Vec::new(),
             doubts: Vec::new(),
+            expected_error_percent: None,
             prosody: Prosody::default(),
         }
     }

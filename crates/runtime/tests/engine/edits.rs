@@ -87,6 +87,18 @@ fn a_doubt_is_settled_only_when_all_its_blocks_are_reviewed() {
 }
 
 #[test]
+fn the_expected_error_is_that_of_the_last_analysis_of_the_whole_line() {
+    let mut line = line();
+    line.expected_error_percent = Some(30);
+    let mut fresh = track(&[(0, E)]);
+    fresh.expected_error_percent = Some(10);
+    line.take_analysis(0..200, &fresh, |sample| sample);
+    assert_eq!(line.expected_error_percent, Some(30));
+    line.take_analysis(0..500, &fresh, |sample| sample);
+    assert_eq!(line.expected_error_percent, Some(10));
+}
+
+#[test]
 fn a_reviewed_block_survives_reanalysis() {
     let mut line = edited(TrackEdit::Review(2..3));
     line.take_analysis(0..500, &track(&[(0, E)]), |sample| sample);
