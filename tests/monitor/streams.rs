@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::net::UdpSocket;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glam::{Quat, Vec3};
 use mouthpiece::channel::{Arkit, Rotation};
@@ -17,13 +17,15 @@ fn face() -> Values {
     std::array::from_fn(|index| (index + 1) as f32 / 128.0)
 }
 
-/// The second datagram of a stream whose face was set only once.
+/// The second datagram of a stream whose face stands still.
 fn received(protocol: Protocol, face: &Values) -> Vec<u8> {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     let mut buffer = [0; 4096];
     socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
     let mut stream = Stream::start(protocol, socket.local_addr().unwrap()).unwrap();
-    stream.show(face);
+    let now = Instant::now();
+    stream.show(face, now);
+    stream.show(face, now + Duration::from_millis(60));
     let length = socket.recv(&mut buffer).and_then(|_| socket.recv(&mut buffer)).unwrap();
     buffer[..length].to_vec()
 }

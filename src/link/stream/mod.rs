@@ -5,7 +5,6 @@ mod vmc;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::channel::{Arkit, Channel, Rotation};
@@ -113,48 +112,35 @@ pub(super) fn connect(to: SocketAddr) -> io::Result<UdpSocket> {
     Ok(socket)
 }
 
-/// Sends until it is dropped.
+/// Call one of its `show` methods on every frame, even while the face is still.
 pub struct Stream {
-    changes: mpsc::Sender<Change>,
-    last: Option<Values>,
+    socket: UdpSocket,
+    protocol: Protocol,
+    avatar: Avatar,
     humanoid: Option<Humanoid>,
-}
-
-enum Change {
-    Face(Box<Values>),
-    Humanoid(Option<Humanoid>),
+    started: Instant,
+    /// What was last sent, and when.
+    last: Option<(Values, Instant)>,
 }
 
 impl Stream {
     pub fn start(protocol: Protocol, address: SocketAddr) -> io::Result<Self> {
-        let socket = connect(address)?;
-        let (changes, inbox) = mpsc::channel();
-        std::thread::spawn(move || {
-            let epoch = Instant::now();
-            let mut face = None;
-            let mut avatar = Avatar::default();
-            loop {
-                match inbox.recv_timeout(KEEP_ALIVE) {
-                    Ok(Change::Face(newest)) => face = Some(newest),
-                    Ok(Change::Humanoid(humanoid)) => avatar.set_humanoid(humanoid),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return,
-                }
-                if let Some(face) = &face {
-                    // The receiver may not be running yet, which is no reason to stop.
-                    socket.send(&protocol.packet_for(&mut avatar, face, epoch.elapsed().as_secs_f64())).ok();
-                }
-            }
-        });
-        Ok(Self { changes, last: None, humanoid: None })
+        Ok(Self {
+            socket: connect(address)?,
+            protocol,
+            avatar: Avatar::default(),
+            humanoid: None,
+            started: Instant::now(),
+            last: None,
+        })
     }
 
     /// VMC sends the bones of this model, which the receiver is taken to show too, or else those of a usual one.
     pub fn set_humanoid(&mut self, humanoid: Option<Humanoid>) {
         let identity = |humanoid: &Humanoid| Arc::as_ptr(&humanoid.binding);
         if humanoid.as_ref().map(identity) != self.humanoid.as_ref().map(identity) {
-            self.humanoid.clone_from(&humanoid);
-            self.changes.send(Change::Humanoid(humanoid)).ok();
+            self.avatar.set_humanoid(humanoid.clone());
+            self.humanoid = humanoid;
         }
     }
 
@@ -164,12 +150,16 @@ impl Stream {
         for viseme in Viseme::ALL {
             face[Arkit::COUNT + viseme as usize] = viseme_weight(evaluator, viseme, binding);
         }
-        self.show(&face);
+        self.show(&face, Instant::now());
     }
 
-    pub fn show(&mut self, face: &Values) {
-        if self.last.replace(*face) != self.last {
-            self.changes.send(Change::Face(Box::new(*face))).ok();
+    pub fn show(&mut self, face: &Values, now: Instant) {
+        if self.last.as_ref().is_some_and(|(sent, sent_at)| sent == face && now - *sent_at < KEEP_ALIVE) {
+            return;
         }
+        self.last = Some((*face, now));
+        let packet = self.protocol.packet_for(&mut self.avatar, face, (now - self.started).as_secs_f64());
+        // The receiver may not be running yet, which is no reason to stop.
+        self.socket.send(&packet).ok();
     }
 }
