@@ -1,16 +1,15 @@
-//! The curve editor: adding, dragging, restyling, copying and joining hand keys.
+//! The curve editor: adding, dragging and joining hand keys.
 
 use std::ops::Range;
 
-use super::Selection;
 use super::key_lists::{self, KeyPlace, KeyPlaces, other_side};
-use crate::channel::{Arkit, Channel, ChannelKind};
+use super::{KeyStyle, Selection};
+use crate::channel::{Arkit, Channel};
 use crate::engine::{Key, KeyCurve, KeyMode, Tangent};
 use crate::studio::Studio;
 
 /// The undo menu's name for all of these, so that adding a key and dragging it is one step.
-const LABEL: &str = "hand keys";
-pub(crate) const LONGEST_FALLOFF_S: f64 = 10.0;
+pub(super) const LABEL: &str = "hand keys";
 
 /// What the curve editor does to the channel that it shows.
 pub enum KeyCommand {
@@ -45,33 +44,16 @@ pub enum KeyCommand {
     Clear,
 }
 
-/// How keys act.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct KeyStyle {
-    pub mode: KeyMode,
-    pub tangent: Tangent,
-    pub falloff_s: f64,
-    pub links_sides: bool,
-}
-
 #[derive(Debug)]
 pub(crate) struct KeyTool {
     pub channel: Channel,
     /// Of new keys.
-    style: KeyStyle,
+    pub style: KeyStyle,
 }
 
 impl Default for KeyTool {
     fn default() -> Self {
-        let style =
-            KeyStyle { mode: KeyMode::Offset, tangent: Tangent::Eased, falloff_s: 0.15, links_sides: true };
-        Self { channel: Arkit::JawOpen.into(), style }
-    }
-}
-
-impl KeyStyle {
-    pub(crate) fn usual() -> Self {
-        KeyTool::default().style
+        Self { channel: Arkit::JawOpen.into(), style: KeyStyle::USUAL }
     }
 }
 
@@ -94,15 +76,8 @@ impl Studio {
                 self.change_selected_keys(|key, curve| key.value = key_lists::allowed_value(curve, value))
             }
             KeyCommand::SetMode(mode) => self.set_key_mode(mode),
-            KeyCommand::SetTangent(tangent) => {
-                self.editor.key_tool.style.tangent = tangent;
-                self.change_selected_keys(|key, _| key.tangent = tangent);
-            }
-            KeyCommand::SetFalloff(falloff_s) => {
-                let falloff_s = falloff_s.clamp(0.0, LONGEST_FALLOFF_S);
-                self.editor.key_tool.style.falloff_s = falloff_s;
-                self.change_selected_curves(|curve| curve.falloff_s = falloff_s);
-            }
+            KeyCommand::SetTangent(tangent) => self.set_key_tangent(tangent),
+            KeyCommand::SetFalloff(falloff_s) => self.set_key_falloff(falloff_s),
             KeyCommand::LinkSides(on) => self.link_sides(on),
             KeyCommand::BreakSeal(on) => self.change_selected_curves(|curve| curve.breaks_seal = on),
             KeyCommand::Clear => {
@@ -118,7 +93,7 @@ impl Studio {
         &self.editor.key_tool.channel
     }
 
-    fn key_curves(&self) -> &[KeyCurve] {
+    pub(super) fn key_curves(&self) -> &[KeyCurve] {
         &self.line().inputs.keys
     }
 
@@ -137,31 +112,19 @@ impl Studio {
         key_lists::span_s(self.key_curves(), &self.selected_keys())
     }
 
-    /// That of the first selected key, or else of new keys.
-    pub(crate) fn key_style(&self) -> KeyStyle {
-        let Some(&place) = self.selected_keys().first() else { return self.editor.key_tool.style };
-        let curve = &self.key_curves()[place.curve];
-        KeyStyle {
-            mode: curve.mode,
-            tangent: curve.keys.as_slice()[place.key].tangent,
-            falloff_s: curve.falloff_s,
-            links_sides: curve.linked.is_some(),
-        }
-    }
-
-    fn show_channel(&mut self, channel: Channel) {
+    pub(super) fn show_channel(&mut self, channel: Channel) {
         if channel != *self.keyed_channel() && matches!(self.editor.selection, Selection::Keys(_)) {
             self.editor.selection = Selection::Nothing;
         }
         self.editor.key_tool.channel = channel;
     }
 
-    fn set_key_curves(&mut self, curves: Vec<KeyCurve>, selected: KeyPlaces) {
+    pub(super) fn set_key_curves(&mut self, curves: Vec<KeyCurve>, selected: KeyPlaces) {
         self.editor.selection = Selection::Keys(selected);
         self.change_inputs(LABEL, |inputs| inputs.keys = curves);
     }
 
-    fn generated_and_keyed(&mut self, audio_s: f64) -> [f32; 2] {
+    pub(super) fn generated_and_keyed(&mut self, audio_s: f64) -> [f32; 2] {
         self.preview.generated_and_keyed(&self.project, &self.editor.key_tool.channel, audio_s)
     }
 
@@ -248,12 +211,12 @@ impl Studio {
         }
     }
 
-    fn change_selected_keys(&mut self, change: impl Fn(&mut Key, &KeyCurve)) {
+    pub(super) fn change_selected_keys(&mut self, change: impl Fn(&mut Key, &KeyCurve)) {
         let places = self.selected_keys();
         self.change_inputs(LABEL, |inputs| key_lists::change_each(&mut inputs.keys, &places, change));
     }
 
-    fn change_selected_curves(&mut self, change: impl Fn(&mut KeyCurve)) {
+    pub(super) fn change_selected_curves(&mut self, change: impl Fn(&mut KeyCurve)) {
         let indices = key_lists::curves_of(&self.selected_keys());
         self.change_inputs(LABEL, |inputs| {
             for index in indices {
@@ -262,89 +225,10 @@ impl Studio {
         });
     }
 
-    fn set_key_mode(&mut self, mode: KeyMode) {
-        self.editor.key_tool.style.mode = mode;
-        let mut curves = self.key_curves().to_vec();
-        for index in key_lists::curves_of(&self.selected_keys()) {
-            key_lists::convert(&mut curves[index], mode, |time_s| self.generated_and_keyed(time_s)[0]);
-        }
-        self.change_inputs(LABEL, |inputs| inputs.keys = curves);
-    }
-
-    /// Unlinking leaves each side a curve of its own, so the face stays as it is. Linking joins such a pair again.
-    fn link_sides(&mut self, on: bool) {
-        self.editor.key_tool.style.links_sides = on;
-        let places = self.selected_keys();
-        let channel = self.keyed_channel().clone();
-        let Some(other) = other_side(&channel) else { return };
-        let mut curves = self.key_curves().to_vec();
-        let mut redundant = Vec::new();
-        for index in key_lists::curves_of(&places) {
-            let was_linked = curves[index].linked.is_some();
-            let mirrored = KeyCurve { channel: other.clone(), linked: None, ..curves[index].clone() };
-            curves[index].channel = channel.clone();
-            curves[index].linked = on.then(|| other.clone());
-            if was_linked && !on {
-                curves.push(mirrored);
-            } else if on && !was_linked {
-                redundant.extend(curves.iter().position(|curve| *curve == mirrored));
-            }
-        }
-        let curves = key_lists::keeping(&curves, |place, _| !redundant.contains(&place.curve));
-        let renumbered = |place: KeyPlace| {
-            let gone_before = redundant.iter().filter(|&&gone| gone < place.curve).count();
-            KeyPlace { curve: place.curve - gone_before, ..place }
-        };
-        if !places.is_empty() {
-            self.set_key_curves(curves, places.into_iter().map(renumbered).collect());
-        }
-    }
-
     pub(super) fn delete_keys(&mut self) {
         let places = self.selected_keys();
         let curves = key_lists::keeping(self.key_curves(), |place, _| !places.contains(&place));
         self.set_key_curves(curves, KeyPlaces::new());
-    }
-
-    /// The selected keys, as curves of their own.
-    pub(super) fn copied_keys(&self) -> Vec<KeyCurve> {
-        let places = self.selected_keys();
-        key_lists::keeping(self.key_curves(), |place, _| places.contains(&place))
-    }
-
-    /// They go to the channel that is shown, in the place of its keys there. Degrees and weights do not mix,
-    /// so then they go back to their own channel.
-    pub(super) fn paste_keys(&mut self, mut pasted: Vec<KeyCurve>) {
-        let Some(copied_s) = key_lists::span_s(&pasted, &key_lists::all_keys_of(&pasted, 0..pasted.len()))
-        else {
-            return;
-        };
-        let is_angle = |channel: &Channel| channel.kind() == ChannelKind::Angle;
-        if is_angle(&pasted[0].channel) != is_angle(self.keyed_channel()) {
-            self.show_channel(pasted[0].channel.clone());
-        }
-        let channel = self.keyed_channel().clone();
-        let by_s = self.snapped_s(self.playhead_s()) - copied_s.start;
-        let links_sides = self.editor.key_tool.style.links_sides;
-        for curve in &mut pasted {
-            let is_linked = curve.linked.is_some() || (links_sides && other_side(&curve.channel).is_none());
-            curve.linked = if is_linked { other_side(&channel) } else { None };
-            curve.channel = channel.clone();
-            key_lists::change_keys(curve, |keys| {
-                for key in keys {
-                    key.time_s += by_s;
-                }
-            });
-        }
-        let old = self.key_curves();
-        let covered_s = copied_s.start + by_s..=copied_s.end + by_s;
-        let mut curves = key_lists::keeping(old, |place, key| {
-            !(old[place.curve].changes(&channel) && covered_s.contains(&key.time_s))
-        });
-        let first = curves.len();
-        curves.extend(pasted);
-        let places = key_lists::all_keys_of(&curves, first..curves.len());
-        self.set_key_curves(curves, places);
     }
 
     /// Makes one curve of those that have selected keys, in the mode of the first.

@@ -1,12 +1,15 @@
-//! Editing the line that is shown: the selection, and which kind of thing each command is for.
+//! Editing the line that is shown: the commands, and which kind of thing each is for.
 
 mod acting;
 mod blocks;
+mod clipboard;
 mod cues;
 mod expressions;
 mod key_lists;
+mod key_style;
 mod keys;
 mod ripple;
+mod selection;
 mod takes;
 
 use std::ops::Range;
@@ -17,22 +20,17 @@ pub(crate) use acting::{clearest_s, moved_to};
 pub use expressions::ExpressionCommand;
 pub use key_lists::{KeyPlace, KeyPlaces};
 pub(crate) use key_lists::{other_side, value_range};
+pub(crate) use key_style::{KeyStyle, LONGEST_FALLOFF_S};
 pub use keys::KeyCommand;
-pub(crate) use keys::{KeyStyle, LONGEST_FALLOFF_S};
+pub use selection::Selection;
 pub(crate) use takes::{LONGEST_FADE_S, PlacedTake};
 
 use super::{Command, Studio, Workspace};
-use crate::engine::{
-    ActingItem, EmotionCue, Expression, Inputs, ItemKind, KeyCurve, Layer, Placement, Problem,
-};
+use crate::engine::{EmotionCue, Expression, Inputs, Layer, Placement, Problem};
 use crate::project::{Line, LineEdit, LineId};
-use crate::track::{Clipping, SmolStr, TrackEdit};
+use crate::track::{SmolStr, TrackEdit};
+use clipboard::Copied;
 use keys::KeyTool;
-
-/// How far a nudge goes when snapping is off.
-const NUDGE_S: f64 = 0.005;
-/// A cue or a key is played with this much before and after it, to show how it comes and goes.
-const PLAYED_MARGIN_S: f64 = 0.4;
 
 /// What the timeline and its keys do to the line that is shown.
 pub enum EditorCommand {
@@ -104,29 +102,6 @@ impl From<ExpressionCommand> for Command {
     fn from(command: ExpressionCommand) -> Self {
         EditorCommand::Expressions(command).into()
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Selection {
-    #[default]
-    Nothing,
-    Blocks(Range<usize>),
-    Emotion(usize),
-    Pose(usize),
-    Keys(KeyPlaces),
-    ActingItem(ActingItem),
-    /// A stretch of one lane of acting.
-    ActingSpan(ItemKind, Range<f64>),
-    /// The curves on a layer.
-    Take(Layer),
-}
-
-#[derive(Clone, Debug)]
-enum Copied {
-    Blocks(Clipping),
-    Keys(Vec<KeyCurve>),
-    ActingItem(ActingItem),
-    Emotion(EmotionCue),
 }
 
 #[derive(Debug, Default)]
@@ -216,14 +191,6 @@ impl Studio {
         }
     }
 
-    fn select(&mut self, selection: Selection) {
-        if !matches!(selection, Selection::Keys(_) | Selection::Take(_)) {
-            self.show_line_editor();
-        }
-        self.editor.selection = selection;
-        self.editor.problem = None;
-    }
-
     fn show_directing(&mut self) {
         if matches!(self.workspace(), Workspace::Tune | Workspace::Compose) {
             self.show_workspace(Workspace::Act);
@@ -241,57 +208,6 @@ impl Studio {
     fn show_selection_controls(&mut self) {
         if self.workspace() != Workspace::Act {
             self.show_workspace(Workspace::Line);
-        }
-    }
-
-    pub(crate) fn has_selected_keys(&self) -> bool {
-        !self.selected_keys().is_empty()
-    }
-
-    /// Whether something is selected that is not a block, such as a cue or a key.
-    pub(crate) fn has_selected_item(&self) -> bool {
-        self.selected_blocks().is_none() && self.selected_span_s().is_some()
-    }
-
-    /// The time of whatever is selected. That of a single key or a pose has no length.
-    pub(crate) fn selected_span_s(&self) -> Option<Range<f64>> {
-        let cues = &self.line().inputs.cues;
-        match self.editor.selection {
-            Selection::Nothing => None,
-            Selection::Blocks(_) => self.selected_blocks_s(),
-            Selection::Emotion(index) => cues.emotions.get(index).map(|cue| cue.start_s..cue.end_s),
-            Selection::Pose(index) => cues.poses.get(index).map(|cue| cue.start_s..cue.start_s),
-            Selection::Keys(_) => self.selected_keys_s(),
-            Selection::ActingItem(_) => self.selected_acting_item().map(|item| item.span_s()),
-            Selection::ActingSpan(_, ref span_s) => Some(span_s.clone()),
-            Selection::Take(layer) => self.take_on(layer).map(|take| take.in_audio_s(take.used_s())),
-        }
-    }
-
-    pub(crate) fn can_copy_selection(&self) -> bool {
-        use Selection::*;
-        matches!(self.editor.selection, Blocks(_) | Keys(_) | ActingItem(_) | Emotion(_))
-            && self.selected_span_s().is_some()
-    }
-
-    fn select_neighbour(&mut self, forward: bool) {
-        let time_s = match self.selected_acting_item() {
-            Some(item) => self.select_neighbouring_item(item, forward),
-            None if self.has_selected_keys() => self.select_neighbouring_key(forward),
-            None => return self.select_neighbouring_block(forward),
-        };
-        if let Some(time_s) = time_s {
-            self.go_to(time_s);
-        }
-    }
-
-    fn play_selection(&mut self) {
-        self.preview.release_pose();
-        let margin_s = if self.has_selected_item() { PLAYED_MARGIN_S } else { 0.0 };
-        if let Some(span_s) = self.selected_span_s() {
-            self.sound
-                .playback
-                .play_span((span_s.start - margin_s).max(0.0)..span_s.end + margin_s, self.now);
         }
     }
 
@@ -313,62 +229,5 @@ impl Studio {
         let result = change(&mut line.inputs);
         self.project.apply(self.line_edit(LineEdit::Replace(label, line.into())));
         result
-    }
-
-    fn nudge(&mut self, later: bool) {
-        let Some(span_s) = self.selected_span_s() else { return };
-        let step_s = if self.editor.snap { 1.0 / self.face_choice().fps } else { NUDGE_S };
-        let to_s = if later { span_s.start + step_s } else { span_s.start - step_s };
-        match self.editor.selection.clone() {
-            Selection::Nothing | Selection::ActingSpan(..) => {}
-            Selection::ActingItem(item) => self.change_acting_item(moved_to(item, self.snapped_s(to_s))),
-            Selection::Take(layer) => self.move_take(layer, self.snapped_s(to_s)),
-            Selection::Blocks(blocks) => self.drag_start_to(blocks.start, to_s, true),
-            Selection::Emotion(index) => self.move_emotion(index, to_s),
-            Selection::Pose(index) => self.move_pose(index, to_s),
-            Selection::Keys(_) => self.move_keys_to(to_s),
-        }
-        self.editor.end_drag();
-    }
-
-    fn delete_selection(&mut self) {
-        if self.selected_span_s().is_none() {
-            return;
-        }
-        match self.editor.selection {
-            Selection::Nothing => {}
-            Selection::Blocks(_) => self.delete_blocks(),
-            Selection::Emotion(index) => self.delete_cue(|cues| cues.remove_emotion(index)),
-            Selection::Pose(index) => self.delete_cue(|cues| _ = cues.poses.remove(index)),
-            Selection::Keys(_) => self.delete_keys(),
-            Selection::ActingItem(item) => self.delete_acting_item(item),
-            Selection::ActingSpan(kind, _) => self.clear_acting(kind),
-            Selection::Take(layer) => self.remove_take(layer),
-        }
-    }
-
-    fn copy_selection(&mut self) {
-        if let Some(blocks) = self.selected_blocks() {
-            self.editor.clipboard = Some(Copied::Blocks(self.line().track.copy(blocks)));
-        } else if self.has_selected_keys() {
-            self.editor.clipboard = Some(Copied::Keys(self.copied_keys()));
-        } else if let Some(item) = self.selected_acting_item() {
-            self.editor.clipboard = Some(Copied::ActingItem(item));
-        } else if let Selection::Emotion(index) = self.editor.selection
-            && let Some(cue) = self.line().inputs.cues.emotions.get(index)
-        {
-            self.editor.clipboard = Some(Copied::Emotion(cue.clone()));
-        }
-    }
-
-    fn paste_at_playhead(&mut self) {
-        let start_s = self.snapped_s(self.playhead_s());
-        match self.editor.clipboard.clone() {
-            Some(Copied::Blocks(clipping)) => self.paste_blocks(clipping),
-            Some(Copied::Keys(curves)) => self.paste_keys(curves),
-            Some(Copied::ActingItem(item)) => self.place_acting_item(moved_to(item, start_s)),
-            Some(Copied::Emotion(cue)) => self.place_emotion(cues::starting_at(cue, start_s)),
-            None => {}
-        }
     }
 }

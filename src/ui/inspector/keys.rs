@@ -46,7 +46,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         label: "Falloff",
         help: "How long the keys take to appear before the first, and to go after the last",
         scale: &Scale { unit: "s", usual: 0.0..=1.0, allowed: 0.0..=LONGEST_FALLOFF_S },
-        reset_to: KeyStyle::usual().falloff_s,
+        reset_to: KeyStyle::USUAL.falloff_s,
     };
     if falloff.ui(ui, &mut falloff_s) {
         studio.send(KeyCommand::SetFalloff(falloff_s));
