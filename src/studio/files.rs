@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{ExportRequest, Studio};
+use super::{Cause, ExportRequest, Studio, TaskKind};
 use crate::engine::Layer;
 use crate::engine::preset::Part;
 use crate::jobs::line::file_name;
@@ -33,6 +33,10 @@ pub enum FileCommand {
 
 impl Studio {
     pub(super) fn apply_to_files(&mut self, command: FileCommand) {
+        // Opening starts its task later, when the files before these are in.
+        if matches!(command, FileCommand::Open(_) | FileCommand::AddLines(_)) {
+            self.notices.withdraw(&Cause::Work(TaskKind::Open));
+        }
         match command {
             FileCommand::NewProject => self.new_project(),
             FileCommand::Open(paths) => self.open(paths),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Level, LinesChange, Panel, Studio, TaskKind, Workspace};
+use super::{Cause, Level, LinesChange, Panel, Studio, TaskKind, Workspace};
 use crate::formats::{FileError, FormatError, InFile};
 use crate::jobs::health::{Condition, Recordings, Round, Survey};
 use crate::jobs::line::{self, MadeLine};
@@ -144,23 +144,31 @@ impl Studio {
         let mut edits = Vec::new();
         let mut warnings = Vec::new();
         let mut changed_meanwhile = Vec::new();
+        let mut replaced = HashSet::new();
         for (then, result) in results {
             let Some(line) = self.document().lines().get(&then.id) else { continue };
             match result {
                 _ if line.audio != then.audio || line.origin != then.origin => {}
                 _ if *line != then => changed_meanwhile.push(line.clone()),
                 Ok(made) => {
-                    warnings.extend(made.warnings);
+                    replaced.insert(then.id.clone());
+                    warnings
+                        .extend(made.warnings.into_iter().map(|text| (Cause::Line(then.id.clone()), text)));
                     edits.push(Edit::Line(then.id.clone(), LineEdit::Replace("retake", made.line.into())));
                 }
-                Err(FileError { path, cause: FormatError::Retake(work) }) => warnings.push(format!(
-                    "{}: it is a retake, and its line has {work} for the old one. Reanalyse it, or accept its track.",
-                    path.display()
-                )),
-                Err(error) => warnings.push(error.to_string()),
+                Err(FileError { path, cause: FormatError::Retake(work) }) => {
+                    let text = format!(
+                        "{}: it is a retake, and its line has {work} for the old one. \
+                         Reanalyse it, or accept its track.",
+                        path.display()
+                    );
+                    warnings.push((Cause::Retake(then.id.clone()), text));
+                }
+                Err(error) => warnings.push((Cause::Retake(then.id.clone()), error.to_string())),
             }
         }
-        self.notices.warn_all(warnings);
+        self.notices.withdraw_where(|cause| matches!(cause, Cause::Line(id) if replaced.contains(id)));
+        self.notices.warn_about(warnings);
         self.project.follow(Edit::Several("analysis of retakes", edits));
         self.analyse_retakes(changed_meanwhile);
     }

@@ -1,7 +1,7 @@
 //! The decoded recording of the line that is shown.
 
 use super::files::opening;
-use super::{Studio, TaskKind};
+use super::{Cause, Studio, TaskKind};
 use crate::audio::VoicePlace;
 use crate::jobs::open::LoadedAudio;
 use crate::project::AudioRef;
@@ -22,6 +22,7 @@ impl Studio {
 
     pub(super) fn set_audio(&mut self, audio: Option<LoadedAudio>) {
         self.tasks.cancel_kind(TaskKind::Decode);
+        self.notices.withdraw(&Cause::Work(TaskKind::Decode));
         self.line_audio.wanted = audio.as_ref().map(|audio| (audio.source.clone(), audio.selection));
         let clip = audio.as_ref().map(|audio| audio.clip.clone());
         self.line_audio.loaded = audio;

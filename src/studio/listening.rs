@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::files::opening;
-use super::{Level, Studio, TaskKind};
+use super::{Cause, Level, Studio, TaskKind};
 use crate::analysis::loudness;
 use crate::analysis::sync::{self, Measurement};
 use crate::audio::{MonoSource, VoicePlace};
@@ -58,6 +58,7 @@ impl Studio {
 
     fn analyse(&mut self, method: Method) {
         if let Some(audio) = self.audio().cloned() {
+            self.notices.withdraw(&Cause::Line(self.line().id.clone()));
             self.start_analysis(self.line().id.clone(), audio, method, None);
         }
     }

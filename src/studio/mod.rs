@@ -27,6 +27,7 @@ mod questions;
 mod reloading;
 mod script;
 mod sound;
+mod state;
 mod streaming;
 mod table;
 mod tasks;
@@ -44,8 +45,7 @@ use std::time::Instant;
 pub use clock::ClockSource;
 pub(crate) use clock::{DriftSample, FaceClock};
 pub use command::Command;
-pub(crate) use curves::CurveRequest;
-pub(crate) use curves::CurveSamples;
+pub(crate) use curves::{CurveRequest, CurveSamples};
 pub(crate) use destinations::destinations;
 pub use editing::{
     ActingCommand, EditorCommand, ExpressionCommand, KeyCommand, KeyPlace, KeyPlaces, Selection,
@@ -65,7 +65,6 @@ pub(crate) use microphone::{OpenMicrophone, Recording};
 pub(crate) use monitoring::{AgentView, Monitoring};
 pub use monitoring::{Cursor, MonitorCommand};
 pub(crate) use notices::{Level, Notice};
-
 pub use playback::PlaybackCommand;
 pub use preview::PreviewCommand;
 pub(crate) use preview::{Preview, Switches};
@@ -82,20 +81,16 @@ pub use time_window::TimeWindow;
 pub use workspace::Workspace;
 
 use crate::analysis::sync::Measurement;
-use crate::channel::Channel;
-use crate::engine::{Preset, Readouts};
+use crate::face::SetupEdit;
 use crate::face::model::Gpu;
-use crate::face::{FaceSetup, SetupEdit};
-
-use crate::project::FaceChoice;
-use crate::project::{Abandoned, AppSettings, Character, CharacterEdit, Document, Edit, Line, LineEdit};
-use crate::project::{PresetOrigin, Project, Recovery, UserFolders};
+use crate::project::{Abandoned, AppSettings, CharacterEdit, Document, Edit, Line, LineEdit};
+use crate::project::{Project, Recovery, UserFolders};
 use crate::track::Track;
 use editing::Editor;
 use health::LineHealth;
 use layout::Layouts;
 use line_audio::LineAudio;
-use notices::Notices;
+use notices::{Cause, Notices};
 use questions::Discarding;
 use reloading::Disk;
 use streaming::Streaming;
@@ -240,17 +235,8 @@ impl Studio {
     pub fn update(&mut self, now: Instant) {
         self.now = now;
         // Commands come first, so that they meet the state that their panels showed.
-        for command in self.commands.take() {
-            self.apply(command);
-            self.editor.follow(&self.project.document().line().id);
-        }
-        // A drag is measured from the track as it was, and would undo any result that came meanwhile.
-        while !self.editor.is_dragging()
-            && let Some(finish) = self.tasks.next_finished()
-        {
-            finish(self);
-        }
-        self.editor.follow(&self.project.document().line().id);
+        let had_commands = self.apply_commands();
+        let had_results = self.take_results();
         self.follow_microphone();
         self.go_on_if_saved();
         self.start_waiting_save();
@@ -261,6 +247,9 @@ impl Studio {
         self.follow_feed();
         self.keep_for_recovery();
         self.save_settings();
+        if (had_commands || had_results) && !self.editor.is_dragging() {
+            self.withdraw_ended_notices();
+        }
 
         let duration_s = self.duration_s();
         self.sound.update(&self.settings, duration_s, now);
@@ -273,6 +262,38 @@ impl Studio {
         self.follow_table();
         self.shown_face.follow(&self.project, self.preview.track(), duration_s);
         self.stream_face();
+    }
+
+    /// Returns whether there were any.
+    fn apply_commands(&mut self) -> bool {
+        let commands = self.commands.take();
+        let had_commands = !commands.is_empty();
+        for command in commands {
+            let earlier = self.tasks.newest_id();
+            self.apply(command);
+            self.editor.follow(&self.project.document().line().id);
+            // Only the user's own second try replaces the first. Work that was queued must not hide an error.
+            for kind in self.tasks.kinds_after(earlier) {
+                self.notices.withdraw(&Cause::Work(kind.clone()));
+            }
+        }
+        had_commands
+    }
+
+    /// Returns whether any task had ended.
+    fn take_results(&mut self) -> bool {
+        let mut had_results = false;
+        // A drag is measured from the track as it was, and would undo any result that came meanwhile.
+        while !self.editor.is_dragging()
+            && let Some((kind, finish)) = self.tasks.next_finished()
+        {
+            had_results = true;
+            self.notices.usual_cause = Some(Cause::Work(kind));
+            finish(self);
+            self.notices.usual_cause = None;
+        }
+        self.editor.follow(&self.project.document().line().id);
+        had_results
     }
 
     fn end_gesture(&mut self) {
@@ -289,167 +310,6 @@ impl Studio {
         if self.settings != self.stored_settings {
             self.stored_settings = self.settings.clone();
             self.notices.report(self.settings.save(&self.folders));
-        }
-    }
-
-    pub fn project(&self) -> &Project {
-        &self.project
-    }
-
-    pub fn document(&self) -> &Document {
-        self.project.document()
-    }
-
-    /// The line that is shown.
-    pub fn line(&self) -> &Line {
-        self.document().line()
-    }
-
-    /// Who speaks that line.
-    pub fn character(&self) -> &Character {
-        self.document().character_of(self.line())
-    }
-
-    /// The preset that the line plays with.
-    pub fn preset(&self) -> &Preset {
-        &self.character().preset
-    }
-
-    pub(crate) fn preset_origin(&self) -> &PresetOrigin {
-        &self.character().preset_origin
-    }
-
-    /// The preset as it was last loaded or saved.
-    pub(crate) fn stored_preset(&self) -> &Preset {
-        self.project.stored_preset(self.character())
-    }
-
-    pub(crate) fn preset_is_modified(&self) -> bool {
-        self.stored_preset() != self.preset()
-    }
-
-    /// Which face the line plays on, and how it shows.
-    pub fn face_choice(&self) -> &FaceChoice {
-        &self.character().face
-    }
-
-    pub(crate) fn setup(&self) -> &Arc<FaceSetup> {
-        self.document().setup_of(self.character())
-    }
-
-    pub fn preview(&self) -> &Preview {
-        &self.preview
-    }
-
-    pub fn shown_face(&self) -> &ShownFace {
-        &self.shown_face
-    }
-
-    pub fn clock(&self) -> &FaceClock {
-        &self.clock
-    }
-
-    pub fn monitoring(&self) -> &Monitoring {
-        &self.monitoring
-    }
-
-    pub(crate) fn sound(&self) -> &Sound {
-        &self.sound
-    }
-
-    pub(crate) fn editor(&self) -> &Editor {
-        &self.editor
-    }
-
-    pub(crate) fn streaming(&self) -> &Streaming {
-        &self.streaming
-    }
-
-    /// Oldest first.
-    pub fn notices(&self) -> &[Notice] {
-        self.notices.all()
-    }
-
-    pub fn tasks(&self) -> impl Iterator<Item = TaskStatus<'_>> {
-        self.tasks.statuses()
-    }
-
-    pub fn folders(&self) -> &UserFolders {
-        &self.folders
-    }
-
-    pub(crate) fn settings(&self) -> &AppSettings {
-        &self.settings
-    }
-
-    pub(crate) fn wake(&self) -> Wake {
-        self.wake.clone()
-    }
-
-    /// The time of the last [`Self::update`].
-    pub fn now(&self) -> Instant {
-        self.now
-    }
-
-    /// The audio's length, or without audio the track's.
-    pub fn duration_s(&self) -> f64 {
-        let Line { track, inputs, .. } = self.line();
-        match self.audio() {
-            Some(audio) => audio.clip.seconds(),
-            None => inputs.timing.audio_seconds(track.settled_seconds()).max(1.0),
-        }
-    }
-
-    pub(crate) fn is_in_gesture(&self) -> bool {
-        self.is_in_gesture
-    }
-
-    /// Whether all that was asked for has been done.
-    pub fn is_idle(&self) -> bool {
-        self.commands.borrow().is_empty() && self.tasks.is_idle() && self.waiting_saves.is_empty()
-    }
-
-    /// Whether the line's audio or track is on its way.
-    pub(crate) fn is_preparing_line(&self) -> bool {
-        [TaskKind::Open, TaskKind::Decode, TaskKind::Analyse(self.line().id.clone())]
-            .into_iter()
-            .any(|kind| self.tasks.has(&kind))
-    }
-
-    /// Whether nothing stands in the way of closing the window.
-    pub fn is_quitting(&self) -> bool {
-        self.is_quitting
-    }
-
-    /// Whether the picture changes without any input.
-    pub(crate) fn is_animating(&self) -> bool {
-        self.is_playing()
-            || self.preview.curves().is_some_and(CurveSamples::are_outdated)
-            || self.microphone.is_some()
-            || self.sound.is_calibrating()
-            || self.fitter.review().is_some_and(|review| review.is_playing)
-            || (self.is_monitoring() && self.monitoring.is_replaying())
-    }
-
-    pub(crate) fn readouts(&self) -> Readouts {
-        let latency_ms = match self.clock.source {
-            ClockSource::Device => self.sound.playback.latency_ms(),
-            ClockSource::Simulated => {
-                self.preset().clock.latency_subtracted_ms(self.clock.simulated.latency_ms)
-            }
-        };
-        let evaluator = self.preview.side(0);
-        let is_applied = self.preview.switches().apply_to_face;
-        match self.shown_face.rigged() {
-            Some(Rigged { binding, .. }) => {
-                Readouts::of_rig(evaluator, binding, &binding.driver(evaluator), is_applied, latency_ms)
-            }
-            None => Readouts::new(
-                evaluator,
-                |channel: &Channel| self.shown_face.has(channel),
-                is_applied,
-                latency_ms,
-            ),
         }
     }
 }

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use super::reloading::SharedFile;
-use super::{Discarding, Level, Studio};
+use super::{Cause, Discarding, Level, Studio};
 use crate::engine::preset::Part;
 use crate::formats::{FileError, FormatError, InFile};
 use crate::project::{CharacterEdit, CharacterId, PresetOrigin};
 
 impl Studio {
     pub(super) fn choose_preset(&mut self, origin: PresetOrigin) {
-        let Some(preset) = self.notices.report(origin.load()) else { return };
-        self.notices
-            .warn_all(preset.warnings().iter().map(|warning| format!("{}: {warning}", origin.name())));
+        let Some(preset) = self.notices.report_on("choose a preset", origin.load()) else { return };
+        let warnings =
+            preset.warnings().iter().map(|warning| format!("{}: {warning}", origin.name())).collect();
+        self.notices.restate(Cause::Preset(origin.clone()), Level::Warning, warnings);
         let load = CharacterEdit::LoadPreset(preset.into(), origin);
         self.ask_before(Discarding::Preset(self.character().id, vec![load]));
     }
@@ -48,15 +49,19 @@ impl Studio {
     /// If a question about unsaved changes is open, a successful save answers it.
     fn write_preset(&mut self, character: CharacterId, part: Part, path: &Path, overrules: bool) {
         let saved = PresetOrigin::file(path);
-        match (self.project.save_preset(character, part, path, overrules), saved.path()) {
-            (Ok(()), _) => {}
-            (Err(FileError { cause: FormatError::ChangedOnDisk, .. }), Some(path)) if part == Part::Whole => {
-                return self.disk.ask(path, SharedFile::Preset(character), true);
-            }
-            (Err(error), _) => return self.notices.add(Level::Error, error),
+        let result = self.project.save_preset(character, part, path, overrules);
+        if let Err(FileError { cause: FormatError::ChangedOnDisk, .. }) = result
+            && let Some(path) = saved.path()
+            && part == Part::Whole
+        {
+            return self.disk.ask(path, SharedFile::Preset(character), true);
+        }
+        if self.notices.report_on("save a preset", result).is_none() {
+            return;
         }
         self.notices.add(Level::Done, format_args!("Saved the {} as {}", part.name(), path.display()));
         if part == Part::Whole {
+            self.notices.withdraw(&Cause::Preset(saved.clone()));
             self.disk.conflicts.retain(|conflict| conflict.file != SharedFile::Preset(character));
         }
         // What was just saved is newer than any copy of it that was waiting to be loaded.

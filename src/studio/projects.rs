@@ -1,14 +1,15 @@
 //! Changing and saving projects, and getting work back after a crash.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::health::LineHealth;
 use super::reloading::{Disk, SharedFile};
-use super::{Discarding, Level, Studio, TaskKind};
+use super::{Cause, Discarding, Level, Studio, TaskKind};
 use crate::formats::{FileError, FormatError, Stamp};
 use crate::jobs::line::file_name;
 use crate::project::file::{self, Loaded};
-use crate::project::{Abandoned, Document, Line, Project};
+use crate::project::{Abandoned, Character, Document, Line, Project};
 
 impl Studio {
     pub(super) fn new_project(&mut self) {
@@ -22,8 +23,11 @@ impl Studio {
         }
         self.project = Project::replacing(&self.project, loaded);
         self.project_number += 1;
-        let characters = self.project.document().characters();
-        self.notices.warn_all(characters.iter().filter_map(|character| character.preset_mismatch()));
+        self.withdraw_notices_of_project();
+        let mismatch = |character: &Arc<Character>| {
+            Some((Cause::Preset(character.preset_origin.clone()), character.preset_mismatch()?))
+        };
+        self.notices.warn_about(self.project.document().characters().iter().filter_map(mismatch).collect());
         let stopped = self.tasks.close_project();
         self.notices.warn_all(
             stopped.iter().map(|title| format!("{title} was stopped, since its project was closed")),

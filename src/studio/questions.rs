@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Conflict, Level, ScriptReview, Studio};
+use super::{Cause, Conflict, ScriptReview, Studio};
 use crate::formats::Choices;
 use crate::project::file::Loaded;
 use crate::project::{CharacterEdit, CharacterId, Edit};
@@ -112,7 +112,7 @@ impl Studio {
         match self.tasks.writing() {
             Some(title) => {
                 let text = format!("{title} is not finished. Quit once it has ended.");
-                self.notices.add(Level::Warning, text);
+                self.notices.warn_about(vec![(Cause::Writing, text)]);
             }
             None => self.ask_before(Discarding::Quit),
         }

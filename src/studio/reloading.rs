@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::watcher::{Signature, Watcher};
-use super::{Level, Studio, TaskKind, Wake};
+use super::{Cause, Level, Studio, TaskKind, Wake};
 use crate::face::{Face, FaceSetup};
 use crate::formats::{FileError, FormatError, Stamp, character};
 use crate::jobs::line::file_name;
@@ -95,7 +95,14 @@ impl Studio {
             let others = others.chain(self.shown_face.shelf.files().cloned()).collect();
             self.disk.watcher.watch(self.document().clone(), others);
         }
-        self.disk.touched.extend(self.disk.watcher.touched());
+        let touched = self.disk.watcher.touched();
+        if !touched.is_empty() {
+            // Such a file is read again now, and is reported again if it is still broken.
+            self.notices.withdraw_where(|cause| {
+                matches!(cause, Cause::Unreadable(path) if touched.iter().any(|(file, _)| path.starts_with(file)))
+            });
+        }
+        self.disk.touched.extend(touched);
         let is_busy = [TaskKind::Save, TaskKind::Reload].into_iter().any(|kind| self.tasks.has(&kind));
         if is_busy || self.disk.touched.is_empty() {
             return;
@@ -258,11 +265,14 @@ impl Studio {
         });
         side.refused = saved.is_err().then(|| own.clone());
         match saved {
-            Ok(()) => side.stored = own,
             Err(FileError { cause: FormatError::ChangedOnDisk, .. }) => {
                 self.disk.ask(&path, SharedFile::Setup(face_path.to_owned()), true)
             }
-            Err(error) => self.notices.add(Level::Error, error),
+            saved => {
+                if self.notices.report_on("save a face's setup", saved).is_some() {
+                    side.stored = own;
+                }
+            }
         }
     }
 
@@ -314,6 +324,7 @@ impl Studio {
     }
 
     pub(super) fn warn_unreadable(&mut self, error: &FileError) {
-        self.notices.add(Level::Warning, format_args!("{error}. What is open stays as it is."));
+        let text = format!("{error}. What is open stays as it is.");
+        self.notices.restate(Cause::Unreadable(error.path.clone()), Level::Warning, vec![text]);
     }
 }

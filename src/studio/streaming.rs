@@ -67,8 +67,9 @@ impl Studio {
     fn start_stream(&mut self) {
         let Streaming { protocol, address, .. } = self.streaming;
         let started = Stream::start(protocol, address);
-        let stream =
-            self.notices.report(started.map_err(|error| format!("cannot send to {address}: {error}")));
+        let stream = self
+            .notices
+            .report_on("stream", started.map_err(|error| format!("cannot send to {address}: {error}")));
         self.streaming.sending = stream.map(|stream| Sending {
             address,
             understudy: Understudy::start(stream, part_of(&self.preview)),

@@ -55,7 +55,7 @@ impl TaskKind {
     }
 
     /// What is being written is finished, and the monitor is no part of a project.
-    fn ends_with_its_project(&self) -> bool {
+    pub fn ends_with_its_project(&self) -> bool {
         !self.writes() && *self != Self::Replay
     }
 
@@ -227,6 +227,16 @@ impl Tasks {
         }
     }
 
+    /// That of the last task that was asked for.
+    pub fn newest_id(&self) -> TaskId {
+        TaskId(self.started)
+    }
+
+    /// The kinds of the tasks that were asked for after one.
+    pub fn kinds_after(&self, id: TaskId) -> impl Iterator<Item = &TaskKind> {
+        self.entries.iter().filter(move |entry| entry.id.0 > id.0).map(|entry| &entry.kind)
+    }
+
     pub fn is_idle(&self) -> bool {
         self.entries.is_empty()
     }
@@ -242,12 +252,12 @@ impl Tasks {
         })
     }
 
-    pub(crate) fn next_finished(&mut self) -> Option<Finish> {
+    pub(crate) fn next_finished(&mut self) -> Option<(TaskKind, Finish)> {
         let mut entries = self.entries.iter().enumerate();
         let (index, finish) = entries.find_map(|(index, entry)| Some((index, entry.outcome()?)))?;
         let kind = self.entries.remove(index).kind;
         self.start_next(discriminant(&kind));
-        Some(finish)
+        Some((kind, finish))
     }
 }
 

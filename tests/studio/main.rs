@@ -12,6 +12,7 @@ mod layout;
 mod microphone;
 mod monitoring;
 mod motion;
+mod notices;
 mod opening;
 mod pictures;
 mod presets;

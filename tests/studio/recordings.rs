@@ -67,6 +67,11 @@ fn on_opening_an_untouched_retake_is_analysed_hand_work_is_flagged_and_a_rewritt
     let folder = window.export("Viseme track (TSV)", "out");
     assert!(folder.join("plain.tsv").is_file() && !folder.join("edited.tsv").exists());
     assert!(window.shows("Only 2 of 3 lines were exported"));
+
+    assert!(window.shows("Reanalyse it, or accept its track"));
+    window.click("Line edited");
+    window.click("Accept track");
+    assert!(!window.shows("Reanalyse it, or accept its track"));
 }
 
 #[test]

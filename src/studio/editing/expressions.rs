@@ -3,7 +3,7 @@
 use crate::channel::{Arkit, Channel, ChannelKind, Pose};
 use crate::engine::{Expression, Inputs, Layer, LayerSource};
 use crate::project::{CharacterEdit, Edit, Line, LineEdit};
-use crate::studio::{Level, Studio};
+use crate::studio::{Cause, Level, Studio};
 
 /// A channel that a frame moves less than this is left out of an expression.
 const LEAST_TAKEN: f32 = 0.02;
@@ -83,10 +83,12 @@ impl Studio {
 
     fn add_expression_of_frame(&mut self) {
         let pose = self.pose_of_frame();
+        let cause = Cause::Request("take an expression from a frame");
         if pose.is_empty() {
             let text = "The face has no expression at the playhead: speech and glances are not taken";
-            return self.notices.add(Level::Warning, text);
+            return self.notices.restate(cause, Level::Warning, vec![text.into()]);
         }
+        self.notices.withdraw(&cause);
         self.add_expression("expression", pose);
     }
 
@@ -110,17 +112,15 @@ impl Studio {
     }
 
     fn rename_expression(&mut self, old: Expression, name: &str) {
-        let new = match Expression::named(name) {
-            Ok(new) => new,
-            Err(error) => {
-                return self.notices.add(Level::Error, format_args!("“{old}” keeps its name: {error}"));
+        let named = match Expression::named(name) {
+            Ok(new) if self.preset().expression(new.name()).is_some_and(|taken| taken != old) => {
+                Err(format!("“{old}” keeps its name: there is already an expression called “{new}”"))
             }
+            named => named.map_err(|error| format!("“{old}” keeps its name: {error}")),
         };
+        let Some(new) = self.notices.report_on("rename an expression", named) else { return };
         if new == old {
             return;
-        } else if self.preset().expression(new.name()).is_some_and(|taken| taken != old) {
-            let text = format!("“{old}” keeps its name: there is already an expression called “{new}”");
-            return self.notices.add(Level::Error, text);
         }
         let mut expressions = self.preset().expressions.clone();
         let Some(pose) = expressions.remove(&old) else { return };

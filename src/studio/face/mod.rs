@@ -15,7 +15,7 @@ pub(crate) use trial::Trial;
 
 use super::files::opening;
 use super::watcher::Signature;
-use super::{Level, Studio, TaskKind, Workspace};
+use super::{Cause, Level, Studio, TaskKind, Workspace};
 use crate::face::{Face, LoadedFace, SetupEdit};
 use crate::formats::{InFile, character};
 use crate::jobs;
@@ -55,7 +55,7 @@ impl Studio {
             {
                 let problems =
                     jobs::character::problems(&ready.loaded_face, &character.preset, &studio.line().inputs);
-                studio.notices.warn_all(problems);
+                studio.notices.restate(Cause::Face(ready.path.clone()), Level::Warning, problems);
             }
             // Nothing that is tuned there moves a drawing.
             if ready.loaded_face.kit().is_some() && studio.workspace() == Workspace::Tune {

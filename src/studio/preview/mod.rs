@@ -1,59 +1,26 @@
 //! The evaluated face that the panels show, rebuilt whenever what it depends on changes.
 
+mod choices;
+
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
+pub use choices::PreviewCommand;
+pub(crate) use choices::Switches;
+
 use super::curves::{self, ALL_TIME_S};
-use super::{ClockSource, CurveRequest, CurveSamples, Studio};
+use super::{CurveRequest, CurveSamples};
 use crate::channel::Channel;
-use crate::engine::{
-    CompiledPreset, Evaluator, Expression, Frame, Inputs, Layer, LayerSource, PerLayer, Preset,
-};
+use crate::engine::{CompiledPreset, Evaluator, Expression, Frame, Inputs, LayerSource, PerLayer};
 use crate::face::tiles::Lids;
 use crate::jobs::animate;
 use crate::jobs::live::{Heard, LiveFace};
-use crate::link::simulated_audio::SimulatedAudio;
-use crate::project::{PresetOrigin, Project};
+use crate::project::Project;
+use crate::track::Track;
 use crate::track::frames::Stepper;
-use crate::track::{Track, Viseme};
-
-pub enum PreviewCommand {
-    SetSwitches(Switches),
-    /// Shows another preset beside this one, at the same instant.
-    CompareWith(PresetOrigin),
-    /// Compares with the preset as it is stored or, if it is unchanged, with the documented values.
-    ToggleComparison,
-    FollowClock(ClockSource),
-    Simulate(SimulatedAudio),
-    /// Keeps these samples up to date until others are asked for.
-    SampleCurves(CurveRequest),
-}
-
-/// Ways of looking at the line. They are not edits, and reach no preset or export.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Switches {
-    /// When off, the pose is evaluated but the face stays at rest.
-    pub apply_to_face: bool,
-    /// A pose that the face holds instead of following the track.
-    pub held: Option<Viseme>,
-    pub muted: PerLayer<bool>,
-    pub solo: Option<Layer>,
-}
-
-impl Switches {
-    pub(crate) fn silenced(&self) -> PerLayer<bool> {
-        PerLayer(Layer::ALL.map(|layer| self.solo.map_or(self.muted[layer], |solo| solo != layer)))
-    }
-}
-
-/// The B of A/B.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Comparison {
-    pub name: String,
-    pub preset: Preset,
-}
+use choices::Comparison;
 
 /// What follows from the line's track, and need not be worked out again while a slider is dragged.
 struct Played {
@@ -327,38 +294,5 @@ impl Preview {
 
     pub fn comparison(&self) -> Option<(&Comparison, &Evaluator)> {
         self.comparison.as_ref().zip(self.compared.as_ref())
-    }
-}
-
-impl Studio {
-    pub(super) fn apply_to_preview(&mut self, command: PreviewCommand) {
-        match command {
-            PreviewCommand::SetSwitches(switches) => self.preview.switches = switches,
-            PreviewCommand::CompareWith(origin) => self.compare_with(&origin),
-            PreviewCommand::ToggleComparison => self.toggle_comparison(),
-            PreviewCommand::FollowClock(source) => self.clock.source = source,
-            PreviewCommand::Simulate(audio) => self.clock.simulated = audio,
-            PreviewCommand::SampleCurves(request) => self.preview.curve_request = Some(request),
-        }
-    }
-
-    fn compare_with(&mut self, origin: &PresetOrigin) {
-        if let Some(preset) = self.notices.report(origin.load()) {
-            self.preview.compare(Some(Comparison { name: origin.name(), preset }));
-        }
-    }
-
-    fn toggle_comparison(&mut self) {
-        let reference = PresetOrigin::Shipped("reference");
-        if self.preview.comparison.is_some() {
-            self.preview.compare(None);
-        } else if self.preset_is_modified() {
-            let name = format!("{}, as saved", self.preset_origin().name());
-            self.preview.compare(Some(Comparison { name, preset: self.stored_preset().clone() }));
-        } else if *self.preset_origin() == reference {
-            self.compare_with(&PresetOrigin::default());
-        } else {
-            self.compare_with(&reference);
-        }
     }
 }
