@@ -13,8 +13,8 @@ pub enum Content {
     Track(Track),
     Curves(Curves),
     Preset(Box<Preset>, Part),
-    /// A rig's shapes by name, for each mesh's path.
-    ShapeList(std::collections::BTreeMap<String, Vec<String>>),
+    /// A rig with no model to draw.
+    ShapeList(Box<crate::engine::rig::Rig>),
     /// Plain text in none of the formats.
     Transcript(String),
 }

@@ -1,7 +1,9 @@
 //! Thinning baked frames to the few keys that straight lines need to pass near them all.
 
+use std::ops::Range;
+
 use super::{Export, FormatError};
-use crate::engine::rig::BoneTurn;
+use crate::engine::rig::{Binding, BoneTurn};
 use crate::engine::{Evaluator, Frame};
 
 /// Rows of values over time, to be joined by straight lines.
@@ -30,7 +32,8 @@ impl Thinner {
         Self { tolerance, keys: Keys::default(), slopes: vec![Self::ANY_SLOPE; columns] }
     }
 
-    /// Times must rise, and each row has one value for each column.
+    /// Times must rise, and each row has one value for each column. Any after those are kept with the keys,
+    /// and do not choose them.
     pub fn push(&mut self, time_s: f64, row: &[f32]) {
         // The newest key is provisional: this row replaces it if a line from the key before can.
         let count = self.keys.times_s.len();
@@ -64,36 +67,64 @@ impl Thinner {
     }
 }
 
-/// A [`Thinner`] for the rotation of each bone that turns.
+/// The keys of a bone that turns, in its parent's space.
+pub(super) struct BoneKeys {
+    pub bone: usize,
+    /// Rows of x, y, z and w.
+    pub rotations: Keys,
+    /// Rows of x, y and z, at the same times. Only the nodes of a model that turns whole have them.
+    pub positions: Option<Keys>,
+}
+
+struct ThinnedBone {
+    bone: usize,
+    /// Its rows are a rotation and then a position.
+    thinner: Thinner,
+    has_shifted: bool,
+}
+
+/// A [`Thinner`] for each bone that turns.
 pub(super) struct BoneThinner {
     tolerance: f64,
-    bones: Vec<(usize, Thinner)>,
+    bones: Vec<ThinnedBone>,
 }
 
 impl BoneThinner {
-    /// A quarter of a shape's tolerance on a quaternion's parts is the same share of a 29° turn.
-    pub fn tolerance_for(of_shapes: f64) -> f64 {
-        of_shapes / 4.0
-    }
-
     /// `tolerance` is that of shapes.
-    pub fn new(tolerance: f64) -> Self {
-        Self { tolerance: Self::tolerance_for(tolerance), bones: Vec::new() }
+    pub fn new(binding: &Binding, tolerance: f64) -> Self {
+        // A quarter of it on a quaternion's parts is the same share of a 29° turn. A node that swings about
+        // a far neck needs more keys to keep to its arc.
+        let share = if binding.turns_whole() { 1.0 / 32.0 } else { 1.0 / 4.0 };
+        Self { tolerance: share * tolerance, bones: Vec::new() }
     }
 
     /// Every frame has the same bones.
     pub fn push(&mut self, time_s: f64, turns: &[BoneTurn]) {
         if self.bones.is_empty() {
-            self.bones.extend(turns.iter().map(|turn| (turn.bone, Thinner::new(4, self.tolerance))));
+            self.bones.extend(turns.iter().map(|turn| ThinnedBone {
+                bone: turn.bone,
+                thinner: Thinner::new(4, self.tolerance),
+                has_shifted: false,
+            }));
         }
-        for ((_, thinner), turn) in self.bones.iter_mut().zip(turns) {
-            thinner.push(time_s, &turn.rotation);
+        for (bone, turn) in self.bones.iter_mut().zip(turns) {
+            let mut row = [0.0; 7];
+            row[..4].copy_from_slice(&turn.rotation);
+            row[4..].copy_from_slice(&turn.position);
+            bone.thinner.push(time_s, &row);
+            bone.has_shifted |= turn.shift != [0.0; 3];
         }
     }
 
-    /// Each bone with its keys, whose rows are x, y, z and w.
-    pub fn finish(self) -> impl Iterator<Item = (usize, Keys)> {
-        self.bones.into_iter().map(|(bone, thinner)| (bone, thinner.finish()))
+    pub fn finish(self) -> impl Iterator<Item = BoneKeys> {
+        self.bones.into_iter().map(|ThinnedBone { bone, thinner, has_shifted }| {
+            let Keys { times_s, values } = thinner.finish();
+            let keys_of = |columns: Range<usize>| Keys {
+                times_s: times_s.clone(),
+                values: values.chunks(7).flat_map(|row| &row[columns.clone()]).copied().collect(),
+            };
+            BoneKeys { bone, rotations: keys_of(0..4), positions: has_shifted.then(|| keys_of(4..7)) }
+        })
     }
 }
 

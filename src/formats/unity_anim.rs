@@ -3,13 +3,17 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::keys::{BoneThinner, Keys, Thinner};
+use glam::{Quat, Vec3};
+
+use super::keys::{self, BoneKeys, BoneThinner, Keys, Thinner};
 use super::{Export, FormatError};
 use crate::channel::Channel;
+use crate::face::rig::{FaceBinding, RigFile};
 
 /// The class ids of Transform and SkinnedMeshRenderer.
 const TRANSFORM_CLASS: u32 = 4;
 const RENDERER_CLASS: u32 = 137;
+const POSITION_ATTRIBUTE: u32 = 1;
 const ROTATION_ATTRIBUTE: u32 = 2;
 const BLENDSHAPE_BINDING: u32 = 20;
 /// Broken tangents, linear on both sides.
@@ -23,66 +27,86 @@ struct ShapeCurve {
 
 struct BoneCurve {
     path: String,
-    /// Local rotations in Unity's axes.
+    /// Local rotations or positions, in Unity's axes.
     keys: Keys,
 }
 
-fn bake(export: &Export) -> Result<(Vec<ShapeCurve>, Vec<BoneCurve>), FormatError> {
-    let evaluator = export.evaluator();
-    let binding = export.loaded_face.binding(export.preset);
-    let mut driver = binding.as_ref().map(|binding| binding.driver(&evaluator));
-    let in_unity = |path: &str| [&export.options.mesh_path, path].join("/").trim_matches('/').to_owned();
-    // Each is an index into a frame's weights, a path and a name.
-    let shapes: Vec<(usize, String, String)> = match binding.as_ref().zip(driver.as_ref()) {
-        Some((binding, driver)) => {
-            let rig = &binding.rig;
-            let moving = rig
-                .shapes
-                .iter()
-                .enumerate()
-                .filter(|&(index, shape)| driver.driven()[index] && !shape.is_empty);
-            moving
-                .map(|(index, shape)| (index, in_unity(&rig.meshes[shape.mesh].path), shape.name.clone()))
-                .collect()
-        }
-        // With no rig to give names, ARKit's on one renderer.
-        None => {
-            let driven = evaluator
-                .driven()
-                .filter(|(_, channel)| matches!(channel, Channel::Arkit(_) | Channel::Own(_)));
-            driven
-                .map(|(index, channel)| (index, export.options.mesh_path.clone(), channel.to_string()))
-                .collect()
-        }
-    };
-    let mut thinners = vec![Thinner::new(1, export.options.tolerance); shapes.len()];
-    let mut bones = BoneThinner::new(export.options.tolerance);
-    export.bake(evaluator, |time_s, frame| {
-        let weights = match &mut driver {
-            Some(driver) => {
-                bones.push(time_s, driver.turns(frame));
-                driver.weights(frame)
-            }
-            None => &frame.values,
-        };
-        for (thinner, &(index, ..)) in thinners.iter_mut().zip(&shapes) {
-            thinner.push(time_s, &[weights[index].clamp(-1.0, 1.0)]);
-        }
-        Ok(())
-    })?;
+#[derive(Default)]
+struct Clip {
+    shapes: Vec<ShapeCurve>,
+    rotations: Vec<BoneCurve>,
+    positions: Vec<BoneCurve>,
+}
 
-    let shapes = shapes.into_iter().zip(thinners);
-    let shapes = shapes.map(|((_, path, shape), thinner)| ShapeCurve { path, shape, keys: thinner.finish() });
-    let mut bone_curves = Vec::new();
-    if let Some(binding) = &binding {
-        for (bone, mut keys) in bones.finish() {
-            for rotation in keys.values.as_chunks_mut().0 {
-                *rotation = binding.rig.unity_mirror().rotation(*rotation);
+impl Clip {
+    /// With no rig to give names, ARKit's on one renderer.
+    fn of_channels(export: &Export) -> Result<Self, FormatError> {
+        let evaluator = export.evaluator();
+        let is_a_shape = |channel: &Channel| matches!(channel, Channel::Arkit(_) | Channel::Own(_));
+        let driven = evaluator.driven().filter(|(_, channel)| is_a_shape(channel));
+        let (indices, names): (Vec<_>, Vec<_>) =
+            driven.map(|(index, channel)| (index, channel.to_string())).unzip();
+        let keys = keys::bake(export, evaluator, indices.len(), |frame, weights| {
+            for (weight, &index) in weights.iter_mut().zip(&indices) {
+                *weight = frame.values[index].clamp(-1.0, 1.0);
             }
-            bone_curves.push(BoneCurve { path: in_unity(&binding.rig.bone_path(bone)), keys });
-        }
+        })?;
+        let curve = |(shape, keys)| ShapeCurve { path: export.options.mesh_path.clone(), shape, keys };
+        Ok(Self { shapes: names.into_iter().zip(keys).map(curve).collect(), ..Self::default() })
     }
-    Ok((shapes.collect(), bone_curves))
+
+    fn of_rig(export: &Export, binding: &FaceBinding) -> Result<Self, FormatError> {
+        let rig = &binding.rig;
+        let evaluator = export.evaluator();
+        let mut driver = binding.driver(&evaluator);
+        let moving = (0..rig.shapes.len()).filter(|&at| driver.driven()[at] && !rig.shapes[at].is_empty);
+        let mut shapes: Vec<_> = moving.map(|at| (at, Thinner::new(1, export.options.tolerance))).collect();
+        let mut bones = BoneThinner::new(binding, export.options.tolerance);
+        export.bake(evaluator, |time_s, frame| {
+            bones.push(time_s, driver.turns(frame));
+            let weights = driver.weights(frame);
+            for (at, thinner) in &mut shapes {
+                thinner.push(time_s, &[weights[*at]]);
+            }
+            Ok(())
+        })?;
+
+        let in_unity = |path: &str| [&export.options.mesh_path, path].join("/").trim_matches('/').to_owned();
+        let mut clip = Self::default();
+        for (at, thinner) in shapes {
+            let shape = &rig.shapes[at];
+            let path = in_unity(&rig.meshes[shape.mesh].path);
+            clip.shapes.push(ShapeCurve { path, shape: shape.name.clone(), keys: thinner.finish() });
+        }
+        for mut keys in bones.finish() {
+            let path = in_unity(&rig.bone_path(keys.bone));
+            // A curve on the animated object itself would take it from where the game has put it.
+            if !path.is_empty() {
+                to_unitys_space(rig, &mut keys);
+                clip.positions.extend(keys.positions.map(|keys| BoneCurve { path: path.clone(), keys }));
+                clip.rotations.push(BoneCurve { path, keys: keys.rotations });
+            }
+        }
+        Ok(clip)
+    }
+}
+
+/// An FBX file's root has no name, and holds the file's units and axes. Unity has no such node: it puts the
+/// units into every position, and the axes into the nodes at the top.
+fn to_unitys_space(rig: &RigFile, keys: &mut BoneKeys) {
+    let root = rig.lineage(keys.bone).skip(1).last().filter(|&top| rig.bones[top].name.is_empty());
+    let units = root.and_then(|root| rig.bones[root].scale).map_or(Vec3::ONE, Vec3::from);
+    let axes = match root {
+        Some(root) if rig.bones[keys.bone].parent == Some(root) => Quat::from_array(rig.bones[root].rotation),
+        _ => Quat::IDENTITY,
+    };
+    let mirror = rig.unity_mirror();
+    for rotation in keys.rotations.values.as_chunks_mut().0 {
+        *rotation = mirror.rotation((axes * Quat::from_array(*rotation)).to_array());
+    }
+    for position in keys.positions.iter_mut().flat_map(|keys| keys.values.as_chunks_mut().0) {
+        *position = mirror.position((axes * (units * Vec3::from(*position))).to_array());
+    }
 }
 
 /// In quotes unless YAML would read it back as the same text.
@@ -106,7 +130,10 @@ fn start_list(out: &mut dyn Write, key: &str, length: usize) -> io::Result<()> {
 }
 
 pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatError> {
-    let (shapes, bones) = bake(export)?;
+    let Clip { shapes, rotations, positions } = match export.loaded_face.binding(export.preset) {
+        Some(binding) => Clip::of_rig(export, &binding)?,
+        None => Clip::of_channels(export)?,
+    };
     let name = scalar(&export.options.name);
     let fps = export.curve_fps();
     let stop_s = (export.last_curve_frame() as f64 / fps) as f32;
@@ -123,14 +150,18 @@ AnimationClip:
   m_Compressed: 0
   m_UseHighQualityCurve: 1"
     )?;
-    start_list(out, "m_RotationCurves", bones.len())?;
-    for BoneCurve { path, keys } in &bones {
+    start_list(out, "m_RotationCurves", rotations.len())?;
+    for BoneCurve { path, keys } in &rotations {
         write_keys(out, keys, 1.0, |[x, y, z, w]| format!("{{x: {x}, y: {y}, z: {z}, w: {w}}}"))?;
         writeln!(out, "    path: {}", scalar(path))?;
     }
-    for key in ["m_CompressedRotationCurves", "m_EulerCurves", "m_PositionCurves", "m_ScaleCurves"] {
-        start_list(out, key, 0)?;
+    writeln!(out, "  m_CompressedRotationCurves: []\n  m_EulerCurves: []")?;
+    start_list(out, "m_PositionCurves", positions.len())?;
+    for BoneCurve { path, keys } in &positions {
+        write_keys(out, keys, 1.0, |[x, y, z]| format!("{{x: {x}, y: {y}, z: {z}}}"))?;
+        writeln!(out, "    path: {}", scalar(path))?;
     }
+    writeln!(out, "  m_ScaleCurves: []")?;
     start_list(out, "m_FloatCurves", shapes.len())?;
     for ShapeCurve { path, shape, keys } in &shapes {
         write_keys(out, keys, export.options.full_weight, |[weight]| weight)?;
@@ -142,9 +173,11 @@ AnimationClip:
         )?;
     }
     writeln!(out, "  m_PPtrCurves: []\n  m_SampleRate: {fps}\n  m_WrapMode: 0\n  m_ClipBindingConstant:")?;
-    start_list(out, "  genericBindings", bones.len() + shapes.len())?;
-    for BoneCurve { path, .. } in &bones {
-        write_binding(out, path, ROTATION_ATTRIBUTE, TRANSFORM_CLASS, 0)?;
+    start_list(out, "  genericBindings", positions.len() + rotations.len() + shapes.len())?;
+    for (curves, attribute) in [(&positions, POSITION_ATTRIBUTE), (&rotations, ROTATION_ATTRIBUTE)] {
+        for BoneCurve { path, .. } in curves {
+            write_binding(out, path, attribute, TRANSFORM_CLASS, 0)?;
+        }
     }
     for ShapeCurve { path, shape, .. } in &shapes {
         write_binding(out, path, crc32fast::hash(shape.as_bytes()), RENDERER_CLASS, BLENDSHAPE_BINDING)?;

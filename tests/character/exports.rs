@@ -31,12 +31,22 @@ fn first_key((json, binary): &(Value, Vec<u8>), node: usize, path: &str) -> Vec<
 }
 
 /// Exports a silent line whose head is turned 20° to its left.
-fn export_turned(gltf: &Gltf, folder: &Path, name: &str) -> std::path::PathBuf {
+pub fn export_turned(face: &Path, name: &str) -> std::path::PathBuf {
+    let folder = face.parent().unwrap();
     let turned = write(folder, "turned.csv", "time,jawOpen,headYaw\n0,0,20\n9,0,20\n");
     let out = folder.join(name);
-    let paths = [&track(folder, "sil sil"), &turned, &gltf.save(folder), &out].map(|path| path.to_owned());
-    run("export {} --acting none --custom {} --face {} -o {}", &paths.each_ref().map(|path| &**path)).ok();
+    let line = track(folder, "sil sil");
+    run("export {} --acting none --custom {} --face {} -o {}", &[&line, &turned, face, &out]).ok();
     out
+}
+
+/// The path and the first key of the first curve in a list of a Unity clip.
+pub fn first_curve(clip: &Path, list: &str) -> (String, Vec<f32>) {
+    let text = std::fs::read_to_string(clip).unwrap();
+    let (_, curves) = text.split_once(&format!("{list}:\n")).expect(list);
+    let between = |start: &str, end: char| curves.split_once(start).unwrap().1.split(end).next().unwrap();
+    let parts = between("value: {", '}').split(", ").map(|part| part[3..].parse().unwrap());
+    (between("path: ", '\n').to_owned(), parts.collect())
 }
 
 /// A square, and a head joint that lies on its side, as a matrix.
@@ -51,7 +61,7 @@ fn with_head_joint() -> Gltf {
 }
 
 #[track_caller]
-fn assert_looks(rotation: Quat, towards_x: f32) {
+pub fn assert_looks(rotation: Quat, towards_x: f32) {
     let look = rotation * Vec3::Z;
     let (sin, cos) = 20f32.to_radians().sin_cos();
     assert!(look.abs_diff_eq(Vec3::new(towards_x * sin, 0.0, cos), 1e-3), "{look}");
@@ -60,26 +70,70 @@ fn assert_looks(rotation: Quat, towards_x: f32) {
 #[test]
 fn a_head_joint_turns_to_plus_x_in_gltf_and_to_minus_x_in_unity() {
     let folder = tempfile::tempdir().unwrap();
-    let exported = glb(&export_turned(&with_head_joint(), folder.path(), "line.glb"));
+    let exported = glb(&export_turned(&with_head_joint().save(&folder), "line.glb"));
     assert!(exported.0["nodes"][1].get("matrix").is_none(), "glTF forbids animating a matrix");
     assert_looks(Quat::from_slice(&first_key(&exported, 1, "rotation")), 1.0);
 
-    let clip =
-        std::fs::read_to_string(export_turned(&with_head_joint(), folder.path(), "line.anim")).unwrap();
-    let (_, value) = clip.split_once("value: {").unwrap();
-    let parts = value.split_once('}').unwrap().0.split(", ").map(|part| part[3..].parse().unwrap());
-    assert_looks(Quat::from_slice(&Vec::from_iter(parts)), -1.0);
-    assert!(clip.contains("path: Armature/Head\n") && clip.contains("attribute: 2\n"));
+    let clip = export_turned(&with_head_joint().save(&folder), "line.anim");
+    let (path, rotation) = first_curve(&clip, "m_RotationCurves");
+    assert_looks(Quat::from_slice(&rotation), -1.0);
+    assert_eq!(path, "Armature/Head");
+    let clip = std::fs::read_to_string(clip).unwrap();
+    assert!(clip.contains("attribute: 2\n") && clip.contains("m_PositionCurves: []"));
+}
+
+/// That a clip turns the node at a path to its left, and leaves a point of it where it was.
+#[track_caller]
+pub fn assert_clip_turns_about(clip: &Path, path: &str, in_node: Vec3, in_parent: Vec3) {
+    let [rotation, position] = ["m_RotationCurves", "m_PositionCurves"].map(|list| first_curve(clip, list));
+    assert_eq!([rotation.0, position.0], [path; 2]);
+    let rotation = Quat::from_slice(&rotation.1);
+    assert_looks(rotation, -1.0);
+    let placed = Vec3::from_slice(&position.1) + rotation * in_node;
+    assert!(placed.abs_diff_eq(in_parent, 1e-3), "{placed}");
+    assert!(std::fs::read_to_string(clip).unwrap().contains("attribute: 1\n"));
 }
 
 #[test]
-fn a_head_with_no_bone_turns_whole_about_its_neck() {
+fn a_head_with_no_bone_turns_whole_about_its_neck_in_gltf_in_unity_and_from_a_shape_list() {
     let folder = tempfile::tempdir().unwrap();
-    let mut gltf = Gltf::with(&[("Face", "jawOpen")]);
-    gltf.json["nodes"][0]["translation"] = json!([50, 0, 0]);
-    let exported = glb(&export_turned(&gltf, folder.path(), "line.glb"));
-    assert_looks(Quat::from_slice(&first_key(&exported, 0, "rotation")), 1.0);
-    assert!(Vec3::from_slice(&first_key(&exported, 0, "translation")).distance(50.0 * Vec3::X) < 0.2);
+    let mut gltf = Gltf::new();
+    let corners = [[9.0, 0.0, 1.0], [11.0, 0.0, 1.0], [10.0, 2.0, -1.0]];
+    gltf.mesh(
+        "Face",
+        &corners,
+        &[0, 1, 2],
+        &[("jawOpen", vec![[0.0, -0.1, 0.0], [0.0, -0.1, 0.0], [0.0; 3]])],
+    );
+    let model = gltf.save(&folder);
+    let neck = Vec3::new(10.0, 0.5, -0.15);
+    let exported = glb(&export_turned(&model, "line.glb"));
+    let rotation = Quat::from_slice(&first_key(&exported, 0, "rotation"));
+    assert_looks(rotation, 1.0);
+    let placed = Vec3::from_slice(&first_key(&exported, 0, "translation")) + rotation * neck;
+    assert!(placed.abs_diff_eq(neck, 1e-3), "{placed}");
+
+    let list = "Face\tjawOpen\n#bone\tFace\tmesh\t\t0 0 0 1\t0 0 0\n#box\tFace\t-11 0 -1\t-9 2 1\n";
+    let in_unity = neck.with_x(-10.0);
+    for face in [model, write(&folder, "shapes.txt", list)] {
+        assert_clip_turns_about(&export_turned(&face, "line.anim"), "Face", in_unity, in_unity);
+    }
+}
+
+#[test]
+fn a_shape_list_with_bones_turns_its_head_bone_and_a_bad_row_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let list = "Face\tjawOpen\n\
+                #bone\tHips\tjoint\t\t0 0 0 1\t0 1 0\n\
+                #bone\tHips/B7\tjoint\tHead\t0 0 0.7071068 0.7071068\t0 0.6 0\n";
+    let face = write(&folder, "shapes.txt", list);
+    let (path, rotation) = first_curve(&export_turned(&face, "line.anim"), "m_RotationCurves");
+    assert_eq!(path, "Hips/B7");
+    let rotation = Quat::from_slice(&rotation);
+    assert_looks(rotation, -1.0);
+    assert!((rotation * Vec3::X).abs_diff_eq(Vec3::Y, 1e-3), "it keeps its rest pose");
+    let error = read(&write(&folder, "shapes.txt", list.replace("0 0.6 0", "0 0.6"))).unwrap_err();
+    assert!(error.to_string().contains("line 3: a bone's position is three numbers"), "{error}");
 }
 
 #[test]
@@ -91,7 +145,7 @@ fn a_shape_that_moves_nothing_gets_no_curve() {
     gltf.primitive()["targets"][0]["POSITION"] = gltf.accessor(&[[3e-5f32; 3]; 4], "VEC3", 5126).into();
     let face = gltf.save(&folder);
     let line = track(&folder, "aa sil");
-    let clip = run("export {} --format anim --face {}", &[&line, &face]).ok();
+    let clip = run("export {} --acting none --format anim --face {}", &[&line, &face]).ok();
     assert!(clip.contains("path: Face") && !clip.contains("EyeLeft"));
     let text = run("export {} --acting none --format gltf --face {}", &[&line, &face]).ok();
     let channels = &serde_json::from_str::<Value>(&text).unwrap()["animations"][0]["channels"];

@@ -357,3 +357,14 @@ fn damage_anywhere_never_panics() {
     }
     assert!((1..600).contains(&read_count));
 }
+
+#[test]
+fn a_head_with_no_bone_turns_in_a_unity_clip_in_metres() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut fbx = Fbx::new();
+    fbx.objects = fbx.objects.replace("Model::Head", "Model::Bust").replace("0,500,0", "300,500,0");
+    let clip = crate::exports::export_turned(&fbx.save(&folder), "line.anim");
+    // The face is flat, so its neck is an eighth of the way down.
+    let neck = glam::Vec3::new(0.0, 0.75, -0.025);
+    crate::exports::assert_clip_turns_about(&clip, "Bust", neck, neck + glam::Vec3::new(-3.0, 5.0, 0.0));
+}

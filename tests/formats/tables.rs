@@ -101,12 +101,14 @@ fn a_table_with_nothing_to_read_says_so() {
 #[test]
 fn a_shape_list_may_have_its_columns_in_any_order() {
     let shapes = |text: &str| match import(text).content {
-        Content::ShapeList(meshes) => format!("{meshes:?}"),
+        Content::ShapeList(rig) => Vec::from_iter(
+            rig.shapes.iter().map(|shape| format!("{}/{}", rig.meshes[shape.mesh].path, shape.name)),
+        ),
         other => panic!("{text} is {}", other.kind()),
     };
     let numbered = "index,mesh,shape,weight\n0,Body,Wink,0\n1,Body,jawOpen,0\n";
     for text in ["Body\tWink\nBody\tjawOpen\n", "Shape;Mesh\nWink;Body\njawOpen;Body\n", numbered] {
-        assert_eq!(shapes(text), r#"{"Body": ["Wink", "jawOpen"]}"#);
+        assert_eq!(shapes(text), ["Body/Wink", "Body/jawOpen"]);
     }
     assert_warned(numbered, "not used: column 1, column 4");
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use super::{Model, Morph};
 
@@ -188,14 +188,6 @@ impl Head {
     fn usual_mouth(&self, bounds: &Bounds) -> Vec3 {
         let below = 0.3 * bounds.size().y / self.radius;
         self.in_world(Vec3::new(0.0, -below, 0.7))
-    }
-
-    /// Turns a model that has no bone for it, about where its neck would be. `turn` is in the head's own axes.
-    pub(crate) fn turned_whole(&self, turn: Quat) -> Mat4 {
-        let neck = self.in_world(Vec3::new(0.0, -0.5, -0.15));
-        let facing = Quat::from_rotation_y(self.facing_rad);
-        Mat4::from_rotation_translation(facing * turn * facing.inverse(), neck)
-            * Mat4::from_translation(-neck)
     }
 }
 

@@ -1,7 +1,5 @@
 //! All that moves a model in one frame.
 
-use glam::Quat;
-
 use crate::engine::Frame;
 use crate::engine::rig::{BoneTurn, Driver, Rig};
 
@@ -13,8 +11,6 @@ pub struct RigPose {
     pub(super) turns: Vec<BoneTurn>,
     /// The weights of the rig's expressions, some of which change materials.
     pub(super) expressions: Vec<f32>,
-    /// In the head's own axes, for a model that has no bone to turn.
-    pub(super) whole_turn: Quat,
 }
 
 impl RigPose {
@@ -24,7 +20,6 @@ impl RigPose {
             weights,
             expressions: driver.expression_weights().to_vec(),
             turns: driver.turns(frame).to_vec(),
-            whole_turn: Quat::from_array(driver.unboned_head_turn(frame)),
         }
     }
 

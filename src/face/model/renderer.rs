@@ -10,6 +10,7 @@ use wgpu::{BindingResource, BufferUsages, TextureUsages};
 use super::pipelines::{COLOUR, DEPTH, Pass, Pipelines, SAMPLES};
 use super::upload::{self, Materials, Movements};
 use super::{Camera, Gpu, GpuError, Model, Part, RigPose};
+use crate::engine::rig::BoneRole;
 
 /// As many as fit the smallest uniform buffer that a device may have.
 const MAX_ACTIVE_MORPHS: usize = 1000;
@@ -152,13 +153,14 @@ impl Renderer {
     /// Gives the GPU what changes from frame to frame. Returns the matrix from the world to the camera.
     fn send(&self, canvas: &Canvas, camera: &Camera, pose: &RigPose) -> Mat4 {
         let head = &self.model.head;
-        let of_all = head.turned_whole(pose.whole_turn);
-        let movements = self.model.skeleton.movements(&pose.turns, of_all);
+        let movements = self.model.skeleton.movements(&pose.turns);
         self.movements.write(&self.gpu, &movements);
         self.materials.change(&self.gpu, &self.model, &pose.expressions);
 
         let [width, height] = canvas.size_px();
-        let mouth = head.joint.map_or(of_all, |joint| movements[joint]).transform_point3(head.mouth);
+        let carrier = pose.turns.iter().find(|turn| turn.role == BoneRole::Head).map(|turn| turn.bone);
+        let mouth =
+            head.joint.or(carrier).map_or(head.mouth, |at| movements[at].transform_point3(head.mouth));
         let (view, projection) = camera.matrices(head, mouth, width as f32 / height as f32);
         let morphs = self.active_morphs(&pose.weights);
         let scene = Scene {

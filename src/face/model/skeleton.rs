@@ -1,6 +1,8 @@
 //! A model's nodes, and how turning some of them moves the others.
 
-use glam::{Mat4, Quat};
+use std::collections::HashMap;
+
+use glam::{Mat4, Quat, Vec3};
 
 use super::Vertex;
 use crate::engine::rig::BoneTurn;
@@ -25,13 +27,18 @@ pub(crate) struct Skeleton {
 
 impl Skeleton {
     /// For each joint, what takes a point that it carries from its place at rest to its place now.
-    pub(super) fn movements(&self, turns: &[BoneTurn], of_all: Mat4) -> Vec<Mat4> {
-        let mut movements = vec![of_all; self.joints.len()];
+    pub(super) fn movements(&self, turns: &[BoneTurn]) -> Vec<Mat4> {
+        let mut movements = vec![Mat4::IDENTITY; self.joints.len()];
+        let turns: HashMap<_, _> = turns.iter().map(|turn| (turn.bone, turn)).collect();
         for &at in &self.parents_first {
             let joint = &self.joints[at];
-            let mut movement = joint.parent.map_or(of_all, |parent| movements[parent]);
-            if let Some(turn) = turns.iter().find(|turn| turn.bone == at) {
-                let own = joint.pivot * Mat4::from_quat(Quat::from_array(turn.turn)) * joint.pivot.inverse();
+            let mut movement = joint.parent.map_or(Mat4::IDENTITY, |parent| movements[parent]);
+            if let Some(turn) = turns.get(&at) {
+                let change = Quat::from_array(turn.turn);
+                let rest = Quat::from_array(turn.rotation) * change.inverse();
+                let shift = rest.inverse() * Vec3::from(turn.shift);
+                let own =
+                    joint.pivot * Mat4::from_rotation_translation(change, shift) * joint.pivot.inverse();
                 // A part that is hidden by a scale of zero has no inverse.
                 if own.is_finite() {
                     movement *= own;

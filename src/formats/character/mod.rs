@@ -2,6 +2,7 @@
 
 mod anchor_table;
 mod folder;
+mod listed_bones;
 mod mouth_names;
 mod naming;
 mod shape_list;
@@ -11,6 +12,7 @@ mod sorting;
 mod sounds;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub(crate) use super::gltf::MODEL_EXTENSIONS;
 pub use anchor_table::{AnchorTable, read_anchor_table};
@@ -20,6 +22,7 @@ pub use side_file::save_setup;
 pub(crate) use side_file::{read_setup, read_setup_beside, setup_path};
 
 use super::{Content, FileError, InFile, gltf};
+use crate::face::rig::RigFile;
 use crate::face::{Face, FaceChoice, LoadedFace};
 use crate::progress::Progress;
 
@@ -54,7 +57,10 @@ pub fn read(path: &Path, progress: &Progress, warnings: &mut Vec<String>) -> Res
         let import = super::read(&path)?;
         warnings.extend(import.warnings);
         match import.content {
-            Content::ShapeList(meshes) => Face::Rig(shape_list::rig(&path, meshes).into()),
+            Content::ShapeList(rig) => {
+                let playable = Arc::from(rig);
+                Face::Rig(RigFile { path: path.clone(), format: "shape list", model: None, playable }.into())
+            }
             other => return Err(FileError::new(&path, format!("it is {}, not a face", other.kind()))),
         }
     };

@@ -1,10 +1,10 @@
 //! A head that exists only in an engine: one `mesh/path<TAB>shape name` on each line.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::Path;
 
+use super::listed_bones::{ListedBones, WHOLE_MODEL};
 use crate::channel::{Channel, channel_of_shape, fold};
-use crate::face::rig::{MAX_SHAPES, RigFile};
+use crate::engine::rig::{MAX_SHAPES, Rig};
 use crate::formats::table::{self, Row, Table};
 use crate::formats::text::{Text, number, some_of};
 use crate::formats::{Content, FormatError, Import};
@@ -84,10 +84,14 @@ pub(in crate::formats) fn read(text: &Text) -> Option<Result<Import, FormatError
     let repeats_a_mesh = pairs.windows(2).any(|pair| pair[0].0 == pair[1].0)
         && pairs.iter().all(|(_, shape)| !shape.contains(' '));
     let is_list = 2 * pairs.len() > opening.len() && (has_known || repeats_a_mesh);
-    is_list.then(|| read_rows(opening.into_iter().chain(rows), layout))
+    is_list.then(|| read_rows(opening.into_iter().chain(rows), layout, ListedBones::read(text)?))
 }
 
-fn read_rows<'a>(rows: impl Iterator<Item = Row<'a>>, layout: Layout) -> Result<Import, FormatError> {
+fn read_rows<'a>(
+    rows: impl Iterator<Item = Row<'a>>,
+    layout: Layout,
+    bones: ListedBones,
+) -> Result<Import, FormatError> {
     let mut meshes: BTreeMap<String, Vec<String>> = BTreeMap::new();
     let mut seen = HashSet::new();
     let mut unused = BTreeSet::new();
@@ -105,7 +109,7 @@ fn read_rows<'a>(rows: impl Iterator<Item = Row<'a>>, layout: Layout) -> Result<
                 .extend((0..row.width()).filter(|&at| at != mesh && at != shape && !row.cell(at).is_empty()));
         }
     }
-    let mut import = Import::new("shape list", Content::ShapeList(meshes));
+    let mut import = Import::new("shape list", Content::ShapeList(rig(meshes, bones).into()));
     if !unused.is_empty() {
         let names = some_of(unused.into_iter().map(|at| format!("column {}", at + 1)));
         import.warnings.push(format!("these columns are not used: {names}"));
@@ -113,11 +117,14 @@ fn read_rows<'a>(rows: impl Iterator<Item = Row<'a>>, layout: Layout) -> Result<
     Ok(import)
 }
 
-pub(super) fn rig(path: &Path, meshes: BTreeMap<String, Vec<String>>) -> RigFile {
-    let mut rig = RigFile { path: path.to_owned(), format: "shape list", ..RigFile::default() };
+fn rig(meshes: BTreeMap<String, Vec<String>>, listed: ListedBones) -> Rig {
+    let bounds = listed.boxes.get(WHOLE_MODEL).copied();
+    let mut rig = Rig { bones: listed.bones, bounds, ..Rig::default() };
     for (node, (path, shapes)) in meshes.into_iter().enumerate() {
         let name = path.rsplit('/').next().unwrap_or_default().to_owned();
+        let bounds = listed.boxes.get(&path).copied();
         rig.add_mesh(path, vec![name], node, shapes.into_iter().map(|shape| (shape, 0.0)));
+        rig.meshes[node].bounds = bounds;
     }
     rig
 }

@@ -19,7 +19,7 @@ use std::path::Path;
 use super::FormatError;
 use crate::channel::{Arkit, Channel};
 use crate::engine::MeshPatterns;
-use crate::engine::rig::{Axes, Binding, Bindings, BoneRole, Link};
+use crate::engine::rig::{Axes, Binding, Bindings, BoneRole, Bounds, Link};
 use crate::face::model::{Head, Landmarks, Model};
 use crate::face::rig::{MAX_SHAPES, RigFile};
 use crate::progress::Progress;
@@ -110,11 +110,15 @@ pub(super) fn read(
             shape.is_empty = true;
         }
         let skin = Skin::of(&file, &nodes, node)?;
+        let first_vertex = model.vertices.len();
         for primitive in &mesh.primitives {
             progress.report_count(done, Some(meshes.len() as u64))?;
             let Some(geometry) = Geometry::read(&file, primitive)? else { continue };
             let surface = materials.surface(primitive.material.and_then(|at| at.try_into().ok()))?;
             geometry.add_to(&mut model, &skin, surface, first_shape)?;
+        }
+        if let Some(mesh) = rig.meshes.last_mut().filter(|mesh| mesh.node == node) {
+            mesh.bounds = Bounds::of(model.vertices[first_vertex..].iter().map(|vertex| vertex.position));
         }
     }
     if model.parts.is_empty() {
@@ -127,6 +131,7 @@ pub(super) fn read(
     warnings.extend(conversion_notes.chain(materials.finish(&mut model)).take(MAX_NOTES));
     vrm::add_expressions(root, &materials.surfaces, &mut rig, &mut model);
     model.head = Head::find(&model, &landmarks(&rig, bindings));
+    rig.bounds = Bounds::of(model.vertices.iter().map(|vertex| vertex.position));
     rig.axes = Axes::facing(model.head.facing_rad);
     model.outside_files = file.outside_files.take();
     rig.model = Some(model.into());

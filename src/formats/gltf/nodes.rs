@@ -90,9 +90,10 @@ impl<'a> Nodes<'a> {
     pub fn bones(&self) -> Vec<Bone> {
         let root = &self.file.root;
         let bone = |(at, node): (usize, &Node)| {
-            let (_, rotation, position) = parts(node);
+            let (scale, rotation, position) = parts(node);
             let mut bone = Bone::new(self.name(at), self.parents[at], rotation.to_array());
             bone.position = position.to_array();
+            bone.scale = Some(scale.to_array());
             bone.kind = if node.mesh.is_some() { BoneKind::Mesh } else { BoneKind::Group };
             bone
         };

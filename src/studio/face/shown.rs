@@ -215,14 +215,10 @@ impl ShownFace {
         binding.why_unchanged_by(key, preset).filter(|_| binding.talks(preset))
     }
 
-    /// Whether a channel changes the picture, if only through a stand-in. A model with no bones turns whole.
+    /// Whether a channel changes the picture, if only through a stand-in.
     pub(crate) fn follows(&self, channel: &Channel) -> bool {
-        let turns_the_head = matches!(channel, Channel::Rotation(angle) if angle.turns_the_head());
         match &self.rigged {
-            Some(Rigged { binding, .. }) => {
-                binding.follows(channel)
-                    || turns_the_head && binding.turns_whole() && binding.rig.model.is_some()
-            }
+            Some(Rigged { binding, .. }) => binding.follows(channel),
             None => {
                 let is_a_blink =
                     matches!(channel, Channel::Arkit(Arkit::EyeBlinkLeft | Arkit::EyeBlinkRight));

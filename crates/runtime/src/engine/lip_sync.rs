@@ -359,9 +359,7 @@ impl LipSync {
 
     /// Why the mouth is not moving, if the cause is in how this was set up.
     pub fn setup_problem(&self) -> Option<&'static str> {
-        let is_moved =
-            |face: &BoundFace| face.driver.driven().contains(&true) || !face.driver.last_turns().is_empty();
-        if !self.face.as_ref().is_some_and(is_moved) {
+        if self.face.as_ref().is_none_or(|face| face.driver.moving_counts() == (0, 0)) {
             Some("no shape of the face is bound: call bind_face with ARKit or viseme names")
         } else if !self.evaluator.has_events() && self.position_s > Some(0.0) {
             Some("audio is playing but no visemes have arrived: check that the voice emits them")

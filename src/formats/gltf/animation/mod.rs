@@ -2,7 +2,6 @@
 
 mod document;
 mod uncompress;
-mod whole_turn;
 
 use std::io::Write;
 
@@ -13,10 +12,9 @@ use serde_json::{Value, json};
 use super::file::{BINARY_CHUNK, File, GLB_MAGIC, JSON_CHUNK};
 use super::schema::{floats, list};
 use crate::face::rig::{FaceBinding, RigFile};
-use crate::formats::keys::{BoneThinner, Keys, Thinner};
+use crate::formats::keys::{BoneKeys, BoneThinner, Keys, Thinner};
 use crate::formats::{self, Export, FormatError};
 use document::{Document, Packed, object};
-use whole_turn::WholeTurn;
 
 pub(in crate::formats) fn write_gltf(export: &Export, out: &mut dyn Write) -> Result<(), FormatError> {
     let Packed { mut json, binary } = animated_model(export)?;
@@ -77,8 +75,7 @@ fn bake(export: &Export, binding: &FaceBinding) -> Result<Vec<Curve>, FormatErro
     let moving = binding.rig.meshes.iter().filter(|mesh| mesh.shapes.clone().any(moves));
     let mut meshes: Vec<_> =
         moving.map(|mesh| (mesh, Thinner::new(mesh.shapes.len(), export.options.tolerance))).collect();
-    let mut bones = BoneThinner::new(export.options.tolerance);
-    let mut whole_turn = WholeTurn::new(binding, &evaluator, export.options.tolerance);
+    let mut bones = BoneThinner::new(binding, export.options.tolerance);
     // A mesh's shapes share their key times, so one that moves nothing must not add any.
     let mut row = Vec::new();
     export.bake(evaluator, |time_s, frame| {
@@ -90,9 +87,6 @@ fn bake(export: &Export, binding: &FaceBinding) -> Result<Vec<Curve>, FormatErro
             thinner.push(time_s, &row);
         }
         bones.push(time_s, driver.turns(frame));
-        if let Some(whole_turn) = &mut whole_turn {
-            whole_turn.push(time_s, driver.unboned_head_turn(frame), driver.last_turns());
-        }
         Ok(())
     })?;
     let weights = meshes.into_iter().map(|(mesh, thinner)| Curve {
@@ -100,12 +94,11 @@ fn bake(export: &Export, binding: &FaceBinding) -> Result<Vec<Curve>, FormatErro
         property: Property::Weights,
         keys: thinner.finish(),
     });
-    let rotations = bones.finish().map(|(node, keys)| Curve { node, property: Property::Rotation, keys });
-    let of_roots = whole_turn.map(WholeTurn::finish).unwrap_or_default();
-    let mut curves = Vec::from_iter(
-        weights.chain(rotations.filter(|curve| of_roots.iter().all(|root| root.node != curve.node))),
-    );
-    curves.extend(of_roots);
+    let mut curves = Vec::from_iter(weights);
+    for BoneKeys { bone: node, rotations, positions } in bones.finish() {
+        curves.push(Curve { node, property: Property::Rotation, keys: rotations });
+        curves.extend(positions.map(|keys| Curve { node, property: Property::Translation, keys }));
+    }
     Ok(curves)
 }
 

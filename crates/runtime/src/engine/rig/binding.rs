@@ -138,7 +138,7 @@ impl Binding {
         binding.closes_lips = binding.moves_mesh(&MouthClose.into(), head);
         binding.add_stand_ins(bindings, stand_ins);
         binding.share_out_speech(head, &mouths);
-        binding.choose_bones(bindings, includes_jaw_bone);
+        binding.choose_bones(bindings, head, includes_jaw_bone);
         binding.leave_eyeballs_to_their_bones();
         binding.links.retain(|_, links| !links.is_empty());
         for links in binding.links.values_mut() {
@@ -182,9 +182,10 @@ impl Binding {
         self.joints.bone(role)
     }
 
-    /// Whether no bone takes the head's turn, so that a model can show it only by turning whole.
+    /// Whether the rig has no bone for the head's turn, and shows it by turning its highest nodes. That takes
+    /// [`Mesh::bounds`](super::Mesh::bounds) or [`Rig::bounds`].
     pub fn turns_whole(&self) -> bool {
-        self.joints.turns_whole
+        !self.joints.carriers.is_empty()
     }
 
     /// How far the jaw bone turns when `jawOpen` is 1.

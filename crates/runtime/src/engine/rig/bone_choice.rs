@@ -5,13 +5,19 @@ use super::bindings::Bindings;
 use super::bones::BoneSearch;
 use super::skeleton::{BoneKind, BoneRole};
 use super::turning::{Joint, Joints};
+use super::whole_turn::Carrier;
 use crate::channel::Arkit::{EyeLookOutLeft, EyeLookUpLeft, JawOpen};
 use crate::channel::{Channel, Turn, words};
 use crate::track::Viseme;
 
 impl Binding {
     /// A bone that was chosen by hand always turns. One that was found turns unless shapes make its movement.
-    pub(super) fn choose_bones(&mut self, bindings: &Bindings, includes_jaw_bone: bool) {
+    pub(super) fn choose_bones(
+        &mut self,
+        bindings: &Bindings,
+        head_mesh: Option<usize>,
+        includes_jaw_bone: bool,
+    ) {
         let rig = &self.rig;
         let search = BoneSearch::new(rig);
         let chosen = |role| bindings.bones.get(&role).map(|name| rig.bone_named(name.as_deref()?));
@@ -38,7 +44,12 @@ impl Binding {
         let neck_and_head = joints.bone(BoneRole::Neck).zip(joints.bone(BoneRole::Head));
         joints.neck_carries_head = neck_and_head.is_some_and(|(neck, head)| rig.is_at_or_below(head, neck));
         let is_boneless = joints.bone(BoneRole::Head).or(joints.bone(BoneRole::Neck)).is_none();
-        joints.turns_whole = is_boneless && chosen(BoneRole::Head).is_none();
+        if is_boneless
+            && chosen(BoneRole::Head).is_none()
+            && let Some(bounds) = head_mesh.and_then(|mesh| rig.meshes[mesh].bounds).or(rig.bounds)
+        {
+            joints.carriers = Carrier::all(rig, axes, &bounds);
+        }
         // A VRoid or MMD model that was converted keeps its flat eyes, and some of its names.
         let is_anime = |name: &str| name.contains("Fcl_") || name.starts_with("J_Sec_") || name == "あ";
         let has_flat_eyes = !rig.expressions.is_empty()

@@ -8,7 +8,8 @@ use super::shapes::{Override, Rig};
 use super::skeleton::{BoneRole, BoneTurn};
 use super::tuning::viseme_strength;
 use super::turning::{Joints, keyed_look};
-use crate::channel::{Arkit, Channel, ChannelKind, Turn};
+use super::whole_turn;
+use crate::channel::{Arkit, Channel, ChannelKind};
 use crate::engine::evaluator::Evaluator;
 use crate::engine::frame::Frame;
 use crate::engine::layer::Layer;
@@ -137,7 +138,7 @@ impl Binding {
             joints: self.joints.clone(),
             is_role_driven: [false; BoneRole::COUNT],
             jaw: if seals && !is_covered { Reading::LipGap } else { jaw },
-            turns: Vec::with_capacity(self.joints.all.len()),
+            turns: Vec::with_capacity(self.joints.all.len() + self.joints.carriers.len()),
         };
         driver.follow(evaluator);
         driver
@@ -202,13 +203,16 @@ impl Driver {
         &self.weights[self.is_driven.len()..]
     }
 
-    /// The bones that some channel moves, parents first. They are the same ones in every frame.
+    /// The bones that some channel moves. They are the same ones in every frame.
     pub fn turns(&mut self, frame: &Frame) -> &[BoneTurn] {
         let jaw_open = self.jaw_open(frame);
         let driven = self.joints.all.iter().filter(|joint| self.is_role_driven[joint.role as usize]);
         self.turns.clear();
         self.turns
             .extend(driven.map(|joint| self.joints.turn(joint, &frame.values, &frame.key_changes, jaw_open)));
+        if self.is_role_driven[BoneRole::Head as usize] {
+            whole_turn::add_turns(&mut self.turns, &self.joints.carriers, frame.head_turn());
+        }
         &self.turns
     }
 
@@ -227,11 +231,6 @@ impl Driver {
     /// What [`Self::turns`] gave last.
     pub fn last_turns(&self) -> &[BoneTurn] {
         &self.turns
-    }
-
-    /// The head's turn in glTF's axes if no bone takes it, and otherwise no turn.
-    pub fn unboned_head_turn(&self, frame: &Frame) -> [f32; 4] {
-        Turn::of_head(&frame.values).scaled(if self.joints.turns_whole { 1.0 } else { 0.0 }).quaternion()
     }
 
     /// Copies the last weights of the driven shapes, as far as `weights` reaches.

@@ -26,6 +26,27 @@ pub struct Rig {
     pub bones: Vec<Bone>,
     /// Which way it stands, unless its bones show that it faces another way.
     pub axes: Axes,
+    /// Around all its meshes, also those that have no shapes. It serves where [`Mesh::bounds`] do not.
+    pub bounds: Option<Bounds>,
+}
+
+/// A box around something at rest, in the space of a rig's topmost bones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// Its lowest x, y and z.
+    pub min: [f32; 3],
+    /// Its highest.
+    pub max: [f32; 3],
+}
+
+impl Bounds {
+    /// The smallest box that holds some points, if there are any.
+    pub fn of(points: impl IntoIterator<Item = [f32; 3]>) -> Option<Self> {
+        points.into_iter().map(|point| Self { min: point, max: point }).reduce(|all, next| Self {
+            min: std::array::from_fn(|axis| all.min[axis].min(next.min[axis])),
+            max: std::array::from_fn(|axis| all.max[axis].max(next.max[axis])),
+        })
+    }
 }
 
 /// A part of a face that has shapes, such as the head or the teeth.
@@ -39,6 +60,8 @@ pub struct Mesh {
     pub node: usize,
     /// Indices into [`Rig::shapes`].
     pub shapes: Range<usize>,
+    /// They say where the neck is on a model that has no bone for it.
+    pub bounds: Option<Bounds>,
 }
 
 /// A morph target.
@@ -105,7 +128,7 @@ impl Rig {
             rest,
             is_empty: false,
         }));
-        self.meshes.push(Mesh { path, names, node, shapes: first..self.shapes.len() });
+        self.meshes.push(Mesh { path, names, node, shapes: first..self.shapes.len(), bounds: None });
     }
 
     /// All that a channel can be bound to, each with its name and mesh: the shapes, then the expressions.

@@ -11,8 +11,10 @@ pub struct Bone {
     pub parent: Option<usize>,
     /// At rest, in its parent's space: a quaternion as x, y, z, w.
     pub rotation: [f32; 4],
-    /// At rest, in its parent's space. It only tells which way the rig faces, so it may be left at 0.
+    /// At rest, in its parent's space. A rig that has a head bone and faces as its axes say may leave it at 0.
     pub position: [f32; 3],
+    /// At rest, if it is known. Only that of a group with no name is used.
+    pub scale: Option<[f32; 3]>,
     /// What it is in its scene.
     pub kind: BoneKind,
     /// What a humanoid description says that it is. This comes before any name.
@@ -22,7 +24,15 @@ pub struct Bone {
 impl Bone {
     /// A joint with no declared role, at its parent's position.
     pub fn new(name: impl Into<String>, parent: Option<usize>, rotation: [f32; 4]) -> Self {
-        Self { name: name.into(), parent, rotation, position: [0.0; 3], kind: BoneKind::Joint, role: None }
+        Self {
+            name: name.into(),
+            parent,
+            rotation,
+            position: [0.0; 3],
+            scale: None,
+            kind: BoneKind::Joint,
+            role: None,
+        }
     }
 }
 
@@ -159,4 +169,9 @@ pub struct BoneTurn {
     /// The change alone: `rotation` is the rest rotation times this. Multiply a body animation's local
     /// rotation by it to play both.
     pub turn: [f32; 4],
+    /// Its whole local position.
+    pub position: [f32; 3],
+    /// The change alone: `position` is the rest position plus this. It is 0 unless the model turns whole,
+    /// which it does about its neck and not about its nodes' origins.
+    pub shift: [f32; 3],
 }

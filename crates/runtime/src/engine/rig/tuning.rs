@@ -1,6 +1,7 @@
 //! How a preset's settings reach a rig, and which of them it has nothing to show with.
 
 use super::binding::Binding;
+use super::skeleton::BoneRole;
 use crate::channel::Arkit::{JawOpen, MouthClose};
 use crate::channel::Channel;
 use crate::engine::motion::MouthPart;
@@ -48,9 +49,12 @@ impl Binding {
         }
     }
 
-    /// Whether a channel changes the rig: by its own shapes and bones, by stand-ins, or by shutting its jaw.
+    /// Whether a channel changes the rig: by its own shapes and bones, by stand-ins, by shutting its jaw
+    /// or by turning it whole.
     pub fn follows(&self, channel: &Channel) -> bool {
-        self.shows(channel) || *channel == MouthClose.into() && self.speaks_through(&JawOpen.into())
+        self.shows(channel)
+            || *channel == MouthClose.into() && self.speaks_through(&JawOpen.into())
+            || self.turns_whole() && BoneRole::Head.channels().contains(channel)
     }
 
     /// A viseme's shape moves every part.

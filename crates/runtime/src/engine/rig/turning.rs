@@ -3,6 +3,7 @@
 use super::quaternion::{Quaternion, Vector, cross, scaled, sum};
 use super::shapes::Rig;
 use super::skeleton::{Axes, BoneRole, BoneTurn};
+use super::whole_turn::Carrier;
 use crate::channel::{Arkit, Channel, Rotation, Side, Turn};
 use crate::engine::evaluator::Evaluator;
 use crate::engine::frame::Frame;
@@ -48,7 +49,8 @@ impl BoneRole {
 pub(super) struct Joint {
     pub bone: usize,
     pub role: BoneRole,
-    rest: Quaternion,
+    pub rest: Quaternion,
+    position: Vector,
     /// What glTF's x, y and z become in the bone's own space, as axes of rotation.
     hinges: [Vector; 3],
 }
@@ -63,16 +65,24 @@ impl Joint {
             bone,
             role,
             rest: rig.rest_rotation(bone),
+            position: rig.bones[bone].position,
             hinges: hinges.map(|hinge| into_bone.rotate(hinge)),
         }
     }
 
     /// `turn` is in glTF's axes, for a character that faces +z.
-    fn turned(&self, turn: Quaternion) -> BoneTurn {
+    pub fn turned(&self, turn: Quaternion) -> BoneTurn {
         let [about_x, about_y, about_z] = std::array::from_fn(|axis| scaled(self.hinges[axis], turn.0[axis]));
         let [x, y, z] = sum(about_x, sum(about_y, about_z));
         let turn = Quaternion([x, y, z, turn.0[3]]);
-        BoneTurn { bone: self.bone, role: self.role, rotation: (self.rest * turn).0, turn: turn.0 }
+        BoneTurn {
+            bone: self.bone,
+            role: self.role,
+            rotation: (self.rest * turn).0,
+            turn: turn.0,
+            position: self.position,
+            shift: [0.0; 3],
+        }
     }
 }
 
@@ -83,8 +93,8 @@ pub(super) struct Joints {
     pub all: Vec<Joint>,
     /// Whether the neck carries the head, so that they share its turn.
     pub neck_carries_head: bool,
-    /// Whether the rig has no head bone, though the user did not take it away.
-    pub turns_whole: bool,
+    /// What turns in place of a head bone that the rig never had.
+    pub carriers: Vec<Carrier>,
     pub jaw_degrees: f32,
     pub eye_degrees: f32,
     pub usual_eye_degrees: f32,

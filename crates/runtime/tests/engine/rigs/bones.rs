@@ -5,29 +5,13 @@ use mouthpiece_runtime::engine::rig::{Axes, Binding, Bindings, BoneRole, Rig};
 use mouthpiece_runtime::engine::{Evaluator, Inputs, Layer, Preset};
 use mouthpiece_runtime::track::Track;
 
-use super::{bind, bind_with, rig};
-
-type Vector = [f32; 3];
+use super::{Vector, bind, bind_with, dot, rig, rotated};
 
 const BONES: &str = "Neck, Head, Eye_L, Eye_R, Jaw";
 
 fn names(binding: &Binding) -> String {
     let bones = BoneRole::ALL.into_iter().filter_map(|role| binding.bone(role));
     Vec::from_iter(bones.map(|bone| binding.rig.bones[bone].name.as_str())).join(", ")
-}
-
-/// By the rotation matrix of a unit quaternion.
-fn rotated([x, y, z, w]: [f32; 4], vector: Vector) -> Vector {
-    let rows = [
-        [0.5 - y * y - z * z, x * y - z * w, x * z + y * w],
-        [x * y + z * w, 0.5 - x * x - z * z, y * z - x * w],
-        [x * z - y * w, y * z + x * w, 0.5 - x * x - y * y],
-    ];
-    rows.map(|row| 2.0 * dot(row, vector))
-}
-
-fn dot(a: Vector, b: Vector) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// Where one channel's value takes a direction that a role's bone carries.
@@ -150,13 +134,6 @@ fn the_eyes_show_which_way_a_rig_faces() {
     backwards.bones[3].position = [0.03, 0.05, -0.08];
     let [_, up, _] = carried(&bind(backwards), BoneRole::Jaw, [0.0, 0.0, -1.0], Arkit::JawOpen.into(), 1.0);
     assert!((up + 0.5).abs() < 1e-4, "the chin drops by the sine of 30°, not {up}");
-}
-
-#[test]
-fn a_head_turns_whole_only_if_it_never_had_a_bone() {
-    assert!(bind(rig("jawOpen", "")).turns_whole());
-    assert!(!bind(rig("", BONES)).turns_whole());
-    assert!(!bind_with(rig("", BONES), r#""bones": { "neck": null, "head": null }"#).turns_whole());
 }
 
 #[test]

@@ -3,9 +3,12 @@
 mod bones;
 mod names;
 mod talking;
+mod whole_turns;
 
 use mouthpiece_runtime::engine::MeshPatterns;
 use mouthpiece_runtime::engine::rig::{Binding, Bindings, Bone, Rig};
+
+type Vector = [f32; 3];
 
 const UNTURNED: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
@@ -27,4 +30,18 @@ fn bind_with(rig: Rig, keys: &str) -> Binding {
     let comma = if keys.is_empty() { "" } else { "," };
     let bindings = Bindings::from_json(&format!(r#"{{ "version": 2 {comma} {keys} }}"#)).unwrap();
     Binding::new(rig.into(), &bindings, &MeshPatterns::default())
+}
+
+/// By the rotation matrix of a unit quaternion.
+fn rotated([x, y, z, w]: [f32; 4], vector: Vector) -> Vector {
+    let rows = [
+        [0.5 - y * y - z * z, x * y - z * w, x * z + y * w],
+        [x * y + z * w, 0.5 - x * x - z * z, y * z - x * w],
+        [x * z - y * w, y * z + x * w, 0.5 - x * x - y * y],
+    ];
+    rows.map(|row| 2.0 * dot(row, vector))
+}
+
+fn dot(a: Vector, b: Vector) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
