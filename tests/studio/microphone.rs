@@ -9,7 +9,7 @@ use mouthpiece::audio::microphone::Intake;
 use mouthpiece::audio::{Clip, Decoder};
 use mouthpiece::channel::Arkit;
 use mouthpiece::progress::Progress;
-use mouthpiece::studio::{Command, MicrophoneCommand};
+use mouthpiece::studio::{Command, FileCommand, MicrophoneCommand};
 use mouthpiece::track::Viseme;
 
 use crate::window::Window;
@@ -75,6 +75,20 @@ fn the_microphone_opens_only_when_asked_and_the_face_follows_it() {
 
     window.click("Close the microphone");
     assert!(!window.shows("Microphone open") && window.face(Arkit::JawOpen) < 0.1);
+}
+
+#[test]
+fn a_2d_character_blinks_while_it_follows_the_microphone() {
+    let mut window = Window::new();
+    window.send(FileCommand::OpenDemoKit);
+    window.click("Microphone");
+    let kit = window.studio().loaded_face().kit().unwrap().clone();
+    let shows_a_blink = |window: &Window| {
+        window.studio().cel(&kit).eye_tile.is_some_and(|tile| kit.tiles[tile].path.contains("blink"))
+    };
+    let mut intake = plug_in(&mut window, demo_voice().0);
+    assert!(speak_until(&mut window, &mut intake, shows_a_blink));
+    assert!(speak_until(&mut window, &mut intake, |window| !shows_a_blink(window)));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kit, Stance, Tile};
 use crate::channel::Arkit;
-use crate::engine::Evaluator;
+use crate::engine::{Evaluator, Frame};
 use crate::track::Viseme;
 use crate::track::frames::Stepper;
 
@@ -32,21 +32,23 @@ impl Lids {
         ["open", "half", "closed"][self as usize]
     }
 
+    /// At one instant.
+    pub(crate) fn of(face: &Frame) -> Self {
+        match face.value(Arkit::EyeBlinkLeft).midpoint(face.value(Arkit::EyeBlinkRight)) {
+            0.7.. => Self::Closed,
+            0.4.. => Self::Half,
+            _ => Self::Open,
+        }
+    }
+
     /// The furthest that the eyes close while a frame's drawing is held.
     pub(crate) fn on_frame(evaluator: &mut Evaluator, stepper: Stepper, frame: usize) -> Self {
         let held_frames = stepper.frames_per_drawing.max(1);
         let start_s = (frame - frame % held_frames) as f64 / stepper.fps;
         let held_s = held_frames as f64 / stepper.fps;
         let looks = (held_s * LOOKS_PER_S).ceil();
-        let closures = (0..looks as usize).map(|look| {
-            let face = evaluator.at(start_s + held_s * look as f64 / looks);
-            face.value(Arkit::EyeBlinkLeft).midpoint(face.value(Arkit::EyeBlinkRight))
-        });
-        match closures.fold(0.0, f32::max) {
-            0.7.. => Self::Closed,
-            0.4.. => Self::Half,
-            _ => Self::Open,
-        }
+        let lids_at = |look: usize| Self::of(evaluator.at(start_s + held_s * look as f64 / looks));
+        (0..looks as usize).map(lids_at).max().unwrap_or_default()
     }
 }
 

@@ -18,18 +18,24 @@ impl Studio {
         kit.stance_at(&self.setup().layout, self.face_choice(), &self.line().inputs, audio_s)
     }
 
-    /// The frame that an export has at this time, unless a pose is held.
+    /// The frame that an export has at this time, unless a pose is held or the microphone is followed.
     pub fn cel(&self, kit: &Kit) -> Cel {
         let stance = self.stance(kit);
         let switches = self.preview.switches();
-        let heard = self.preview.live().map(|live| live.evaluator().frame().viseme);
-        let held = if switches.apply_to_face { heard.or(switches.held) } else { Some(Viseme::Sil) };
-        match (held, self.shown_face.exposure()) {
-            (None, Some(exposure)) => {
+        let holding = |viseme| Cel::holding(kit, &self.setup().layout, stance, viseme);
+        if !switches.apply_to_face {
+            return holding(Viseme::Sil);
+        }
+        match (self.preview.live(), switches.held, self.shown_face.exposure()) {
+            (Some(live), ..) => {
+                let face = live.evaluator().frame();
+                holding(face.viseme).with_lids(kit, Lids::of(face))
+            }
+            (_, None, Some(exposure)) => {
                 let cel = exposure.cel(kit, stance, exposure.stepper.frame_at(self.preview.face_seconds()));
                 cel.with_lids(kit, self.shown_face.lids)
             }
-            _ => Cel::holding(kit, &self.setup().layout, stance, held.unwrap_or(Viseme::Sil)),
+            (_, held, _) => holding(held.unwrap_or(Viseme::Sil)),
         }
     }
 
