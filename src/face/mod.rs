@@ -2,6 +2,7 @@
 
 pub(crate) mod builtin;
 mod choice;
+pub mod image_file;
 pub mod model;
 pub mod picture;
 mod posing;

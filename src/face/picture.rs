@@ -1,111 +1,7 @@
-//! Decoding images within the limits, and the few things that are done to their pixels.
+//! The few things that are done to an image's pixels.
 
-use std::io::{BufRead, Cursor, Seek};
-
-use image::{ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
-
-pub(crate) const MAX_SIDE_PX: u32 = 16_384;
-/// The most that a face may take, as files or decoded.
-pub(crate) const MAX_BYTES: usize = 512 << 20;
-
-#[derive(Debug, thiserror::Error)]
-pub enum PictureError {
-    #[error("it is {0} × {1} pixels, past the limit of 16,384 a side and 512 MB decoded")]
-    TooLarge(u32, u32),
-    #[error("it is not a PNG, JPEG or WebP image")]
-    Format,
-    #[error("the image is damaged: {0}")]
-    Damaged(ImageError),
-    #[error("it is a KTX2 image that is damaged, or not in a Basis Universal format")]
-    Ktx2,
-}
-
-impl From<ImageError> for PictureError {
-    fn from(error: ImageError) -> Self {
-        match error {
-            ImageError::Unsupported(_) => Self::Format,
-            other => Self::Damaged(other),
-        }
-    }
-}
-
-/// An image whose header has been read, and is within the limits.
-pub(crate) struct Picture<'a>(Box<dyn ImageDecoder + 'a>);
-
-impl<'a> Picture<'a> {
-    pub fn open(source: impl BufRead + Seek + 'a) -> Result<Self, PictureError> {
-        let reader = ImageReader::new(source).with_guessed_format().map_err(ImageError::from)?;
-        let picture = Self(Box::new(reader.into_decoder()?));
-        decoded_bytes(picture.size_px())?;
-        Ok(picture)
-    }
-
-    /// For a format such as TGA, which its first bytes do not tell.
-    pub fn open_as(source: impl BufRead + Seek + 'a, format: ImageFormat) -> Result<Self, PictureError> {
-        let picture = Self(Box::new(ImageReader::with_format(source, format).into_decoder()?));
-        decoded_bytes(picture.size_px())?;
-        Ok(picture)
-    }
-
-    pub fn size_px(&self) -> [u32; 2] {
-        self.0.dimensions().into()
-    }
-
-    pub(crate) fn decoded_bytes(&self) -> usize {
-        self.size_px().iter().fold(4, |bytes, &side| bytes * side as usize)
-    }
-
-    pub fn decode(self) -> Result<RgbaImage, PictureError> {
-        Ok(image::DynamicImage::from_decoder(self.0)?.into_rgba8())
-    }
-}
-
-/// What an image of a size takes, if that is within the limits.
-fn decoded_bytes([width, height]: [u32; 2]) -> Result<usize, PictureError> {
-    let is_too_large = width.max(height) > MAX_SIDE_PX || 4 * width as usize * height as usize > MAX_BYTES;
-    if is_too_large {
-        return Err(PictureError::TooLarge(width, height));
-    }
-    Ok(4 * width as usize * height as usize)
-}
-
-pub(crate) fn is_ktx2(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\xabKTX 20")
-}
-
-/// What a model's texture will take when it is decoded.
-pub(crate) fn texture_bytes(bytes: &[u8]) -> Result<usize, PictureError> {
-    if is_ktx2(bytes) {
-        decoded_bytes(ktx2_size_px(bytes)?)
-    } else {
-        Ok(Picture::open(Cursor::new(bytes))?.decoded_bytes())
-    }
-}
-
-/// A model's texture: any [`Picture`], or KTX2.
-pub(crate) fn decode_texture(bytes: &[u8]) -> Result<RgbaImage, PictureError> {
-    if !is_ktx2(bytes) {
-        return Picture::open(Cursor::new(bytes))?.decode();
-    }
-    let [width, height] = ktx2_size_px(bytes)?;
-    decoded_bytes([width, height])?;
-    let transcoder = basisu::Transcoder::new(bytes).ok();
-    let pixels = transcoder
-        .and_then(|image| image.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE).ok());
-    pixels.and_then(|pixels| RgbaImage::from_raw(width, height, pixels)).ok_or(PictureError::Ktx2)
-}
-
-/// The transcoder allocates whatever a header asks for, so that is checked first.
-fn ktx2_size_px(bytes: &[u8]) -> Result<[u32; 2], PictureError> {
-    let header = bytes.first_chunk::<104>().ok_or(PictureError::Ktx2)?;
-    let word = |at: usize| u32::from_le_bytes(header.as_chunks().0[at / 4]);
-    let layer_count = word(32);
-    let unpacked_bytes = u64::from(word(100)) << 32 | u64::from(word(96));
-    if layer_count > 1 || unpacked_bytes > MAX_BYTES as u64 {
-        return Err(PictureError::Ktx2);
-    }
-    Ok([word(20), word(24)])
-}
+use epaint::emath::lerp;
+use image::RgbaImage;
 
 pub fn pixels(image: &RgbaImage) -> &[[u8; 4]] {
     image.as_raw().as_chunks().0
@@ -113,6 +9,32 @@ pub fn pixels(image: &RgbaImage) -> &[[u8; 4]] {
 
 pub(crate) fn pixels_mut(image: &mut RgbaImage) -> &mut [[u8; 4]] {
     image.as_chunks_mut().0
+}
+
+/// A copy of the part at a left, top, width and height, which must lie within the image.
+pub(crate) fn cropped(image: &RgbaImage, part_px: [u32; 4]) -> RgbaImage {
+    let [.., width, height] = part_px;
+    let rows: Vec<_> = rows_of(image, part_px).map(<[_]>::as_flattened).collect();
+    RgbaImage::from_raw(width, height, rows.concat()).expect("four bytes for each pixel")
+}
+
+/// The rows of such a part.
+pub(crate) fn rows_of(image: &RgbaImage, part_px: [u32; 4]) -> impl Iterator<Item = &[[u8; 4]]> {
+    let [left, top, width, height] = part_px.map(|side| side as usize);
+    (top..top + height).map(move |y| &pixels(image)[y * image.width() as usize + left..][..width])
+}
+
+/// One channel at a place, from the top left (0) to the bottom right (1), blended from the four nearest pixels.
+pub(crate) fn sample(image: &RgbaImage, [across, down]: [f32; 2], channel: usize) -> u8 {
+    let neighbours = |share: f32, side_px: u32| {
+        let at = (share * side_px as f32 - 0.5).clamp(0.0, (side_px - 1) as f32);
+        (at as u32, (at as u32 + 1).min(side_px - 1), at - (at as u32) as f32)
+    };
+    let (left, right, to_right) = neighbours(across, image.width());
+    let (top, bottom, to_bottom) = neighbours(down, image.height());
+    let value = |x, y| f32::from(image[(x, y)][channel]);
+    let in_row = |y| lerp(value(left, y)..=value(right, y), to_right);
+    (lerp(in_row(top)..=in_row(bottom), to_bottom) + 0.5) as u8
 }
 
 /// The next mip level: each pixel is the mean of four.
@@ -180,5 +102,12 @@ mod tests {
     fn halving_averages_each_channel() {
         let image = RgbaImage::from_raw(2, 1, vec![10, 255, 0, 100, 30, 255, 8, 200]).unwrap();
         assert_eq!(pixels(&halved(&image)), [[20, 255, 4, 150]]);
+    }
+
+    #[test]
+    fn a_sample_blends_between_pixel_centres_and_holds_outside_them() {
+        let image = RgbaImage::from_fn(2, 2, |x, y| [0, (40 * x + 100 * y) as u8, 0, 0].into());
+        let places = [[0.0, 0.0], [0.25, 0.25], [0.5, 0.25], [0.5, 0.5], [1.0, 1.0]];
+        assert_eq!(places.map(|place| sample(&image, place, 1)), [0, 0, 20, 70, 140]);
     }
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::audio::AudioError;
 use crate::engine::preset::PresetError;
+use crate::face::image_file::PictureError;
 use crate::face::model::GpuError;
-use crate::face::picture::PictureError;
 use crate::progress::Cancelled;
 use crate::track::TrackError;
 

@@ -21,6 +21,7 @@ mod gltf;
 mod import;
 mod ipa;
 mod json;
+mod json_size;
 mod keys;
 mod lab;
 mod labels;

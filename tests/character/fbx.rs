@@ -6,6 +6,7 @@ use base64::Engine;
 use image::{ImageFormat, RgbaImage};
 use mouthpiece::face::LoadedFace;
 
+use crate::limits::assert_refused_at_once;
 use crate::support::*;
 
 /// A text FBX as Maya writes it: a square of 2 m under `Rig/Head`, whose shape raises its lower edge by 1 m.
@@ -339,6 +340,44 @@ fn broken_and_oversized_files_are_refused_with_their_cause() {
         deep = deep.with(&format!("Model: {id}, \"Model::Link\", \"Null\" {{ }}\n"), &[(id, id + 1)]);
     }
     assert_refused(open(deep.text().as_bytes()), "nested more than 500 deep");
+}
+
+/// With a second texture that says where the first is clear.
+fn cut_out(texture: &RgbaImage, cutout: &RgbaImage, folder: &Path) -> PathBuf {
+    write(folder, "lash.png", encoded(texture, ImageFormat::Png));
+    write(folder, "cutout.png", encoded(cutout, ImageFormat::Png));
+    let second = r#"Texture: 23, "Texture::file2", "" { RelativeFilename: "cutout.png" }"#;
+    let mut fbx = Fbx::new().textured("lash.png", &[]).with(second, &[]);
+    fbx.connections += "C: \"OP\",23,20, \"TransparentColor\"\n";
+    fbx.save(folder)
+}
+
+#[test]
+fn a_cutout_of_any_size_is_stretched_over_its_texture() {
+    let folder = tempfile::tempdir().unwrap();
+    let lower_half =
+        |height| RgbaImage::from_fn(1, height, |_, y| [0, 255 * u8::from(2 * y >= height), 0, 255].into());
+    for cutout_height in [2, 4, 64] {
+        let face = cut_out(&RgbaImage::new(3, 4), &lower_half(cutout_height), folder.path());
+        let model = model(&read(&face).unwrap().0);
+        let alphas = [0, 1, 2, 3].map(|y| model.textures[0][(1, y)][3]);
+        assert_eq!(alphas, if cutout_height == 2 { [0, 64, 191, 255] } else { [0, 0, 255, 255] });
+    }
+    // Stretching one way and then the other would pass through a square of 16,384 pixels a side.
+    let face = cut_out(&RgbaImage::new(1, 16_384), &RgbaImage::new(16_384, 1), folder.path());
+    crate::limits::inspect_with_little_memory(&face).ok();
+}
+
+#[test]
+fn a_mesh_with_too_many_shapes_for_its_size_is_refused_before_they_are_converted() {
+    let mut fbx = Fbx::new();
+    let points = format!("Vertices: *300012 {{ a: {}", "0,".repeat(300_000));
+    fbx.objects = fbx.objects.replace("Vertices: *12 { a: ", &points);
+    for id in 100..4100 {
+        fbx = fbx
+            .with(&format!("Deformer: {id}, \"SubDeformer::s\", \"BlendShapeChannel\" {{ }}\n"), &[(id, 5)]);
+    }
+    assert_refused_at_once(&fbx.save(tempfile::tempdir().as_ref().unwrap()), "512 MB");
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod gallery;
 mod gltf;
 mod heads;
 mod kits;
+mod limits;
 mod models;
 mod names;
 mod picking;

@@ -75,6 +75,9 @@ fn webp_loads_and_an_unreadable_texture_is_only_a_note() {
     write(&folder, "maps/my skin.webp", b"\xabKTX 20\xbb\r\n\x1a\n");
     let (loaded_face, warnings) = read(&gltf.save(&folder)).unwrap();
     assert!(warnings[0].contains("KTX2") && morphed(&model(&loaded_face)) == RAISED, "{warnings:?}");
+
+    write(&folder, "maps/my skin.webp", crate::limits::ktx2_header(0, 0));
+    assert!(read(&gltf.save(&folder)).unwrap().1[0].contains("it has no pixels"));
 }
 
 #[test]

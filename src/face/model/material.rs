@@ -1,7 +1,7 @@
 //! How a surface looks: glTF's metal and roughness, VRM's MToon, or plain colour.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Material {
@@ -131,9 +131,14 @@ pub(crate) struct MaterialChange {
 }
 
 impl Material {
+    /// The colour of a surface whose texture is missing.
+    pub const CLAY: Vec3 = Vec3::new(0.56, 0.46, 0.40);
+    /// The opacity of a blended one. Without its texture a lash would be a solid sheet across the eye.
+    pub const SHEER_CLAY_OPACITY: f32 = 0.4;
+
     pub fn clay() -> Self {
         let mut factors = [Vec4::ZERO; Factor::COUNT];
-        factors[Factor::Colour as usize] = Vec4::new(0.56, 0.46, 0.40, 1.0);
+        factors[Factor::Colour as usize] = Self::CLAY.extend(1.0);
         factors[Factor::Uv as usize] = Vec4::new(1.0, 1.0, 0.0, 0.0);
         Self {
             shading: Shading::Physical,

@@ -57,22 +57,29 @@ pub struct Tile {
 }
 
 impl Tile {
-    pub fn new(path: String, image: &RgbaImage) -> Self {
+    /// `cell_px` is its place in the image, and `ink_px` what [`Self::find_ink`] gave for that.
+    pub(crate) fn new(path: String, image: &RgbaImage, cell_px: [u32; 4], ink_px: [u32; 4]) -> Self {
+        let [left, top, width, height] = cell_px;
+        let mut ink = picture::cropped(image, ink_px);
+        picture::premultiply(&mut ink);
+        Self { path, size_px: [width, height], ink, ink_origin_px: [ink_px[0] - left, ink_px[1] - top] }
+    }
+
+    /// The part of a cell that has ink. Both are a left, top, width and height in the image.
+    pub(crate) fn find_ink(image: &RgbaImage, cell_px: [u32; 4]) -> [u32; 4] {
         let mut min = [usize::MAX; 2];
         let mut max = [0; 2];
-        for (y, row) in picture::pixels(image).chunks(image.width().max(1) as usize).enumerate() {
+        for (y, row) in picture::rows_of(image, cell_px).enumerate() {
             let inked = |pixel: &[u8; 4]| pixel[3] > 0;
-            if let Some((first, last)) = row.iter().position(inked).zip(row.iter().rposition(inked)) {
+            if let Some(first) = row.iter().position(inked) {
                 min = [min[0].min(first), min[1].min(y)];
-                max = [max[0].max(last), y];
+                max = [max[0].max(row.iter().rposition(inked).unwrap_or(first)), y];
             }
         }
         // A clear border keeps edges smooth when the tile is scaled or tilted.
         let [left, top] = [0, 1].map(|axis| min[axis].min(max[axis]).saturating_sub(2) as u32);
-        let [width, height] = [max[0] as u32 + 3 - left, max[1] as u32 + 3 - top];
-        let mut ink = image::imageops::crop_imm(image, left, top, width, height).to_image();
-        picture::premultiply(&mut ink);
-        Self { path, size_px: image.dimensions().into(), ink, ink_origin_px: [left, top] }
+        let [right, bottom] = [0, 1].map(|axis| (max[axis] as u32 + 3).min(cell_px[2 + axis]));
+        [cell_px[0] + left, cell_px[1] + top, right - left, bottom - top]
     }
 }
 

@@ -1,19 +1,12 @@
 //! A 2D character's folder. Nothing in it is ever written, except the side file.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use image::RgbaImage;
-use rayon::prelude::*;
-
 use super::sorting::{self, MIN_LOOSE_TILES, Sizes, Sorted, is_mouth_folder, names_a_view, stem};
-use super::{mouth_names, naming, sheet};
-use crate::face::picture::{self, Picture};
-use crate::face::tiles::{
-    Eyes, Kit, KitFile, Layout, Lids, Mouths, Orientation, Pose, Role, Tile, file_and_cell,
-};
+use super::{art, mouth_names, naming, sheet};
+use crate::face::tiles::{Eyes, Kit, KitFile, Layout, Lids, Mouths, Orientation, Pose, Role};
+use crate::formats::text::some_of;
 use crate::formats::{self, FileError, InFile};
 use crate::progress::Progress;
 
@@ -42,7 +35,7 @@ pub(crate) fn read_kit(
     refuse_other_folders(folder, &images)?;
     let mut sizes = Sizes::new();
     for path in images {
-        let size_px = open(&folder.join(&path))?.size_px();
+        let size_px = art::size_px(&folder.join(&path))?;
         sizes.insert(path, size_px);
     }
     let mut kit = Kit { folder: folder.to_owned(), assigned: layout.assigned.clone(), ..Kit::default() };
@@ -50,18 +43,21 @@ pub(crate) fn read_kit(
     warnings.append(&mut sorted.warnings);
     for (path, &role) in &sorted.roles {
         let role = match role {
-            Role::Sheet(None) => Role::Sheet(Some(sheet::guess_grid(&decode(&folder.join(path))?))),
+            Role::Sheet(None) => {
+                progress.check().in_file(folder)?;
+                Role::Sheet(Some(sheet::guess_grid(&art::decode(&folder.join(path))?)))
+            }
             role => role,
         };
         let modified = folder.join(path).metadata().and_then(|file| file.modified()).ok();
         kit.files.push(KitFile { path: path.clone(), size_px: sizes[path], modified, role });
     }
-    kit.tiles = read_tiles(&kit, &sorted, progress, warnings)?;
+    kit.tiles = art::read_tiles(&kit, &sorted, &sizes, progress, warnings)?;
     assemble(&mut kit, &sorted);
     let unused = kit.unused();
     if !unused.is_empty() {
         let advice = "drag them onto shapes in the Face workspace";
-        warnings.push(format!("these drawings are not used: {}; {advice}", unused.join(", ")));
+        warnings.push(format!("these drawings are not used: {}; {advice}", some_of(unused)));
     }
     warnings.extend(kit.missing_closures(layout));
     Ok(kit)
@@ -92,80 +88,6 @@ fn assemble(kit: &mut Kit, sorted: &Sorted) {
         eyes: sorted.own_eyes.get(&file.path).map(eyes_of).unwrap_or_default(),
     });
     kit.poses = poses.collect();
-}
-
-/// The pixels of one of a kit's files, premultiplied.
-pub(crate) fn read_art(kit: &Kit, path: &str) -> Result<RgbaImage, FileError> {
-    let mut art = decode(&kit.folder.join(path))?;
-    picture::premultiply(&mut art);
-    Ok(art)
-}
-
-/// One of a kit's files, cut down to its ink.
-pub(crate) fn read_ink(kit: &Kit, path: &str) -> Result<RgbaImage, FileError> {
-    Ok(Tile::new(path.into(), &decode(&kit.folder.join(path))?).ink)
-}
-
-fn open(path: &Path) -> Result<Picture<'static>, FileError> {
-    Picture::open(BufReader::new(File::open(path).in_file(path)?)).in_file(path)
-}
-
-fn decode(path: &Path) -> Result<RgbaImage, FileError> {
-    open(path)?.decode().in_file(path)
-}
-
-/// A drawing's name and, if it is a cell, its left, top, width and height.
-type Cut<'a> = (&'a String, Option<[u32; 4]>);
-
-/// Each drawing that is used, once. A sheet is decoded once for all its cells.
-fn read_tiles(
-    kit: &Kit,
-    sorted: &Sorted,
-    progress: &Progress,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Tile>, FileError> {
-    let mouths = sorted.mouths.values().flat_map(|(_, shapes)| shapes.values());
-    let eyes = sorted.eyes.values().chain(sorted.own_eyes.values()).flat_map(BTreeMap::values);
-    let mut wanted: BTreeMap<&str, Vec<Cut>> = BTreeMap::new();
-    for drawing in BTreeSet::from_iter(mouths.chain(eyes)) {
-        let (path, cell) = file_and_cell(drawing);
-        let file = kit.files.binary_search_by(|file| file.path.as_str().cmp(path)).map(|at| &kit.files[at]);
-        match (file, cell) {
-            (Ok(_), None) => wanted.entry(path).or_default().push((drawing, None)),
-            (Ok(KitFile { role: Role::Sheet(Some(grid)), size_px, .. }), Some(cell))
-                if grid.cells().contains(&cell) && grid.columns <= size_px[0] && grid.rows <= size_px[1] =>
-            {
-                wanted.entry(path).or_default().push((drawing, Some(grid.cell_px(cell, *size_px))));
-            }
-            _ => warnings.push(format!("{drawing} was given to a shape, but is not there")),
-        }
-    }
-    let wanted = Vec::from_iter(wanted);
-    let mut tiles = Vec::new();
-    let mut done = 0;
-    for batch in wanted.chunks(rayon::current_num_threads().min(4)) {
-        let read = batch.par_iter().map(|(path, drawings)| {
-            let image = decode(&kit.folder.join(path))?;
-            let cut = drawings.iter().map(|&(name, cell_px)| match cell_px {
-                Some([x, y, width, height]) => Tile::new(
-                    name.clone(),
-                    &image::imageops::crop_imm(&image, x, y, width, height).to_image(),
-                ),
-                None => Tile::new(name.clone(), &image),
-            });
-            Ok(cut.collect())
-        });
-        tiles.extend(read.collect::<Result<Vec<Vec<Tile>>, FileError>>()?.into_iter().flatten());
-        done += batch.len() as u64;
-        progress.report_count(done, Some(wanted.len() as u64)).in_file(&kit.folder)?;
-        if tiles.iter().map(|tile| tile.ink.len()).sum::<usize>() > picture::MAX_BYTES {
-            return Err(FileError::new(
-                &kit.folder,
-                "its tiles come to more than the limit of 512 MB decoded",
-            ));
-        }
-    }
-    Ok(tiles)
 }
 
 fn has_images(folder: &Path) -> bool {
@@ -209,10 +131,8 @@ fn list_images(folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<String>,
             format!("it has no PNG, WebP or JPEG images; export {} and the like as PNG", other_art[0]);
         return Err(FileError::new(folder, cause));
     } else if !other_art.is_empty() {
-        warnings.push(format!(
-            "only PNG, WebP and JPEG are read, so these are not used: {}",
-            other_art.join(", ")
-        ));
+        warnings
+            .push(format!("only PNG, WebP and JPEG are read, so these are not used: {}", some_of(other_art)));
     }
     Ok(images)
 }

@@ -1,6 +1,7 @@
 //! Reading a character, and the files that go with it.
 
 mod anchor_table;
+mod art;
 mod folder;
 mod listed_bones;
 mod mouth_names;
@@ -16,7 +17,8 @@ use std::sync::Arc;
 
 pub(crate) use super::gltf::MODEL_EXTENSIONS;
 pub use anchor_table::{AnchorTable, read_anchor_table};
-pub(crate) use folder::{IMAGE_EXTENSIONS, read_art, read_ink, read_kit};
+pub(crate) use art::{read_art, read_ink};
+pub(crate) use folder::{IMAGE_EXTENSIONS, read_kit};
 pub(super) use shape_list::read as read_shape_list;
 pub use side_file::save_setup;
 pub(crate) use side_file::{read_setup, read_setup_beside, setup_path};

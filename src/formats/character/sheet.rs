@@ -23,9 +23,12 @@ pub(super) fn guess_grid(sheet: &RgbaImage) -> Grid {
     };
     let mut inked_columns = vec![0; width];
     let mut inked_rows = vec![0; height];
-    for (at, _) in picture::pixels(sheet).iter().enumerate().filter(|(_, pixel)| is_ink(pixel)) {
-        inked_columns[at % width] += 1;
-        inked_rows[at / width] += 1;
+    for (row, inked_row) in picture::pixels(sheet).chunks(width.max(1)).zip(&mut inked_rows) {
+        for (pixel, inked_column) in row.iter().zip(&mut inked_columns) {
+            let ink = u32::from(*pixel != paper && is_ink(pixel));
+            *inked_column += ink;
+            *inked_row += ink;
+        }
     }
     let squares = |long: usize, short: usize| {
         let count = (long / short.max(1)) as u32;

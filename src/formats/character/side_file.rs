@@ -9,7 +9,7 @@ use crate::face::rig::Bindings;
 use crate::face::tiles::Layout;
 use crate::face::{Face, FaceSetup};
 use crate::formats::text::Text;
-use crate::formats::{self, FileError, FileKind, FormatError, Guard, InFile, Stamp};
+use crate::formats::{self, FileError, FileKind, FormatError, Guard, InFile, Stamp, json_size};
 
 const VERSION: u64 = 1;
 
@@ -81,17 +81,20 @@ pub fn save_setup(face: &Face, setup: &FaceSetup, read: Option<&Stamp>) -> Resul
     })
 }
 
-fn read_bindings(path: &Path) -> Result<Bindings, FormatError> {
+fn read_object(path: &Path) -> Result<Map<String, Value>, FormatError> {
     let bytes = formats::read_limited(path)?;
     let text = Text::new(&bytes)?;
-    let json = text.json().ok_or_else(|| FormatError::invalid("it is not a JSON object"))?;
-    Bindings::from_json(&json.to_string()).map_err(FormatError::invalid)
+    json_size::check(text.as_str())?;
+    let keys = text.json().and_then(Value::as_object).cloned();
+    keys.ok_or_else(|| FormatError::invalid("it is not a JSON object"))
+}
+
+fn read_bindings(path: &Path) -> Result<Bindings, FormatError> {
+    Bindings::from_json(&Value::Object(read_object(path)?).to_string()).map_err(FormatError::invalid)
 }
 
 fn read_layout(path: &Path) -> Result<Layout, FormatError> {
-    let bytes = formats::read_limited(path)?;
-    let json = Text::new(&bytes)?.json().and_then(Value::as_object).cloned();
-    let mut keys: Map<_, _> = json.ok_or_else(|| FormatError::invalid("it is not a JSON object"))?;
+    let mut keys = read_object(path)?;
     match keys.remove("version").and_then(|version| version.as_u64()) {
         Some(VERSION) => {
             let layout: Layout = serde_path_to_error::deserialize(Value::Object(keys))

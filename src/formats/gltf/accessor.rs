@@ -1,10 +1,9 @@
-//! Reading numbers of any component type, quantised, sparse or Draco-compressed, with every bound checked.
+//! Reading numbers of any component type, quantised or sparse, with every bound checked.
 
-use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
-
+use super::budget::Budget;
 use super::file::File;
-use super::schema::{Accessor, Primitive, item};
-use crate::face::picture::MAX_BYTES;
+use super::schema::{Accessor, item};
+use crate::face::image_file::MAX_BYTES;
 use crate::formats::FormatError;
 
 const I8: u32 = 5120;
@@ -42,7 +41,7 @@ impl Number for u32 {
 
 impl Accessor {
     /// What a whole number is multiplied by.
-    fn scale(&self) -> f32 {
+    pub fn scale(&self) -> f32 {
         match (self.normalized, self.component_type) {
             (true, I8) => 1.0 / 127.0,
             (true, U8) => 1.0 / 255.0,
@@ -84,7 +83,7 @@ impl File {
                 accessor.kind
             )));
         }
-        super::file::Budget::new(MAX_BYTES).spend(accessor.count, size_of::<[T; N]>())?;
+        Budget::new(MAX_BYTES).spend(accessor.count, size_of::<[T; N]>())?;
         self.passing.spend(accessor.count, size_of::<[T; N]>())?;
         let &Accessor { count, component_type, .. } = accessor;
         let run = |view, offset, count| Run { view, offset, count, component_type, scale: accessor.scale() };
@@ -130,79 +129,12 @@ impl File {
             let components = element.as_chunks::<SIZE>().0.first_chunk::<N>()?;
             Some(components.map(&convert))
         });
-        let mut read = Vec::with_capacity(run.count);
+        let mut read = Vec::with_capacity(run.count.min(bytes.len().div_ceil(stride)));
         read.extend(elements);
         if read.len() == run.count {
             Ok(read)
         } else {
             Err(FormatError::invalid("it reaches past its buffer view"))
         }
-    }
-}
-
-/// A primitive's vertex data, wherever that is kept.
-pub(super) struct Attributes<'a> {
-    file: &'a File,
-    primitive: &'a Primitive,
-    draco: Option<draco_core::Mesh>,
-}
-
-impl<'a> Attributes<'a> {
-    pub fn new(file: &'a File, primitive: &'a Primitive) -> Result<Self, FormatError> {
-        let mut attributes = Self { file, primitive, draco: None };
-        if let Some(draco) = &primitive.extensions.draco {
-            let mut limits = DecodeLimits::default();
-            limits.max_points = 1 << 23;
-            limits.max_faces = 1 << 24;
-            limits.max_decoded_bytes = MAX_BYTES as u64;
-            let mut source = DecoderBuffer::new(file.view(draco.buffer_view)?).with_limits(limits);
-            let mesh = attributes.draco.insert(draco_core::Mesh::new());
-            (MeshDecoder::new().decode(&mut source, mesh))
-                .map_err(|error| FormatError::invalid(format!("its Draco data is damaged: {error}")))?;
-            file.passing.spend(mesh.num_points() + mesh.num_faces(), 64)?;
-        }
-        Ok(attributes)
-    }
-
-    fn accessor(&self, name: &str) -> Option<usize> {
-        usize::try_from(*self.primitive.attributes.get(name)?).ok()
-    }
-
-    pub fn width(&self, name: &str) -> Option<usize> {
-        self.file.root.accessors.get(self.accessor(name)?).map(Accessor::width)
-    }
-
-    pub fn get<const N: usize>(&self, name: &str) -> Result<Option<Vec<[f32; N]>>, FormatError> {
-        let Some(index) = self.accessor(name) else { return Ok(None) };
-        let id = self.primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
-        let Some((mesh, &id)) = self.draco.as_ref().zip(id) else { return self.file.read(index).map(Some) };
-        let attribute = (mesh.attribute_by_unique_id(id))
-            .ok_or_else(|| FormatError::invalid(format!("its Draco data lacks {name}")))?;
-        let scale = item(&self.file.root.accessors, index, "accessor")?.scale();
-        let values = attribute.read_f32s(mesh.num_points(), N);
-        Ok(Some(
-            values.as_chunks().0.iter().map(|element| element.map(|v| f32::from_float(v * scale))).collect(),
-        ))
-    }
-
-    /// Three vertices for each triangle. Points and lines give none.
-    pub(crate) fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>, FormatError> {
-        if let Some(mesh) = &self.draco {
-            return Ok(mesh.faces().iter().map(|face| face.map(|point| point.0)).collect());
-        }
-        let order = match self.primitive.indices {
-            Some(accessor) => self.file.read::<u32, 1>(accessor)?.into_flattened(),
-            None => (0..vertex_count as u32).collect(),
-        };
-        let threes = order.windows(3);
-        Ok(match self.primitive.mode.unwrap_or(4) {
-            4 => order.as_chunks().0.to_vec(),
-            5 => threes
-                .enumerate()
-                .map(|(at, three)| [three[0], three[1 + at % 2], three[2 - at % 2]])
-                .collect(),
-            6 => threes.map(|three| [three[1], three[2], order[0]]).collect(),
-            _ => Vec::new(),
-        })
     }
 }

@@ -1,6 +1,6 @@
 //! A model's JSON and bytes: the GLB container, URIs, and meshopt-compressed views. FBX becomes glTF here.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
@@ -8,36 +8,18 @@ use base64::Engine;
 use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
 use serde::de::DeserializeOwned;
 
+use super::budget::{Budget, MAX_PASSING_BYTES};
 use super::fbx;
 use super::schema::{Meshopt, Root, item};
-use crate::face::picture::MAX_BYTES;
-use crate::formats::{self, FormatError};
+use crate::face::image_file::MAX_BYTES;
+use crate::formats::{self, FormatError, json_size};
 
 pub(super) const GLB_MAGIC: &[u8; 4] = b"glTF";
 pub(super) const JSON_CHUNK: &[u8; 4] = b"JSON";
 pub(super) const BINARY_CHUNK: &[u8; 4] = b"BIN\0";
 
-/// Counts memory against the limit, before it is taken.
-pub(super) struct Budget {
-    /// `None` once it has been asked for more than it had.
-    left: Cell<Option<usize>>,
-}
-
-impl Budget {
-    pub fn new(bytes: usize) -> Self {
-        Self { left: Cell::new(Some(bytes)) }
-    }
-
-    pub fn spend(&self, count: usize, bytes_each: usize) -> Result<(), FormatError> {
-        let left = count.checked_mul(bytes_each).and_then(|bytes| self.left.get()?.checked_sub(bytes));
-        self.left.set(left);
-        left.map(drop).ok_or_else(|| FormatError::invalid("it decodes to more than the limit of 512 MB"))
-    }
-
-    pub fn is_overdrawn(&self) -> bool {
-        self.left.get().is_none()
-    }
-}
+/// For the names of all bones and shapes and the paths of all meshes. Many of those may repeat one long name.
+const MAX_NAME_BYTES: usize = 32 << 20;
 
 pub(super) struct File {
     pub root: Root,
@@ -47,10 +29,11 @@ pub(super) struct File {
     pub outside_files: RefCell<Vec<PathBuf>>,
     /// For what the model keeps.
     pub kept: Budget,
-    /// For what is read on the way. Primitives often share data, so it is the larger.
+    /// For what is read on the way.
     pub passing: Budget,
     /// For the files and compressed views that the data comes from.
-    sources: Budget,
+    pub sources: Budget,
+    names: Budget,
     folder: PathBuf,
     bytes: Vec<u8>,
     json: Range<usize>,
@@ -87,8 +70,9 @@ impl File {
         let cells = |count| std::iter::repeat_with(OnceCell::new).take(count).collect();
         Ok(Self {
             kept: Budget::new(MAX_BYTES),
-            passing: Budget::new(MAX_BYTES.saturating_mul(8)),
+            passing: Budget::new(MAX_PASSING_BYTES),
             sources: Budget::new(MAX_BYTES),
+            names: Budget::new(MAX_NAME_BYTES),
             outside_files: conversion
                 .as_ref()
                 .map(|fbx| fbx.outside_files.clone())
@@ -108,6 +92,14 @@ impl File {
     /// All of the JSON, with what [`Root`] leaves out.
     pub fn json(&self) -> Result<serde_json::Value, FormatError> {
         parse(&self.bytes[self.json.clone()])
+    }
+
+    /// A copy of a name, for the rig to keep.
+    pub fn keep_name(&self, name: &str) -> Result<String, FormatError> {
+        match self.names.spend(name.len(), 1) {
+            Ok(()) => Ok(name.to_owned()),
+            Err(_) => Err(FormatError::invalid("its names and paths come to more than the limit of 32 MB")),
+        }
     }
 
     pub fn view(&self, index: usize) -> Result<&[u8], FormatError> {
@@ -168,7 +160,11 @@ impl File {
         self.outside_files.borrow_mut().push(path.clone());
         // A link may lead out as well.
         let path = path.canonicalize()?;
-        if path.starts_with(&self.folder) { formats::read_limited(&path) } else { Err(outside()) }
+        if !path.starts_with(&self.folder) {
+            return Err(outside());
+        }
+        self.sources.check_file(&path)?;
+        formats::read_limited(&path)
     }
 }
 
@@ -184,6 +180,7 @@ fn once(
 
 fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, FormatError> {
     let (text, ..) = encoding_rs::UTF_8.decode(json);
+    json_size::check(&text)?;
     serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(|error| {
         let fault =
             if error.inner().is_eof() { "the file is empty or truncated" } else { "it is not valid glTF" };

@@ -2,10 +2,12 @@
 
 use glam::{Mat3, Mat4, Vec3};
 
-use super::accessor::Attributes;
+use super::attributes::Attributes;
+use super::budget::Budget;
 use super::file::File;
 use super::schema::{Primitive, index, item};
 use super::skin::{Placement, Skin};
+use crate::face::image_file::MAX_BYTES;
 use crate::face::model::{Delta, Model, Morph, Part, Vertex};
 use crate::formats::FormatError;
 
@@ -14,6 +16,8 @@ const NOISE: f32 = 1e-5;
 /// On a part as small as an eyeball noise is a larger share, so a step below both of these is noise too.
 const UNSEEN_M: f32 = 5e-5;
 const UNSEEN_SHARE: f32 = 2e-3;
+
+pub(super) const VERTEX_BYTES: usize = size_of::<Vertex>() + size_of::<Placement>();
 
 /// How a material reads a primitive.
 #[derive(Clone, Copy)]
@@ -39,6 +43,9 @@ impl<'a> Geometry<'a> {
     /// `None` if it has no triangles.
     pub fn read(file: &'a File, primitive: &'a Primitive) -> Result<Option<Self>, FormatError> {
         let attributes = Attributes::new(file, primitive)?;
+        // Its triangles may use only a part of its vertices, but all of them are read to find that out.
+        Budget::new(MAX_BYTES).spend(attributes.vertex_count(), VERTEX_BYTES)?;
+        file.kept.check(attributes.triangle_count(), size_of::<[u32; 3]>())?;
         let Some(positions) = attributes.get("POSITION")? else { return Ok(None) };
         let mut triangles = attributes.triangles(positions.len())?;
         let mut numbers = vec![None; positions.len()];
@@ -53,7 +60,7 @@ impl<'a> Geometry<'a> {
         for at in triangles.as_flattened_mut().iter_mut() {
             *at = numbers[*at as usize].unwrap_or(0);
         }
-        file.kept.spend(used.len(), size_of::<Vertex>() + size_of::<Placement>())?;
+        file.kept.spend(used.len(), VERTEX_BYTES)?;
         file.kept.spend(triangles.len(), size_of::<[u32; 3]>())?;
         Ok((!used.is_empty()).then_some(Self { file, primitive, attributes, positions, triangles, used }))
     }

@@ -216,19 +216,17 @@ fn read_toon<'a>(mtoon: &'a Value, material: &mut Material) -> [(Map, &'a Value)
 
 /// A missing map reads as white, which for most would be far too much.
 fn do_without(material: &mut Material, map: Map) {
-    let clay = Material::clay();
     let scalars = &mut material.scalars;
     match map {
         Map::Colour => {
             scalars.metalness = 0.0;
-            // Without its texture a lash or a tear line would be a solid sheet across the eye.
-            let alpha = if material.alpha == Alpha::Blend { 0.4 } else { 1.0 };
-            material.set(Factor::Colour, clay.factor(Factor::Colour).with_w(alpha));
+            let alpha = if material.alpha == Alpha::Blend { Material::SHEER_CLAY_OPACITY } else { 1.0 };
+            material.set(Factor::Colour, Material::CLAY.extend(alpha));
             material.shading = Shading::Physical;
         }
         Map::MetalRoughness => {
             scalars.metalness = 0.0;
-            scalars.roughness = clay.scalars.roughness;
+            scalars.roughness = Material::clay().scalars.roughness;
         }
         Map::Normal => scalars.normal_strength = 0.0,
         Map::Shift => scalars.shift_strength = 0.0,

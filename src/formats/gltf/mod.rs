@@ -2,12 +2,15 @@
 
 mod accessor;
 pub(super) mod animation;
+mod attributes;
+mod budget;
 mod fbx;
 mod file;
 mod geometry;
 mod materials;
 mod nodes;
 mod schema;
+mod shapes;
 mod skin;
 mod textures;
 mod unity_material;
@@ -21,14 +24,14 @@ use crate::channel::{Arkit, Channel};
 use crate::engine::MeshPatterns;
 use crate::engine::rig::{Axes, Binding, Bindings, BoneRole, Bounds, Link};
 use crate::face::model::{Head, Landmarks, Model};
-use crate::face::rig::{MAX_SHAPES, RigFile};
+use crate::face::rig::RigFile;
 use crate::progress::Progress;
 use crate::track::Viseme;
 use file::File;
 use geometry::Geometry;
 use materials::Materials;
 use nodes::Nodes;
-use schema::{Root, item, list};
+use schema::item;
 use skin::Skin;
 
 pub(crate) const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "vrm", "fbx"];
@@ -86,7 +89,7 @@ pub(super) fn read(
     }
     let nodes = Nodes::new(&file)?;
     let mut rig = RigFile { path: path.to_owned(), format: format_of(&file), ..RigFile::default() };
-    rig.bones = nodes.bones();
+    rig.bones = nodes.bones()?;
     let mut model = Model { skeleton: nodes.skeleton(), ..Model::default() };
     let mut materials = Materials::new(&file);
     let meshes: Vec<_> =
@@ -95,12 +98,10 @@ pub(super) fn read(
     for (done, &(node, mesh)) in (0..).zip(&meshes) {
         let first_shape = rig.shapes.len();
         let mesh = item(&root.meshes, mesh, "mesh")?;
-        add_shapes(&mut rig, root, &nodes, node, mesh);
+        shapes::add(&mut rig, &file, &nodes, node, mesh)?;
         parts += mesh.primitives.len();
-        if parts > MAX_PARTS || rig.shapes.len() > MAX_SHAPES {
-            return Err(FormatError::invalid(
-                "it has over 20,000 primitives or 65,536 shapes, too many for a character",
-            ));
+        if parts > MAX_PARTS {
+            return Err(FormatError::invalid("it has over 20,000 primitives, too many for a character"));
         }
         // A game may show it, as it does a lower level of detail, so its shapes are still played.
         if nodes.is_hidden(node) {
@@ -129,7 +130,7 @@ pub(super) fn read(
     }
     let conversion_notes = file.conversion.iter().flat_map(|fbx| fbx.notes.iter().cloned());
     warnings.extend(conversion_notes.chain(materials.finish(&mut model)).take(MAX_NOTES));
-    vrm::add_expressions(root, &materials.surfaces, &mut rig, &mut model);
+    vrm::add_expressions(&file, &materials.surfaces, &mut rig, &mut model)?;
     model.head = Head::find(&model, &landmarks(&rig, bindings));
     rig.bounds = Bounds::of(model.vertices.iter().map(|vertex| vertex.position));
     rig.axes = Axes::facing(model.head.facing_rad);
@@ -162,35 +163,6 @@ fn landmarks(rig: &RigFile, bindings: &Bindings) -> Landmarks {
         opens_mouth: linked_shapes(rig, opening.iter().flat_map(|channel| binding.links_of(channel))),
         facing_rad: if rig.format == VRM_0 { std::f32::consts::PI } else { 0.0 },
     }
-}
-
-fn add_shapes(rig: &mut RigFile, root: &Root, nodes: &Nodes, node: usize, mesh: &schema::Mesh) {
-    let count = mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0);
-    if count == 0 {
-        return;
-    }
-    let mut extras =
-        [&mesh.extras].into_iter().chain(mesh.primitives.iter().map(|primitive| &primitive.extras));
-    let names = extras.find_map(|extras| extras.get("targetNames")).map(list).unwrap_or_default();
-    let weights = if root.nodes[node].weights.is_empty() { &mesh.weights } else { &root.nodes[node].weights };
-    let shapes = (0..count).map(|at| {
-        // Some converters name the accessor instead.
-        let accessor_name = || {
-            let accessor = schema::index(mesh.primitives[0].targets.get(at)?.get("POSITION")?)?;
-            root.accessors.get(accessor)?.name.as_deref()
-        };
-        let name = names
-            .get(at)
-            .and_then(|name| name.as_str())
-            .or_else(accessor_name)
-            .filter(|name| !name.is_empty());
-        (name.map_or_else(|| format!("target_{at}"), str::to_owned), weights.get(at).copied().unwrap_or(0.0))
-    });
-    let path = nodes.path(node);
-    // A node with no name of its own is often only there to hold its parent's mesh.
-    let own_names =
-        path.iter().rev().take(if root.nodes[node].name.is_some() { 1 } else { 2 }).chain(&mesh.name);
-    rig.add_mesh(path.join("/"), own_names.cloned().collect(), node, shapes);
 }
 
 /// For each shape, whether one of the links moves it.

@@ -25,9 +25,7 @@ impl<'a> Nodes<'a> {
     pub fn new(file: &'a File) -> Result<Self, FormatError> {
         let root = &file.root;
         let count = root.nodes.len();
-        if count > MAX_JOINTS {
-            return Err(FormatError::invalid("it has over 65,536 nodes, too many for a character"));
-        }
+        check_count(count)?;
         let mut parents = vec![None; count];
         for (parent, node) in root.nodes.iter().enumerate() {
             for &child in &node.children {
@@ -46,7 +44,9 @@ impl<'a> Nodes<'a> {
         for node in 0..count {
             let lineage: Vec<_> = nodes.lineage(node).take(MAX_DEPTH + 1).collect();
             if lineage.len() > MAX_DEPTH {
-                return Err(FormatError::invalid(format!("node {node} is its own ancestor")));
+                let cause =
+                    format!("node {node} is its own ancestor, or is nested more than {MAX_DEPTH} deep");
+                return Err(FormatError::invalid(cause));
             }
             nodes.world.push(lineage.iter().fold(Mat4::IDENTITY, |below, &above| locals[above] * below));
             nodes.depths.push(lineage.len());
@@ -69,42 +69,45 @@ impl<'a> Nodes<'a> {
     }
 
     /// Empty for a node that an engine's importer leaves out of its paths.
-    fn name(&self, node: usize) -> String {
+    fn name(&self, node: usize) -> Result<String, FormatError> {
         if self.file.conversion.as_ref().is_some_and(|fbx| fbx.nodes_without_a_path.contains(&node)) {
-            return String::new();
+            return Ok(String::new());
         }
         let root = &self.file.root;
-        let mesh_name = || root.meshes.get(root.nodes[node].mesh?)?.name.clone();
-        root.nodes[node].name.clone().or_else(mesh_name).unwrap_or_else(|| format!("Node-{node}"))
+        let mesh_name = || root.meshes.get(root.nodes[node].mesh?)?.name.as_deref();
+        match root.nodes[node].name.as_deref().or_else(mesh_name) {
+            Some(name) => self.file.keep_name(name),
+            None => self.file.keep_name(&format!("Node-{node}")),
+        }
     }
 
     /// The names from the top of the scene down to a node.
-    pub fn path(&self, node: usize) -> Vec<String> {
-        let mut names: Vec<_> = self.lineage(node).map(|node| self.name(node)).collect();
+    pub fn path(&self, node: usize) -> Result<Vec<String>, FormatError> {
+        let mut names = self.lineage(node).map(|node| self.name(node)).collect::<Result<Vec<_>, _>>()?;
         names.retain(|name| !name.is_empty());
         names.reverse();
-        names
+        Ok(names)
     }
 
     /// One for every node, since an eyeball or a whole head may be a plain mesh that turns.
-    pub fn bones(&self) -> Vec<Bone> {
+    pub fn bones(&self) -> Result<Vec<Bone>, FormatError> {
         let root = &self.file.root;
         let bone = |(at, node): (usize, &Node)| {
             let (scale, rotation, position) = parts(node);
-            let mut bone = Bone::new(self.name(at), self.parents[at], rotation.to_array());
+            let mut bone = Bone::new(self.name(at)?, self.parents[at], rotation.to_array());
             bone.position = position.to_array();
             bone.scale = Some(scale.to_array());
             bone.kind = if node.mesh.is_some() { BoneKind::Mesh } else { BoneKind::Group };
-            bone
+            Ok(bone)
         };
-        let mut bones: Vec<_> = root.nodes.iter().enumerate().map(bone).collect();
+        let mut bones = root.nodes.iter().enumerate().map(bone).collect::<Result<Vec<_>, FormatError>>()?;
         for &joint in root.skins.iter().flat_map(|skin| &skin.joints) {
             if let Some(bone) = bones.get_mut(joint) {
                 bone.kind = BoneKind::Joint;
             }
         }
         declare_roles(root, &mut bones);
-        bones
+        Ok(bones)
     }
 
     pub fn skeleton(&self) -> Skeleton {
@@ -120,6 +123,13 @@ impl<'a> Nodes<'a> {
             parents_first,
         }
     }
+}
+
+pub(super) fn check_count(node_count: usize) -> Result<(), FormatError> {
+    if node_count > MAX_JOINTS {
+        return Err(FormatError::invalid("it has over 65,536 nodes, too many for a character"));
+    }
+    Ok(())
 }
 
 fn declare_roles(root: &Root, bones: &mut [Bone]) {

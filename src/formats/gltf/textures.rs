@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::io::Cursor;
 
 use image::RgbaImage;
 use rayon::prelude::*;
@@ -11,7 +12,7 @@ use wgpu::{AddressMode, FilterMode};
 use super::file::File;
 use super::schema::{index, item};
 use crate::face::model::Texture;
-use crate::face::picture::{self, PictureError};
+use crate::face::{image_file, picture};
 use crate::formats::FormatError;
 
 /// Larger textures add nothing to a face on a screen.
@@ -72,11 +73,11 @@ impl<'a> Textures<'a> {
             (None, Some(uri)) => file.fetch(uri).map(Cow::Owned),
             (None, None) => Err(FormatError::invalid("it has no data")),
         };
-        match bytes.as_deref().map(picture::texture_bytes) {
-            Ok(Ok(decoded_bytes)) => file.kept.spend(decoded_bytes, 1)?,
-            Ok(Err(cause @ PictureError::TooLarge(..))) => {
-                return Err(FormatError::invalid(format!("{name}: {cause}")));
-            }
+        let refusal = |cause: &dyn std::fmt::Display| FormatError::invalid(format!("{name}: {cause}"));
+        match bytes.as_deref().map(|bytes| image_file::size_px(&mut Cursor::new(bytes))) {
+            Ok(Ok(size_px)) => file.kept.spend(image_file::decoded_bytes(size_px), 1)?,
+            Ok(Err(cause)) if cause.is_past_a_limit() => return Err(refusal(&cause)),
+            Err(cause) if file.sources.is_overdrawn() => return Err(refusal(cause)),
             _ => {}
         }
         self.places.insert(source, self.encoded.len());
@@ -88,7 +89,7 @@ impl<'a> Textures<'a> {
     pub fn decode(self) -> Vec<Result<RgbaImage, String>> {
         let decode = |Encoded { name, bytes }| {
             let pixels = match bytes {
-                Ok(bytes) => picture::decode_texture(&bytes).map_err(|cause| cause.to_string()),
+                Ok(bytes) => image_file::decode(&bytes).map_err(|cause| cause.to_string()),
                 Err(cause) => Err(cause),
             };
             match pixels {

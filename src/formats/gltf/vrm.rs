@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use glam::Vec4;
 use serde_json::Value;
 
+use super::file::File;
 use super::geometry::Surface;
 use super::schema::{Root, float, floats, index, list};
-use super::{materials, unity_material};
+use super::{materials, shapes, unity_material};
 use crate::engine::rig::BoneRole;
 use crate::face::model::{Factor, MaterialChange, Model};
 use crate::face::rig::{EXPRESSION_PREFIX, Expression, Mesh, Override, RigFile};
+use crate::formats::FormatError;
 
 /// Each preset in 0.x and in 1.0, and its place among an expression's overrides.
 const PRESETS: &[(&str, &str, Option<usize>)] = &[
@@ -59,13 +61,14 @@ struct Target {
 
 /// Adds the expressions that move a shape or change a material that shows.
 pub(super) fn add_expressions(
-    root: &Root,
+    file: &File,
     surfaces: &HashMap<Option<usize>, Surface>,
     rig: &mut RigFile,
     model: &mut Model,
-) {
-    let mut declared = old_expressions(root, rig);
-    declared.extend(new_expressions(root, rig));
+) -> Result<(), FormatError> {
+    let mut declared = old_expressions(file, rig)?;
+    declared.extend(new_expressions(file, rig)?);
+    shapes::check_count(rig.shapes.len() + declared.len())?;
     for Declared { name, json, binds, targets } in declared {
         let earlier_changes = model.material_changes.len();
         for Target { material, factor, value, parts } in targets {
@@ -82,7 +85,7 @@ pub(super) fn add_expressions(
             continue;
         }
         rig.expressions.push(Expression {
-            name: format!("{EXPRESSION_PREFIX}{name}"),
+            name: file.keep_name(&format!("{EXPRESSION_PREFIX}{name}"))?,
             binds,
             is_binary: json["isBinary"] == true,
             group: PRESETS.iter().find(|(_, new, _)| *new == name).and_then(|&(.., group)| group),
@@ -96,30 +99,40 @@ pub(super) fn add_expressions(
         });
     }
     model.material_changes.sort_by_key(|change| change.material);
+    Ok(())
 }
 
-fn old_expressions<'a>(root: &'a Root, rig: &RigFile) -> Vec<Declared<'a>> {
+fn old_expressions<'a>(file: &'a File, rig: &RigFile) -> Result<Vec<Declared<'a>>, FormatError> {
+    let root = &file.root;
+    // Of materials that share a name, the first counts.
+    let materials_by_name: HashMap<_, _> = root
+        .materials
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(at, material)| (material["name"].as_str(), at))
+        .collect();
     let target = |json: &Value| {
         let property = json["propertyName"].as_str()?;
         let (factor, value) = unity_material::factor(property, &json["targetValue"])?;
-        let material = root.materials.iter().position(|material| material["name"] == json["materialName"])?;
+        let material = *materials_by_name.get(&json["materialName"].as_str())?;
         Some(Target { material, factor, value, parts: unity_material::parts_set_by(property) })
     };
     let declared = |json: &'a Value| {
         let given = json["presetName"].as_str().unwrap_or_default();
         let preset = PRESETS.iter().find(|(old, ..)| old.eq_ignore_ascii_case(given));
-        let is_meant = |bind: &Value, mesh: &Mesh| index(&bind["mesh"]) == root.nodes[mesh.node].mesh;
-        Declared {
+        Ok(Declared {
             name: preset.map_or(json["name"].as_str().unwrap_or_default(), |(_, new, _)| new),
             json,
-            binds: binds(rig, &json["binds"], 0.01, is_meant),
+            binds: binds(file, rig, &json["binds"], 0.01, "mesh", |mesh| root.nodes[mesh.node].mesh)?,
             targets: list(&json["materialValues"]).iter().filter_map(target).collect(),
-        }
+        })
     };
     list(&root.extensions["VRM"]["blendShapeMaster"]["blendShapeGroups"]).iter().map(declared).collect()
 }
 
-fn new_expressions<'a>(root: &'a Root, rig: &RigFile) -> Vec<Declared<'a>> {
+fn new_expressions<'a>(file: &'a File, rig: &RigFile) -> Result<Vec<Declared<'a>>, FormatError> {
+    let root = &file.root;
     let of_colour = |json: &Value| {
         let factor = match json["type"].as_str()? {
             "color" => Factor::Colour,
@@ -140,27 +153,30 @@ fn new_expressions<'a>(root: &'a Root, rig: &RigFile) -> Vec<Declared<'a>> {
     let declared = |(name, json): (&'a String, &'a Value)| {
         let colours = list(&json["materialColorBinds"]).iter().filter_map(of_colour);
         let textures = list(&json["textureTransformBinds"]).iter().filter_map(of_texture);
-        let is_meant = |bind: &Value, mesh: &Mesh| index(&bind["node"]) == Some(mesh.node);
-        let binds = binds(rig, &json["morphTargetBinds"], 1.0, is_meant);
-        Declared { name, json, binds, targets: colours.chain(textures).collect() }
+        let binds = binds(file, rig, &json["morphTargetBinds"], 1.0, "node", |mesh| Some(mesh.node))?;
+        Ok(Declared { name, json, binds, targets: colours.chain(textures).collect() })
     };
     let lists = ["preset", "custom"].map(|kind| root.extensions["VRMC_vrm"]["expressions"][kind].as_object());
     lists.into_iter().flatten().flatten().map(declared).collect()
 }
 
+/// Shapes with their weights. Under `key`, each bind has the number that `number_of` gives for its mesh.
 fn binds(
+    file: &File,
     rig: &RigFile,
     json: &Value,
-    scale: f32,
-    names: impl Fn(&Value, &Mesh) -> bool,
-) -> Vec<(usize, f32)> {
+    weight_scale: f32,
+    key: &str,
+    number_of: impl Fn(&Mesh) -> Option<usize>,
+) -> Result<Vec<(usize, f32)>, FormatError> {
     let mut binds = Vec::new();
+    // Any number of nodes may show the mesh that a bind names.
+    file.kept.spend(list(json).len(), rig.meshes.len() * size_of::<(usize, f32)>())?;
     for bind in list(json) {
-        let weight = float(&bind["weight"]).map_or(1.0, |weight| weight * scale).clamp(0.0, 1.0);
-        let meshes = rig.meshes.iter().filter(|mesh| names(bind, mesh));
-        binds.extend(
-            meshes.filter_map(|mesh| Some((mesh.shapes.clone().nth(index(&bind["index"])?)?, weight))),
-        );
+        let Some((number, shape)) = index(&bind[key]).zip(index(&bind["index"])) else { continue };
+        let weight = float(&bind["weight"]).map_or(1.0, |weight| weight * weight_scale).clamp(0.0, 1.0);
+        let meshes = rig.meshes.iter().filter(|mesh| number_of(mesh) == Some(number));
+        binds.extend(meshes.filter_map(|mesh| Some((mesh.shapes.clone().nth(shape)?, weight))));
     }
-    binds
+    Ok(binds)
 }

@@ -18,7 +18,7 @@ use image::RgbaImage;
 
 use crate::audio::Clip;
 use crate::face::model::{Camera, Gpu};
-use crate::face::picture;
+use crate::face::{image_file, picture};
 use crate::formats::{self, Export, FileError, FileKind, FormatError, Guard};
 
 /// The longest side of a rendered picture.
@@ -153,15 +153,6 @@ impl Render<'_> {
 /// The picture says what it is, so that a later render replaces it and nothing else.
 fn write_png(out: &mut dyn Write, mut premultiplied: RgbaImage, kind: FileKind) -> Result<(), FormatError> {
     picture::unmultiply(&mut premultiplied);
-    let mut encoder = png::Encoder::new(out, premultiplied.width(), premultiplied.height());
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.set_filter(png::Filter::Up);
-    let write = || {
-        encoder.add_text_chunk(formats::MAKER.into(), formats::picture_role(kind))?;
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&premultiplied)?;
-        writer.finish()
-    };
-    Ok(write().map_err(std::io::Error::from)?)
+    let mark = (formats::MAKER.into(), formats::picture_role(kind));
+    Ok(image_file::write_png(out, &premultiplied, Some(mark))?)
 }

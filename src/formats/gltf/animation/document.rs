@@ -4,14 +4,18 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 
+use crate::face::image_file::MAX_BYTES;
 use crate::formats::FormatError;
 use crate::formats::gltf::accessor::F32;
+use crate::formats::gltf::budget::Budget;
 use crate::formats::gltf::file::File;
 use crate::formats::gltf::schema::{index, list};
 
 pub(super) struct Document<'a> {
     pub file: &'a File,
     pub json: Value,
+    /// For what takes the place of compressed data.
+    pub uncompressed: Budget,
     /// Buffer views that are numbered after the file's own.
     added_views: Vec<Vec<u8>>,
 }
@@ -26,7 +30,7 @@ impl<'a> Document<'a> {
     pub fn new(file: &'a File) -> Result<Self, FormatError> {
         let mut json = file.json()?;
         object(&mut json)?;
-        Ok(Self { file, json, added_views: Vec::new() })
+        Ok(Self { file, json, uncompressed: Budget::new(MAX_BYTES), added_views: Vec::new() })
     }
 
     pub fn view(&self, view: usize) -> Result<&[u8], FormatError> {

@@ -1,15 +1,15 @@
 //! Undoing the compression that Godot or Blender refuses: meshopt, Draco, quantization and KTX2.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
 
 use glam::Vec3;
 use serde_json::Value;
 
 use super::document::{Document, object, take_extension};
-use crate::face::picture;
+use crate::face::image_file::{self, Format};
 use crate::formats::FormatError;
-use crate::formats::gltf::accessor::{Attributes, F32, U16, U32};
+use crate::formats::gltf::accessor::{F32, U16, U32};
+use crate::formats::gltf::attributes::Attributes;
 use crate::formats::gltf::schema::{Primitive, index, item};
 
 const DRACO: &str = "KHR_draco_mesh_compression";
@@ -72,6 +72,7 @@ fn undo_draco(document: &mut Document, primitive: &Primitive, json: &mut Value) 
             _ => None,
         }
         .ok_or_else(|| FormatError::invalid(format!("its attribute {name} is not a vector")))?;
+        document.uncompressed.spend(numbers.len(), size_of::<f32>())?;
         vertex_count = numbers.len() / width;
         if is_direction(name) {
             normalise(&mut numbers, width);
@@ -84,6 +85,7 @@ fn undo_draco(document: &mut Document, primitive: &Primitive, json: &mut Value) 
         };
         replace_accessor(document, &mut json["attributes"][name], accessor);
     }
+    document.uncompressed.spend(attributes.triangle_count(), size_of::<[u32; 3]>())?;
     let indices = attributes.triangles(vertex_count)?.into_flattened();
     let bytes = indices.iter().flat_map(|vertex| vertex.to_le_bytes()).collect();
     let accessor = document.accessor(bytes, U32, indices.len(), 1);
@@ -121,7 +123,7 @@ fn undo_quantization(document: &mut Document, at: usize, is_direction: bool) -> 
         return Ok(());
     }
     let width = accessor.width();
-    file.kept.spend(accessor.count, width)?;
+    document.uncompressed.spend(accessor.count, width * size_of::<f32>())?;
     let mut numbers = match width {
         2 => file.read::<f32, 2>(at)?.into_flattened(),
         4 => file.read::<f32, 4>(at)?.into_flattened(),
@@ -145,16 +147,18 @@ fn undo_ktx2(document: &mut Document) -> Result<(), FormatError> {
     for at in 0..document.file.root.images.len() {
         let Some(view) = index(&document.json["images"][at]["bufferView"]) else { continue };
         let bytes = document.view(view)?;
-        if !picture::is_ktx2(bytes) {
+        if Format::of(bytes).ok() != Some(Format::Ktx2) {
             continue;
         }
         let about_image =
             |cause: &dyn std::fmt::Display| FormatError::invalid(format!("image {at}: {cause}"));
-        let pixels = picture::decode_texture(bytes).map_err(|cause| about_image(&cause))?;
-        let mut png = Cursor::new(Vec::new());
-        pixels.write_to(&mut png, image::ImageFormat::Png).map_err(|cause| about_image(&cause))?;
-        document.file.kept.spend(png.get_ref().len(), 1)?;
-        document.set_image(at, png.into_inner())?;
+        let pixels = image_file::decode(bytes).map_err(|cause| about_image(&cause))?;
+        // It may be one that no material shows, which was not counted when the model was read.
+        document.file.passing.spend(pixels.len(), 1)?;
+        let mut png = Vec::new();
+        image_file::write_png(&mut png, &pixels, None)?;
+        document.uncompressed.spend(png.len(), 1)?;
+        document.set_image(at, png)?;
     }
     Ok(())
 }

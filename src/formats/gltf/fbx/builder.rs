@@ -6,10 +6,10 @@ use bytemuck::Pod;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use crate::face::picture::MAX_BYTES;
+use crate::face::image_file::MAX_BYTES;
 use crate::formats::FormatError;
 use crate::formats::gltf::accessor::{F32, U32};
-use crate::formats::gltf::file::Budget;
+use crate::formats::gltf::budget::{Budget, MAX_PASSING_BYTES};
 
 /// About what an accessor or another item takes as JSON values.
 const ITEM_BYTES: usize = 1000;
@@ -22,6 +22,8 @@ pub(super) struct Builder {
     binary: Vec<u8>,
     /// A small file can show one mesh any number of times.
     pub budget: Budget,
+    /// For what is only gone through, which bounds the time that it takes.
+    pub passing: Budget,
 }
 
 impl Default for Builder {
@@ -31,6 +33,7 @@ impl Default for Builder {
             extensions: BTreeSet::new(),
             binary: Vec::new(),
             budget: Budget::new(MAX_BYTES),
+            passing: Budget::new(MAX_PASSING_BYTES),
         }
     }
 }

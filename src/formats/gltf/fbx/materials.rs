@@ -10,11 +10,9 @@ use super::builder::Builder;
 use super::nearby::Nearby;
 use super::pictures::{Outcome, Pictures, steps_of};
 use super::unity;
+use crate::face::model::Material;
 use crate::formats::FormatError;
 
-pub(super) const CLAY: Vec3 = Vec3::new(0.56, 0.46, 0.40);
-/// Without its texture a lash would be a solid sheet across the eye.
-pub(super) const MISSING_SHEER_OPACITY: f32 = 0.4;
 /// Phong's usual shininess would make skin look wet.
 const LEAST_PHONG_ROUGHNESS: f32 = 0.55;
 
@@ -46,7 +44,7 @@ impl<'a> Materials<'a> {
             let Some(material) = material else {
                 gltf.push(
                     "materials",
-                    json!({ "pbrMetallicRoughness": surface(CLAY.extend(1.0), 0.7, 0.0) }),
+                    json!({ "pbrMetallicRoughness": surface(Material::CLAY.extend(1.0), 0.7, 0.0) }),
                 );
                 continue;
             };
@@ -97,11 +95,11 @@ fn convert(
     // A texture takes the place of its colour.
     let colour = match (painted, &colour_map) {
         (Some(_), Some(_)) => Vec3::ONE,
-        (Some(_), None) => CLAY,
-        (None, _) => colour_of(&pbr.base_color).unwrap_or(CLAY),
+        (Some(_), None) => Material::CLAY,
+        (None, _) => colour_of(&pbr.base_color).unwrap_or(Material::CLAY),
     };
     if cutout.is_some() {
-        opacity = if colour_map.is_some() { 1.0 } else { MISSING_SHEER_OPACITY };
+        opacity = if colour_map.is_some() { 1.0 } else { Material::SHEER_CLAY_OPACITY };
     }
     let is_physical = material.features.pbr.enabled;
     let roughness = share_of(&pbr.roughness).unwrap_or(0.8);

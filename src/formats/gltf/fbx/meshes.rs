@@ -7,9 +7,15 @@ use serde_json::{Value, json};
 
 use super::builder::Builder;
 use super::materials::Materials;
-use super::{matrix, place_of, vector};
+use super::shapes::{RestSurface, Step};
+use super::skin::Skin;
+use super::{matrix, vector};
 use crate::formats::FormatError;
 use crate::formats::gltf::accessor::{F32, U16};
+use crate::formats::gltf::geometry::VERTEX_BYTES;
+
+/// What a triangle takes while a [`Part`] is made.
+const TRIANGLE_WORK_BYTES: usize = 48;
 
 /// Gives `node_json` its mesh and skin, unless the mesh has no triangles.
 pub(super) fn add<'a>(
@@ -19,6 +25,7 @@ pub(super) fn add<'a>(
     mesh: &ufbx::Mesh,
     node_json: &mut Value,
 ) -> Result<(), FormatError> {
+    check_size(gltf, mesh)?;
     let parts: Vec<_> = mesh.material_parts.iter().filter_map(|part| Part::new(mesh, part)).collect();
     if parts.is_empty() {
         return Ok(());
@@ -41,7 +48,7 @@ pub(super) fn add<'a>(
         mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter()).collect();
     let mut json = json!({ "name": &*node.element.name });
     if !channels.is_empty() {
-        let surface = Surface::new(points, &parts);
+        let surface = RestSurface::new(points, parts.iter().flat_map(Part::triangles));
         let mut targets = vec![Vec::new(); parts.len()];
         for channel in &channels {
             let steps = surface.steps(channel.target_shape.as_deref(), to_node);
@@ -62,6 +69,18 @@ pub(super) fn add<'a>(
         let inverses = gltf.matrices(&skin.inverses)?;
         node_json["skin"] =
             gltf.push("skins", json!({ "joints": skin.nodes, "inverseBindMatrices": inverses })).into();
+    }
+    Ok(())
+}
+
+/// Refuses at once what the glTF reader would refuse only after all the work of converting it.
+fn check_size(gltf: &Builder, mesh: &ufbx::Mesh) -> Result<(), FormatError> {
+    gltf.budget.check(mesh.num_vertices, VERTEX_BYTES)?;
+    gltf.budget.check(mesh.num_triangles, TRIANGLE_WORK_BYTES)?;
+    gltf.passing.spend(mesh.num_vertices + mesh.num_indices, VERTEX_BYTES)?;
+    for channel in mesh.blend_deformers.iter().flat_map(|deformer| deformer.channels.iter()) {
+        let offset_count = channel.target_shape.as_ref().map_or(0, |shape| shape.num_offsets);
+        gltf.passing.spend(mesh.num_vertices.max(offset_count), size_of::<Vec3>())?;
     }
     Ok(())
 }
@@ -102,6 +121,12 @@ impl Part {
             });
         }
         (!indices.is_empty()).then_some(Self { material: part.index as usize, vertices, indices })
+    }
+
+    /// By their points.
+    fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
+        let triangles = self.indices.as_chunks().0.iter();
+        triangles.map(|triangle| triangle.map(|vertex| self.vertices[vertex as usize].0))
     }
 
     fn each_vertex<T>(&self, value: impl Fn(usize, u32) -> T) -> Vec<T> {
@@ -168,131 +193,4 @@ fn uv_of(mesh: &ufbx::Mesh, corner: u32) -> [f32; 2] {
     }
     let uv = mesh.vertex_uv[corner as usize];
     [uv.x as f32, 1.0 - uv.y as f32].map(|value| if value.is_finite() { value } else { 0.0 })
-}
-
-/// What a shape does to one point.
-struct Step {
-    point: u32,
-    position: Vec3,
-    normal: Vec3,
-}
-
-/// A mesh's points at rest, for working out how shapes turn its normals. Few files say, so Unity does the same.
-struct Surface {
-    points: Vec<Vec3>,
-    /// For each point, the other two of each triangle that it is in, in the order of their winding.
-    fans: Vec<Vec<[u32; 2]>>,
-}
-
-impl Surface {
-    fn new(points: Vec<Vec3>, parts: &[Part]) -> Self {
-        let mut fans = vec![Vec::new(); points.len()];
-        for part in parts {
-            for triangle in part.indices.as_chunks::<3>().0 {
-                let [a, b, c] = triangle.map(|vertex| part.vertices[vertex as usize].0);
-                for (point, others) in [(a, [b, c]), (b, [c, a]), (c, [a, b])] {
-                    fans[point as usize].push(others);
-                }
-            }
-        }
-        Self { points, fans }
-    }
-
-    fn normal(&self, points: &[Vec3], point: usize) -> Option<Vec3> {
-        let edge = |other: u32| points[other as usize] - points[point];
-        self.fans[point]
-            .iter()
-            .map(|&[next, last]| edge(next).cross(edge(last)))
-            .sum::<Vec3>()
-            .try_normalize()
-    }
-
-    /// In order of their points.
-    fn steps(&self, shape: Option<&ufbx::BlendShape>, to_node: Mat4) -> Vec<Step> {
-        let Some(shape) = shape else { return Vec::new() };
-        let mut steps = Vec::new();
-        let mut moved = self.points.clone();
-        for (at, (&point, &offset)) in
-            shape.offset_vertices.iter().zip(shape.position_offsets.iter()).enumerate()
-        {
-            // Blender keeps a shape's vertex group apart from its offsets.
-            let share = shape.offset_weights.get(at).map_or(1.0, |&share| share as f32);
-            let position = share * to_node.transform_vector3(vector(offset));
-            if let Some(moved) = moved.get_mut(point as usize)
-                && position.is_finite()
-                && position != Vec3::ZERO
-            {
-                *moved += position;
-                steps.push(Step { point, position, normal: Vec3::ZERO });
-            }
-        }
-        steps.sort_by_key(|step| step.point);
-        steps.dedup_by_key(|step| step.point);
-        let outwards = to_node.determinant().signum();
-        for step in &mut steps {
-            let [before, after] =
-                [&self.points, &moved].map(|points| self.normal(points, step.point as usize));
-            if let Some((before, after)) = before.zip(after) {
-                step.normal = outwards * (after - before);
-            }
-        }
-        steps
-    }
-}
-
-#[derive(Default)]
-struct Skin {
-    nodes: Vec<usize>,
-    inverses: Vec<[f32; 16]>,
-    /// For each point, its four strongest, as Unity keeps them.
-    joints: Vec<[u16; 4]>,
-    weights: Vec<[f32; 4]>,
-}
-
-impl Skin {
-    /// `None` if it has no bones.
-    fn new(node: &ufbx::Node, mesh: &ufbx::Mesh, deformer: &ufbx::SkinDeformer) -> Option<Self> {
-        let mut skin = Self::default();
-        let mut joint_of_node = HashMap::new();
-        let mut joint_for = |node: &ufbx::Node, from_geometry: &ufbx::Matrix| {
-            *joint_of_node.entry(place_of(node)).or_insert_with(|| {
-                skin.nodes.push(place_of(node));
-                skin.inverses.push(matrix(from_geometry).to_cols_array());
-                (skin.nodes.len() - 1) as u16
-            })
-        };
-        let clusters = deformer.clusters.iter();
-        let joints: Vec<_> = clusters
-            .map(|cluster| Some(joint_for(cluster.bone_node.as_ref()?, &cluster.geometry_to_bone)))
-            .collect();
-        joints.iter().flatten().next()?;
-        for point in 0..mesh.num_vertices {
-            // ufbx lists each point's weights from the strongest down.
-            let weights = deformer.vertices.get(point).map_or(&[][..], |vertex| {
-                &(*deformer.weights)[vertex.weight_begin as usize..][..vertex.num_weights as usize]
-            });
-            let mut own_joints = [0; 4];
-            let mut own_weights = [0.0; 4];
-            let mut count = 0;
-            for weight in
-                weights.iter().filter(|weight| (weight.weight as f32).is_normal() && weight.weight > 0.0)
-            {
-                let Some(joint) = joints[weight.cluster_index as usize] else { continue };
-                let place = own_joints[..count].iter().position(|&known| known == joint).unwrap_or(count);
-                if place < 4 {
-                    own_joints[place] = joint;
-                    own_weights[place] += weight.weight as f32;
-                    count = count.max(place + 1);
-                }
-            }
-            if count == 0 {
-                own_joints[0] = joint_for(node, &node.geometry_to_node);
-                own_weights[0] = 1.0;
-            }
-            let total: f32 = own_weights.iter().sum();
-            skin.joints.push(own_joints);
-            skin.weights.push(own_weights.map(|weight| weight / total));
-        }
-        Some(skin)
-    }
 }

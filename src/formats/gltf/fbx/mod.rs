@@ -7,6 +7,8 @@ mod materials;
 mod meshes;
 mod nearby;
 mod pictures;
+mod shapes;
+mod skin;
 mod unity;
 
 use std::collections::HashSet;
@@ -16,7 +18,9 @@ use glam::{Mat4, Quat, Vec3};
 use serde_json::{Value, json};
 use ufbx::ErrorType;
 
-use crate::face::picture::MAX_BYTES;
+use super::budget::over_the_limit;
+use super::nodes;
+use crate::face::image_file::MAX_BYTES;
 use crate::formats::{self, FormatError};
 use builder::Builder;
 use materials::Materials;
@@ -50,6 +54,7 @@ pub(super) fn is_fbx(path: &Path, start: &[u8]) -> bool {
 /// `folder` is the file's own, where its textures are looked for.
 pub(super) fn convert(bytes: &[u8], path: &Path, folder: &Path) -> Result<Converted, FormatError> {
     let scene = ufbx::load_memory(bytes, options()).map_err(|error| refusal(&error))?;
+    nodes::check_count(scene.nodes.len())?;
     let mut gltf = Builder::default();
     let mut materials = Materials::default();
     let has_visible_mesh = scene.nodes.iter().any(|node| node.mesh.is_some() && !is_hidden(node));
@@ -106,7 +111,7 @@ fn refusal(error: &ufbx::Error) -> FormatError {
     FormatError::invalid(match error.type_ {
         ErrorType::EmptyFile | ErrorType::TruncatedFile => "the file is empty or truncated".into(),
         ErrorType::MemoryLimit | ErrorType::AllocationLimit | ErrorType::OutOfMemory => {
-            "it decodes to more than the limit of 512 MB".into()
+            return over_the_limit();
         }
         ErrorType::NodeDepthLimit => format!("its nodes are nested more than {MAX_DEPTH} deep"),
         ErrorType::UnsupportedVersion => format!("it is FBX version {}, which is not read", error.info()),

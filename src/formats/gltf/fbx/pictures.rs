@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ImageFormat, RgbaImage, imageops};
+use image::RgbaImage;
 use serde_json::{Value, json};
 
 use super::builder::Builder;
 use super::nearby::Nearby;
-use crate::face::picture::{self, Picture, PictureError};
+use crate::face::image_file::{self, Format, PictureError};
+use crate::face::picture;
 use crate::formats::{self, FormatError};
 
 const CLAMP: u32 = 33071;
@@ -67,18 +67,17 @@ impl Origin<'_> {
 /// An image's bytes.
 struct Source<'a> {
     bytes: Cow<'a, [u8]>,
-    format: ImageFormat,
+    format: Format,
 }
 
 impl Source<'_> {
-    fn open(&self) -> Result<Picture<'_>, PictureError> {
-        Picture::open_as(Cursor::new(&*self.bytes), self.format)
+    fn decoded_bytes(&self) -> Result<usize, PictureError> {
+        self.format.size_px(&mut Cursor::new(&*self.bytes)).map(image_file::decoded_bytes)
     }
 
     fn decode(&self, gltf: &Builder) -> Result<RgbaImage, FormatError> {
-        let picture = self.open()?;
-        gltf.budget.spend(picture.decoded_bytes(), 1)?;
-        Ok(picture.decode()?)
+        gltf.budget.spend(self.decoded_bytes()?, 1)?;
+        Ok(self.format.decode(&self.bytes)?)
     }
 }
 
@@ -123,7 +122,7 @@ impl<'a> Pictures<'a> {
 
     /// Whether another map of bumps or shadows may be read. The rest of the limit is kept for colours.
     pub fn has_room_for_detail(&mut self) -> bool {
-        let has_room = self.decoded_bytes < picture::MAX_BYTES / 4;
+        let has_room = self.decoded_bytes < image_file::MAX_BYTES / 4;
         if !has_room {
             self.note(
                 "some normal and occlusion maps are not shown, to stay within the limit of 512 MB".into(),
@@ -168,12 +167,12 @@ impl<'a> Pictures<'a> {
             return Ok(known);
         }
         let name = texture.name();
+        let refusal =
+            |cause: &dyn std::fmt::Display| FormatError::invalid(format!("texture `{name}`: {cause}"));
         let image = match self.add_image(gltf, texture, cutout) {
             Ok(image) => image,
-            Err(cause @ FormatError::Picture(PictureError::TooLarge(..))) => {
-                return Err(FormatError::invalid(format!("texture `{name}`: {cause}")));
-            }
-            Err(cause) if gltf.budget.is_overdrawn() => return Err(cause),
+            Err(FormatError::Picture(cause)) if cause.is_past_a_limit() => return Err(refusal(&cause)),
+            Err(cause) if gltf.budget.is_overdrawn() => return Err(refusal(&cause)),
             Err(cause) => {
                 self.note(format!("texture `{name}` is not shown: {cause}"));
                 None
@@ -189,31 +188,30 @@ impl<'a> Pictures<'a> {
         texture: Origin,
         cutout: Option<Origin>,
     ) -> Result<Option<usize>, FormatError> {
-        let Some(mut source) = self.source(texture)? else {
+        let Some(mut source) = self.source(gltf, texture)? else {
             self.note_missing(format!("texture `{}`", texture.name()));
             return Ok(None);
         };
-        self.decoded_bytes += source.open()?.decoded_bytes();
+        self.decoded_bytes += source.decoded_bytes()?;
         // A missing cutout leaves the texture's own alpha, which is often the same.
-        let cutout = cutout.and_then(|cutout| self.source(cutout).ok()?);
-        if cutout.is_some() || !matches!(source.format, ImageFormat::Png | ImageFormat::Jpeg) {
+        let cutout = cutout.and_then(|cutout| self.source(gltf, cutout).ok()?);
+        if cutout.is_some() || !matches!(source.format, Format::Png | Format::Jpeg) {
             let mut pixels = source.decode(gltf)?;
             if let Some(cutout) = cutout {
-                cut_out(&mut pixels, &cutout.decode(gltf)?);
+                cut_out(&mut pixels, cutout.decode(gltf)?);
             }
             let mut bytes = Vec::new();
-            let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Up);
-            pixels.write_with_encoder(encoder).map_err(PictureError::from)?;
-            source = Source { bytes: bytes.into(), format: ImageFormat::Png };
+            image_file::write_png(&mut bytes, &pixels, None)?;
+            source = Source { bytes: bytes.into(), format: Format::Png };
         }
         let view = gltf.view(&source.bytes)?;
-        let image =
-            json!({ "name": texture.name(), "bufferView": view, "mimeType": source.format.to_mime_type() });
+        let mime_type = if source.format == Format::Png { "image/png" } else { "image/jpeg" };
+        let image = json!({ "name": texture.name(), "bufferView": view, "mimeType": mime_type });
         Ok(Some(gltf.push("images", image)))
     }
 
     /// `None` if it has no file.
-    fn source<'t>(&mut self, origin: Origin<'t>) -> Result<Option<Source<'t>>, FormatError> {
+    fn source<'t>(&mut self, gltf: &Builder, origin: Origin<'t>) -> Result<Option<Source<'t>>, FormatError> {
         let bytes = match origin {
             Origin::Fbx(texture) if !texture.content.is_empty() => Cow::Borrowed(&*texture.content),
             Origin::Fbx(texture) => {
@@ -221,17 +219,16 @@ impl<'a> Pictures<'a> {
                     self.outcome.files.push(self.nearby.folder.join(origin.name()));
                     return Ok(None);
                 };
-                Cow::Owned(self.read(&path)?)
+                Cow::Owned(self.read(gltf, &path)?)
             }
-            Origin::File(path) => Cow::Owned(self.read(path)?),
+            Origin::File(path) => Cow::Owned(self.read(gltf, path)?),
         };
-        // Of these formats only TGA has no mark at its start.
-        let format = image::guess_format(&bytes).ok().filter(|format| format.reading_enabled());
-        Ok(Some(Source { format: format.unwrap_or(ImageFormat::Tga), bytes }))
+        Ok(Some(Source { format: Format::of(&bytes).unwrap_or(Format::Tga), bytes }))
     }
 
-    fn read(&mut self, path: &Path) -> Result<Vec<u8>, FormatError> {
+    fn read(&mut self, gltf: &Builder, path: &Path) -> Result<Vec<u8>, FormatError> {
         self.outcome.files.push(path.to_owned());
+        gltf.budget.check_file(path)?;
         formats::read_limited(path)
     }
 }
@@ -257,11 +254,14 @@ pub(super) fn steps_of(texture: &ufbx::Texture) -> Vec<String> {
     path.split(['/', '\\']).filter(|step| !["", ".", ".."].contains(step)).map(str::to_owned).collect()
 }
 
-/// Takes the cutout's alpha or, if it has none, its brightness.
-fn cut_out(image: &mut RgbaImage, cutout: &RgbaImage) {
-    let channel = if picture::pixels(cutout).iter().any(|pixel| pixel[3] < 255) { 3 } else { 1 };
-    let fitted = imageops::resize(cutout, image.width(), image.height(), imageops::FilterType::Triangle);
-    for (pixel, mask) in picture::pixels_mut(image).iter_mut().zip(picture::pixels(&fitted)) {
-        pixel[3] = mask[channel];
+/// Takes the cutout's alpha or, if it has none, its brightness. Its size may differ.
+fn cut_out(image: &mut RgbaImage, cutout: RgbaImage) {
+    let channel = if picture::pixels(&cutout).iter().any(|pixel| pixel[3] < 255) { 3 } else { 1 };
+    let (width, height) = image.dimensions();
+    // Sampling skips pixels below half size, which would break up thin hairs.
+    let cutout = picture::within(cutout, 2 * width.max(height) - 1);
+    for (x, y, pixel) in image.enumerate_pixels_mut() {
+        let place = [(x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32];
+        pixel[3] = picture::sample(&cutout, place, channel);
     }
 }

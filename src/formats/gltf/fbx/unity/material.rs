@@ -6,9 +6,10 @@ use glam::Vec4;
 use serde_json::{Value, json};
 
 use super::{Project, meta_path, yaml};
+use crate::face::model;
 use crate::formats::FormatError;
 use crate::formats::gltf::fbx::builder::Builder;
-use crate::formats::gltf::fbx::materials::{CLAY, MISSING_SHEER_OPACITY, surface};
+use crate::formats::gltf::fbx::materials::surface;
 use crate::formats::gltf::fbx::nearby::PICTURE_ENDINGS;
 use crate::formats::gltf::fbx::pictures::Pictures;
 use crate::formats::gltf::unity_material::linear;
@@ -119,7 +120,11 @@ impl Project<'_> {
         };
         let colour_map = textured.map(|[texture, _]| map(texture)).transpose()?;
         if colour_map == Some(None) {
-            colour = CLAY.extend(if alpha_mode == "OPAQUE" { 1.0 } else { MISSING_SHEER_OPACITY });
+            colour = model::Material::CLAY.extend(if alpha_mode == "OPAQUE" {
+                1.0
+            } else {
+                model::Material::SHEER_CLAY_OPACITY
+            });
         }
         let (roughness, metalness) = material.roughness_and_metalness();
         let is_unculled = ["_Cull", "_CullMode"].iter().any(|name| material.number(name) == Some(0.0));
