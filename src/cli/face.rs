@@ -16,7 +16,7 @@ use crate::progress::Progress;
 #[derive(Args)]
 #[command(next_help_heading = "Character")]
 pub(super) struct FaceOptions {
-    /// A glTF, GLB or VRM model, a shape list, or a 2D character's folder
+    /// A glTF, GLB, VRM or FBX model, a shape list, or a 2D character's folder
     #[arg(long, value_name = "FILE|DIR")]
     pub face: Option<PathBuf>,
     /// A 2D character's pose art, by its path or name [default: the best for the orientation]

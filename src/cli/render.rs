@@ -90,7 +90,7 @@ fn parse_turn(text: &str) -> Result<f64, String> {
 }
 
 fn parse_zoom(text: &str) -> Result<f64, String> {
-    parse_within(text, 0.1, 6.0)
+    parse_within(text, *Camera::ZOOM.start(), *Camera::ZOOM.end())
 }
 
 /// One frame, or a range whose end may be left open.

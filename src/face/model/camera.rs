@@ -1,5 +1,8 @@
 //! Looking at a model's head.
 
+use std::f32::consts::{PI, TAU};
+use std::ops::RangeInclusive;
+
 use glam::camera::rh::{proj, view};
 use glam::{Mat4, Quat, Vec2, Vec3};
 
@@ -31,6 +34,8 @@ impl Default for Camera {
 }
 
 impl Camera {
+    pub(crate) const ZOOM: RangeInclusive<f64> = 0.1..=6.0;
+
     /// Straight on, from the nose to the chin.
     pub fn on_mouth() -> Self {
         Self { zoom: MOUTH_ZOOM, ..Self::default() }
@@ -38,11 +43,14 @@ impl Camera {
 
     pub fn orbit(&mut self, yaw: f32, pitch: f32) {
         self.yaw += yaw;
+        if self.yaw.abs() > PI {
+            self.yaw -= TAU * (self.yaw / TAU).round();
+        }
         self.pitch = (self.pitch + pitch).clamp(-1.4, 1.4);
     }
 
     pub(crate) fn zoom_by(&mut self, factor: f32) {
-        self.zoom = (self.zoom * factor).clamp(0.1, 6.0);
+        self.zoom = (self.zoom * factor).clamp(*Self::ZOOM.start() as f32, *Self::ZOOM.end() as f32);
     }
 
     /// Moves the picture right and up, by shares of the frame's shorter side.

@@ -10,6 +10,7 @@ use crate::channel::{Arkit, Channel};
 use crate::engine::preset::Scale;
 use crate::engine::rig::{BoneKind, Link, Response};
 use crate::face::SetupEdit;
+use crate::face::model::Camera;
 use crate::face::rig::{Bindings, Drive, FaceBinding, Origin, Report};
 use crate::studio::{Rigged, Studio, Trial};
 use crate::track::Viseme;
@@ -84,7 +85,7 @@ fn camera_ui(ui: &mut Ui, view: &mut CharacterView) {
             *radians = value.to_radians() as f32;
         }
     }
-    let scale = &Scale { unit: "×", usual: 0.1..=6.0, allowed: 0.1..=6.0 };
+    let scale = &Scale { unit: "×", usual: Camera::ZOOM, allowed: Camera::ZOOM };
     let mut zoom = camera.zoom.into();
     NumberRow { label: "Zoom", help: "How close the camera is", scale, reset_to: 1.0 }.ui(ui, &mut zoom);
     camera.zoom = zoom as f32;
