@@ -10,6 +10,9 @@ mod window;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use eframe::egui::ClippedPrimitive;
+use eframe::egui::epaint::Primitive;
+use eframe::egui_wgpu::{RenderState, ScreenDescriptor};
 use mouthpiece::channel::Channel;
 use mouthpiece::engine::{Inputs, Preset};
 use mouthpiece::face::LoadedFace;
@@ -90,8 +93,7 @@ fn loading() {
 fn window_frames() {
     let graphics =
         egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup(), Default::default());
-    let device = graphics.device.clone();
-    let mut window = window::Window::with_graphics(Some(graphics));
+    let mut window = window::Window::with_graphics(Some(graphics.clone()));
     window.app.studio.send(FileCommand::Open(vec![large_model(window.folder.path())]));
     window.settle();
     assert!(window.app.studio.shown_face().renderer().is_some());
@@ -102,18 +104,37 @@ fn window_frames() {
             window.app.studio.send(PlaybackCommand::Seek(0.5 + f64::from(number) / 60.0));
             window.app.character.camera.orbit(1e-3, 0.0);
             let queued_before_ms = queued_ms();
-            let ms = window.frame();
+            let mut submit_ms = 0.0;
+            let ms = window.frame_and(|primitives| {
+                let commands = model_commands(&graphics, primitives);
+                let started = Instant::now();
+                graphics.queue.submit(commands);
+                submit_ms = 1000.0 * started.elapsed().as_secs_f64();
+            });
             let own_ms = (ms - (queued_ms() - queued_before_ms)).max(0.0);
-            device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-            (ms, own_ms)
+            graphics.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+            [ms, own_ms, ms - submit_ms]
         };
-        let (mut ms, mut own_ms): (Vec<_>, Vec<_>) = (0..210).map(frame).skip(10).unzip();
-        let what =
-            format!("frame with that model, {workspace:?}: median {:.2}, p99", percentile(&mut ms, 0.5));
-        report(&what, percentile(&mut ms, 0.99), 2.0, "ms");
-        let what = format!("  without waiting for a core: median {:.2}, p99", percentile(&mut own_ms, 0.5));
-        report(&what, percentile(&mut own_ms, 0.99), 2.0, "ms");
+        let frames: Vec<_> = (0..210).map(frame).skip(10).collect();
+        let whole = format!("frame with that model, {workspace:?}");
+        let measures = [&whole, "  without waiting for a core", "  without the submit that every frame has"];
+        for (at, what) in measures.into_iter().enumerate() {
+            let mut ms = Vec::from_iter(frames.iter().map(|frame| frame[at]));
+            let what = format!("{what}: median {:.2}, p99", percentile(&mut ms, 0.5));
+            report(&what, percentile(&mut ms, 0.99), 2.0, "ms");
+        }
     }
+}
+
+/// What eframe gets from a frame's callbacks, to submit with its own commands.
+fn model_commands(graphics: &RenderState, mut primitives: Vec<ClippedPrimitive>) -> Vec<wgpu::CommandBuffer> {
+    let RenderState { device, queue, renderer, .. } = graphics;
+    primitives.retain(|clipped| matches!(clipped.primitive, Primitive::Callback(_)));
+    let screen = ScreenDescriptor { size_in_pixels: [1920, 1080], pixels_per_point: 1.0 };
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let commands = renderer.write().update_buffers(device, queue, &mut encoder, &primitives, &screen);
+    assert_eq!(commands.len(), 1, "the model is drawn once in every frame");
+    commands
 }
 
 fn exposure_sheet_frames() {

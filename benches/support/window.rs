@@ -44,6 +44,11 @@ impl Window {
 
     /// Milliseconds for one frame's update and tessellation, at 1920 × 1080.
     pub fn frame(&mut self) -> f64 {
+        self.frame_and(|primitives| drop(std::hint::black_box(primitives)))
+    }
+
+    /// The same, with what `finish` does with the frame's triangles and callbacks.
+    pub fn frame_and(&mut self, finish: impl FnOnce(Vec<egui::ClippedPrimitive>)) -> f64 {
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0)));
         let input = egui::RawInput {
             screen_rect,
@@ -57,9 +62,7 @@ impl Window {
             self.app.logic(ui.ctx(), &mut frame);
             self.app.ui(ui, &mut frame);
         });
-        std::hint::black_box(
-            self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point),
-        );
+        finish(self.context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
         let ms = started.elapsed().as_secs_f64() * 1000.0;
         output.textures_delta.clear();
         ms

@@ -81,6 +81,21 @@ fn the_stage_shows_the_model_morphing() {
 }
 
 #[test]
+fn pictures_of_one_model_in_one_frame_each_have_their_own_pose() {
+    let mut window = window_with_a_green_head("viseme_aa");
+    window.click("Poses");
+    let picture = window.render().unwrap();
+    let green_pixels = |viseme| {
+        let card = window.rect(&format!("Pose {viseme}"));
+        let column =
+            (card.top() as u32..card.bottom() as u32).map(|y| picture[(card.center().x as u32, y)].0);
+        column.filter(|[red, green, ..]| *green > red.saturating_add(80)).count()
+    };
+    let [raised, at_rest] = [Viseme::Aa, Viseme::PP].map(green_pixels);
+    assert!(raised + 5 < at_rest, "{raised} {at_rest}");
+}
+
+#[test]
 fn dragging_an_anchor_is_one_undo_step_and_a_lock_stops_it() {
     let folder = kit(&[("mouth", &["A", "M"])], &["front"]);
     let mut window = window_with(folder.path());

@@ -1,13 +1,16 @@
 //! A 3D model in its rest pose, and drawing it on the GPU with its shapes, bones and materials moved.
 
 mod camera;
+mod canvas;
 mod gpu;
 mod head;
 mod material;
+mod material_groups;
 mod pipelines;
 mod pose;
 mod renderer;
 mod skeleton;
+mod transfer;
 mod upload;
 
 use std::ops::Range;
@@ -18,12 +21,13 @@ use glam::Vec3;
 use image::RgbaImage;
 
 pub use camera::Camera;
+pub use canvas::Canvas;
 pub use gpu::Gpu;
 pub(crate) use gpu::GpuError;
 pub(crate) use head::{Head, Landmarks};
 pub(crate) use material::{Alpha, Factor, Map, Material, MaterialChange, Shading, Texture};
 pub use pose::RigPose;
-pub use renderer::{Canvas, Renderer};
+pub use renderer::Renderer;
 pub(crate) use skeleton::{Joint, MAX_JOINTS, Skeleton};
 
 /// Everything is in world space, with the bones at rest.

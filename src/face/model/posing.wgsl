@@ -55,13 +55,14 @@ fn posed(vertex: Vertex) -> Point {
     var position = vertex.position;
     var normal = vertex.normal;
     let width = textureDimensions(deltas).x;
+    let width_bits = firstTrailingBit(width);
     for (var i = 0u; i < scene.morph_count; i++) {
         let run = scene.morphs[i];
         // Before the run this wraps around, and so fails the test too.
         let along = vertex.number - run.first_vertex;
         if along < run.vertex_count {
             let at = run.first_delta + along;
-            let delta = textureLoad(deltas, vec2u(at % width, at / width), 0);
+            let delta = textureLoad(deltas, vec2u(at & (width - 1u), at >> width_bits), 0);
             let turn = bitcast<vec3i>(vec3u(delta.w << 24u, delta.w << 16u, delta.w << 8u)) >> vec3u(24u);
             position += run.weight * bitcast<vec3f>(delta.xyz);
             normal += run.weight / 64.0 * vec3f(turn);

@@ -1,15 +1,18 @@
 //! Drawing a model. A frame costs the CPU two small uploads and a draw or two for each part.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 use image::RgbaImage;
-use wgpu::{BindingResource, BufferUsages, TextureUsages};
+use wgpu::util::StagingBelt;
+use wgpu::{BindingResource, BufferUsages};
 
-use super::pipelines::{COLOUR, DEPTH, Pass, Pipelines, SAMPLES};
-use super::upload::{self, Materials, Movements};
-use super::{Camera, Gpu, GpuError, Model, Part, RigPose};
+use super::material_groups::MaterialGroups;
+use super::pipelines::{Pass, Pipelines};
+use super::transfer::{self, Transfer};
+use super::upload::{self, Movements};
+use super::{Camera, Canvas, Gpu, GpuError, Model, Part, RigPose};
 use crate::engine::rig::BoneRole;
 
 /// As many as fit the smallest uniform buffer that a device may have.
@@ -35,35 +38,6 @@ struct ActiveMorph {
     weight: f32,
 }
 
-/// A picture on the GPU that a model can be drawn into.
-pub struct Canvas {
-    texture: wgpu::Texture,
-    pub view: wgpu::TextureView,
-    samples: wgpu::TextureView,
-    depth: wgpu::TextureView,
-}
-
-impl Canvas {
-    /// A size that the device cannot hold is reduced.
-    pub fn new(gpu: &Gpu, size_px: [u32; 2]) -> Self {
-        let size_px = size_px.map(|side| side.clamp(1, gpu.device.limits().max_texture_dimension_2d));
-        let create = |format, sample_count, usage| {
-            let usage = TextureUsages::RENDER_ATTACHMENT | usage;
-            let descriptor = upload::texture_descriptor(size_px, format);
-            gpu.device.create_texture(&wgpu::TextureDescriptor { sample_count, usage, ..descriptor })
-        };
-        let multisampled =
-            |format| create(format, SAMPLES, TextureUsages::empty()).create_view(&Default::default());
-        let texture = create(COLOUR, 1, TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC);
-        let view = texture.create_view(&Default::default());
-        Self { texture, view, samples: multisampled(COLOUR), depth: multisampled(DEPTH) }
-    }
-
-    pub fn size_px(&self) -> [u32; 2] {
-        [self.texture.width(), self.texture.height()]
-    }
-}
-
 /// A model on the GPU.
 #[derive(Debug)]
 pub struct Renderer {
@@ -74,8 +48,9 @@ pub struct Renderer {
     scene: wgpu::Buffer,
     movements: Movements,
     scene_group: wgpu::BindGroup,
-    materials: Materials,
+    materials: MaterialGroups,
     pipelines: Pipelines,
+    belt: Mutex<StagingBelt>,
 }
 
 impl Renderer {
@@ -101,12 +76,13 @@ impl Renderer {
             BindingResource::TextureView(&deltas),
             BindingResource::TextureView(&movements.view),
         ];
-        let materials = Materials::new(gpu, &model);
+        let materials = MaterialGroups::new(gpu, &model);
         Self {
             vertices: upload::buffer(gpu, BufferUsages::VERTEX, bytemuck::cast_slice(&model.vertices)),
             indices: upload::buffer(gpu, BufferUsages::INDEX, bytemuck::cast_slice(&model.indices)),
             scene_group: upload::group(gpu, &scene_layout, resources),
             pipelines: Pipelines::new(gpu, &scene_layout, &materials.layout, &model.materials),
+            belt: transfer::belt(&gpu.device).into(),
             gpu: gpu.clone(),
             model,
             scene,
@@ -115,17 +91,18 @@ impl Renderer {
         }
     }
 
-    /// Starts drawing the model, and returns at once.
-    pub fn draw(&self, canvas: &Canvas, camera: &Camera, pose: &RigPose) {
-        let view = self.send(canvas, camera, pose);
+    /// The commands that draw the model. Those of several pictures may be submitted together.
+    pub fn commands(&self, canvas: &Canvas, camera: &Camera, pose: &RigPose) -> wgpu::CommandBuffer {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut belt = self.belt.lock().unwrap_or_else(PoisonError::into_inner);
+        let view = self.send(Transfer { belt: &mut belt, encoder: &mut encoder }, canvas, camera, pose);
         let materials = &self.model.materials;
         let mut parts: Vec<&Part> = self.model.parts.iter().collect();
         let depth = |part: &Part| view.transform_point3(part.centre).z;
         let queue = |part: &Part| materials[part.material].queue;
         parts.sort_by(|a, b| queue(a).cmp(&queue(b)).then(depth(a).total_cmp(&depth(b))));
 
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut commands = begin(&mut encoder, canvas);
+        let mut commands = canvas.begin(&mut encoder);
         commands.set_vertex_buffer(0, self.vertices.slice(..));
         commands.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         commands.set_bind_group(0, &self.scene_group, &[]);
@@ -139,23 +116,23 @@ impl Renderer {
             }
         }
         drop(commands);
-        self.gpu.queue.submit([encoder.finish()]);
+        encoder.finish()
     }
 
     /// Draws, waits, and gives the premultiplied pixels.
     pub fn picture(&self, canvas: &Canvas, camera: &Camera, pose: &RigPose) -> Result<RgbaImage, GpuError> {
         self.gpu.guarded(|| {
-            self.draw(canvas, camera, pose);
+            self.gpu.queue.submit([self.commands(canvas, camera, pose)]);
             self.gpu.read(&canvas.texture)
         })?
     }
 
     /// Gives the GPU what changes from frame to frame. Returns the matrix from the world to the camera.
-    fn send(&self, canvas: &Canvas, camera: &Camera, pose: &RigPose) -> Mat4 {
+    fn send(&self, mut transfer: Transfer, canvas: &Canvas, camera: &Camera, pose: &RigPose) -> Mat4 {
         let head = &self.model.head;
         let movements = self.model.skeleton.movements(&pose.turns);
-        self.movements.write(&self.gpu, &movements);
-        self.materials.change(&self.gpu, &self.model, &pose.expressions);
+        self.movements.write(&mut transfer, &movements);
+        self.materials.change(&mut transfer, &self.model, &pose.expressions);
 
         let [width, height] = canvas.size_px();
         let carrier = pose.turns.iter().find(|turn| turn.role == BoneRole::Head).map(|turn| turn.bone);
@@ -171,7 +148,8 @@ impl Renderer {
             padding: [0; 2],
         };
         let bytes = [bytemuck::bytes_of(&scene), bytemuck::cast_slice(&morphs)].concat();
-        self.gpu.queue.write_buffer(&self.scene, 0, &bytes);
+        transfer.write_buffer(&self.scene, &bytes);
+        transfer.finish();
         view
     }
 
@@ -189,22 +167,4 @@ impl Renderer {
         }
         active
     }
-}
-
-fn begin<'a>(encoder: &'a mut wgpu::CommandEncoder, canvas: &Canvas) -> wgpu::RenderPass<'a> {
-    let store = wgpu::StoreOp::Discard;
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: &canvas.samples,
-            resolve_target: Some(&canvas.view),
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store },
-            depth_slice: None,
-        })],
-        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-            view: &canvas.depth,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store }),
-            stencil_ops: None,
-        }),
-        ..Default::default()
-    })
 }

@@ -1,14 +1,13 @@
-//! Putting a model's textures, materials, deltas and joints on the GPU.
-
-use std::collections::HashMap;
+//! Putting a model's buffers, textures, deltas and joints on the GPU.
 
 use bytemuck::Zeroable;
-use glam::{Mat4, Vec4};
+use glam::Mat4;
 use image::RgbaImage;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BindingType, TextureFormat};
 
-use super::{Delta, Gpu, Map, Material, Model, Texture};
+use super::transfer::Transfer;
+use super::{Delta, Gpu};
 use crate::face::picture;
 
 pub(super) fn buffer(gpu: &Gpu, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
@@ -50,7 +49,7 @@ fn write_rows(
     );
 }
 
-fn mipmapped(gpu: &Gpu, image: &RgbaImage, is_colour: bool) -> wgpu::TextureView {
+pub(super) fn mipmapped(gpu: &Gpu, image: &RgbaImage, is_colour: bool) -> wgpu::TextureView {
     let format = if is_colour { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
     let mip_level_count = image.width().max(image.height()).ilog2() + 1;
     let descriptor = texture_descriptor(image.dimensions().into(), format);
@@ -66,7 +65,8 @@ fn mipmapped(gpu: &Gpu, image: &RgbaImage, is_colour: bool) -> wgpu::TextureView
 
 /// The deltas in rows of a texture, which unlike a storage buffer every backend's vertex stage can read.
 pub(super) fn deltas(gpu: &Gpu, deltas: &[Delta]) -> wgpu::TextureView {
-    let width = gpu.device.limits().max_texture_dimension_2d.min(8192) as usize;
+    // A power of two, so that the shader need not divide.
+    let width = 1usize << gpu.device.limits().max_texture_dimension_2d.min(8192).ilog2();
     let (whole, rest) = deltas.split_at(deltas.len() / width * width);
     let mut last = rest.to_vec();
     last.resize(width, Delta::zeroed());
@@ -100,12 +100,11 @@ impl Movements {
         Self { view: texture.create_view(&Default::default()), texture }
     }
 
-    pub fn write(&self, gpu: &Gpu, movements: &[Mat4]) {
+    pub fn write(&self, transfer: &mut Transfer, movements: &[Mat4]) {
         let rows = |movement: &Mat4| [0, 1, 2].map(|row| movement.row(row).to_array());
         let mut texels: Vec<_> = movements.iter().map(rows).collect();
         texels.resize(texels.len().next_multiple_of(Self::JOINTS_PER_ROW), Zeroable::zeroed());
-        let row_bytes = size_of_val(&texels[..Self::JOINTS_PER_ROW]) as u32;
-        write_rows(gpu, &self.texture, 0, 0, row_bytes, bytemuck::cast_slice(&texels));
+        transfer.write_texture(&self.texture, bytemuck::cast_slice(&texels));
     }
 }
 
@@ -139,71 +138,4 @@ pub(super) fn group(
     let entries: Vec<_> =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
-}
-
-/// A model's materials, in its order.
-#[derive(Debug)]
-pub(super) struct Materials {
-    pub layout: wgpu::BindGroupLayout,
-    pub groups: Vec<wgpu::BindGroup>,
-    uniforms: Vec<wgpu::Buffer>,
-}
-
-impl Materials {
-    pub fn new(gpu: &Gpu, model: &Model) -> Self {
-        let mut types = vec![UNIFORM, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
-        types.extend(Map::ALL.map(|_| texture_binding(wgpu::TextureSampleType::Float { filterable: true })));
-        let layout = layout(gpu, wgpu::ShaderStages::VERTEX_FRAGMENT, &types);
-        let white = mipmapped(gpu, &RgbaImage::from_pixel(1, 1, [255; 4].into()), false);
-        let mut uploaded = HashMap::new();
-        let mut groups = Vec::new();
-        let mut uniforms = Vec::new();
-        for material in &model.materials {
-            let views = Map::ALL.map(|map| match material.maps[map as usize] {
-                Some(Texture { image, .. }) => {
-                    let upload = || mipmapped(gpu, &model.textures[image], map.is_colour());
-                    uploaded.entry((image, map.is_colour())).or_insert_with(upload).clone()
-                }
-                None => white.clone(),
-            });
-            let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-            let uniform = buffer(gpu, usage, &uniform(material));
-            let sampler = sampler(gpu, material.maps.into_iter().flatten().next());
-            let mut resources = vec![uniform.as_entire_binding(), BindingResource::Sampler(&sampler)];
-            resources.extend(views.iter().map(BindingResource::TextureView));
-            groups.push(group(gpu, &layout, resources));
-            uniforms.push(uniform);
-        }
-        Self { layout, groups, uniforms }
-    }
-
-    /// Sets the materials that expressions change, from a weight for each expression.
-    pub fn change(&self, gpu: &Gpu, model: &Model, weights: &[f32]) {
-        for changes in model.material_changes.chunk_by(|a, b| a.material == b.material) {
-            let at = changes[0].material;
-            let mut factors = model.materials[at].factors;
-            for change in changes {
-                factors[change.factor as usize] += change.by * weights.get(change.expression).unwrap_or(&0.0);
-            }
-            gpu.queue.write_buffer(&self.uniforms[at], 0, bytemuck::bytes_of(&factors.map(<[f32; 4]>::from)));
-        }
-    }
-}
-
-/// As the shader's `Material`.
-fn uniform(material: &Material) -> Vec<u8> {
-    let factors = material.factors.each_ref().map(Vec4::to_array);
-    [bytemuck::bytes_of(&factors), bytemuck::bytes_of(&material.scalars)].concat()
-}
-
-fn sampler(gpu: &Gpu, texture: Option<Texture>) -> wgpu::Sampler {
-    let (wrap, mag_filter) = texture.map(|texture| (texture.wrap, texture.filter)).unwrap_or_default();
-    gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: wrap[0],
-        address_mode_v: wrap[1],
-        mag_filter,
-        min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        ..Default::default()
-    })
 }

@@ -24,7 +24,7 @@ pub(super) struct Ready {
     /// Of its own file, and of the buffers and textures that it names.
     signatures: HashMap<PathBuf, Option<Signature>>,
     pub loaded_face: LoadedFace,
-    pub renderer: Option<Renderer>,
+    pub renderer: Option<Arc<Renderer>>,
     /// The art of the pose that shows first.
     pub art: Option<(usize, Arc<RgbaImage>)>,
 }
@@ -37,7 +37,7 @@ impl Ready {
         gpu: Option<&Gpu>,
     ) -> Result<Self, FileError> {
         let renderer = match (gpu, loaded_face.rig().and_then(|rig| rig.model.clone())) {
-            (Some(gpu), Some(model)) => Some(Renderer::new(gpu, model).in_file(&path)?),
+            (Some(gpu), Some(model)) => Some(Renderer::new(gpu, model).in_file(&path)?.into()),
             _ => None,
         };
         let mut art = None;

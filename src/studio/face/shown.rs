@@ -170,7 +170,7 @@ impl ShownFace {
         self.serial
     }
 
-    pub fn renderer(&self) -> Option<&Renderer> {
+    pub fn renderer(&self) -> Option<&Arc<Renderer>> {
         self.shown.as_ref()?.renderer.as_ref()
     }
 

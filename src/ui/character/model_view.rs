@@ -1,7 +1,10 @@
 //! A 3D face on the backdrop: drawn into a texture of its own, and turned with the pointer.
 
-use eframe::egui::{Color32, PointerButton, Rect, Response, Sense, TextureId, Ui, pos2};
-use eframe::egui_wgpu::RenderState;
+use std::sync::Arc;
+
+use eframe::egui::mutex::Mutex;
+use eframe::egui::{Color32, PaintCallbackInfo, PointerButton, Rect, Response, Sense, TextureId, Ui, pos2};
+use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
 
 use super::CharacterView;
 use crate::face::model::{Camera, Canvas, Gpu, Renderer, RigPose};
@@ -11,7 +14,7 @@ use crate::ui::widgets;
 const RADIANS_PER_POINT: f32 = 0.008;
 
 /// All that decides a model's picture.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(in crate::ui) struct Shot {
     pub camera: Camera,
     pub pose: RigPose,
@@ -19,11 +22,15 @@ pub(in crate::ui) struct Shot {
 
 pub(super) struct Screen {
     graphics: RenderState,
-    canvas: Canvas,
+    picture: Arc<Picture>,
     texture: TextureId,
     asked_px: [u32; 2],
+}
+
+struct Picture {
+    canvas: Canvas,
     /// What the canvas shows. A still face is not drawn again.
-    drawn: Option<Shot>,
+    drawn: Mutex<Option<Shot>>,
 }
 
 impl Screen {
@@ -34,13 +41,40 @@ impl Screen {
             &canvas.view,
             wgpu::FilterMode::Linear,
         );
-        Self { graphics: graphics.clone(), canvas, texture, asked_px, drawn: None }
+        let picture = Picture { canvas, drawn: Mutex::default() }.into();
+        Self { graphics: graphics.clone(), picture, texture, asked_px }
     }
 }
 
 impl Drop for Screen {
     fn drop(&mut self) {
         self.graphics.renderer.write().free_texture(&self.texture);
+    }
+}
+
+/// It goes to the GPU with the rest of the window's frame, in one submit.
+struct Drawing {
+    renderer: Arc<Renderer>,
+    picture: Arc<Picture>,
+    shot: Shot,
+}
+
+impl CallbackTrait for Drawing {
+    fn prepare(
+        &self,
+        _: &wgpu::Device,
+        _: &wgpu::Queue,
+        _: &ScreenDescriptor,
+        _: &mut wgpu::CommandEncoder,
+        _: &mut CallbackResources,
+    ) -> Vec<wgpu::CommandBuffer> {
+        vec![self.renderer.commands(&self.picture.canvas, &self.shot.camera, &self.shot.pose)]
+    }
+
+    /// The canvas is painted as any other image is. Only now is it sure to be drawn, since eframe drops what was
+    /// prepared when the window has no surface, as during a resize.
+    fn paint(&self, _: PaintCallbackInfo, _: &mut wgpu::RenderPass<'static>, _: &CallbackResources) {
+        *self.picture.drawn.lock() = Some(self.shot.clone());
     }
 }
 
@@ -82,15 +116,18 @@ pub(super) fn paint(
     rect: Rect,
     screen: &mut Option<Screen>,
     graphics: &RenderState,
-    renderer: &Renderer,
+    renderer: &Arc<Renderer>,
     shot: Shot,
 ) {
+    if !ui.is_rect_visible(rect) {
+        return;
+    }
     let size_px = [rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()).round() as u32);
     screen.take_if(|screen| screen.asked_px != size_px);
     let screen = screen.get_or_insert_with(|| Screen::new(graphics, &renderer.gpu, size_px));
-    if screen.drawn.as_ref() != Some(&shot) {
-        renderer.draw(&screen.canvas, &shot.camera, &shot.pose);
-        screen.drawn = Some(shot);
+    if screen.picture.drawn.lock().as_ref() != Some(&shot) {
+        let drawing = Drawing { renderer: renderer.clone(), picture: screen.picture.clone(), shot };
+        ui.painter().add(Callback::new_paint_callback(rect, drawing));
     }
     ui.painter().image(
         screen.texture,
