@@ -29,6 +29,6 @@ pub(crate) use task::Task;
 use std::path::Path;
 
 /// Puts a file's name before each of its warnings.
-fn about(path: &Path, warnings: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+pub(crate) fn about(path: &Path, warnings: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
     warnings.into_iter().map(move |warning| format!("{}: {warning}", path.display()))
 }

@@ -43,6 +43,8 @@ pub struct Opened {
     pub track: Option<(PathBuf, Track)>,
     pub transcript: Option<String>,
     pub loaded_face: Option<LoadedFace>,
+    /// The warnings about the face, which last as long as it does.
+    pub face_notes: Vec<String>,
     /// Whole presets come before parts.
     pub presets: Vec<(PathBuf, Preset, Part)>,
     /// For the emotion layer, then the custom one.
@@ -69,7 +71,7 @@ impl Opened {
     }
 
     fn add_face(&mut self, path: &Path, progress: &Progress) -> Result<(), FileError> {
-        match self.loaded_face.replace(character::open(path, progress, &mut self.warnings)?) {
+        match self.loaded_face.replace(character::open(path, progress, &mut self.face_notes)?) {
             Some(_) => {
                 Err(FileError::new(path, "it is a face, and so is another of the files; open one at a time"))
             }

@@ -107,6 +107,10 @@ impl Notices {
         &self.list
     }
 
+    pub fn about(&self, cause: &Cause) -> impl Iterator<Item = &String> {
+        self.list.iter().filter(move |notice| notice.cause.as_ref() == Some(cause)).map(|notice| &notice.text)
+    }
+
     pub fn dismiss(&mut self, index: usize) {
         if index < self.list.len() {
             self.list.remove(index);

@@ -32,6 +32,28 @@ fn any_file_goes_on_any_shape_for_the_command_line_too_and_undoes() {
 }
 
 #[test]
+fn the_notice_of_unused_drawings_shrinks_and_goes_as_they_are_used() {
+    let folder = kit(&[("mouths", &["closed", "round", "open", "take1", "take2"])], &["body"]);
+    let mut window = window_with(folder.path());
+    assert!(window.shows("not used: mouths/take1.png, mouths/take2.png;"));
+    drag(&mut window, "mouths/take1.png", "Eh");
+    assert!(window.shows("not used: mouths/take2.png;") && !window.shows("not used: mouths/take1.png"));
+    drag(&mut window, "mouths/take2.png", "Ee");
+    assert!(!window.shows("drawings are not used"));
+}
+
+#[test]
+fn the_notice_of_an_unused_drawing_goes_with_its_file() {
+    let folder = kit(&[("mouths", &FIVE_SHAPES), ("mouths", &["take1"])], &["body"]);
+    let mut window = window_with(folder.path());
+    assert!(window.shows("drawings are not used"));
+    std::fs::remove_file(folder.path().join("mouths/take1.png")).unwrap();
+    window.wait_until(|studio| studio.loaded_face().kit().unwrap().unused().is_empty());
+    window.settle();
+    assert!(!window.shows("drawings are not used"));
+}
+
+#[test]
 fn a_sheets_cells_go_on_shapes_and_its_grid_can_be_corrected() {
     let folder = kit(&[], &["body"]);
     write(&folder, "sheet.png", sheet(3, 2, [0; 4]));

@@ -52,6 +52,7 @@ fn rebinding_is_saved_and_undone() {
     window.click("Bind jawOpen");
     window.click("Key_1");
     assert_eq!(inspect(&face)["bound"][0], "jawOpen");
+    assert!(!window.shows("speech moves none of its shapes"));
     window.press(Modifiers::COMMAND, Key::Z);
     assert!(inspect(&face)["bound"][0].is_null());
 }
@@ -161,7 +162,7 @@ fn a_model_is_read_again_when_its_texture_or_its_buffer_changes() {
 
     window.state_mut().character.camera.orbit(0.5, 0.0);
 
-    // The texture was missing at first.
+    assert!(window.shows("image 0 is not shown"));
     for colour in [[0, 200, 0, 255], [200, 0, 0, 255]] {
         window.file("skin.png", png(1, 1, colour));
         window.wait_until(|studio| *model(&studio.loaded_face()).textures[0].as_raw() == colour);
@@ -171,6 +172,7 @@ fn a_model_is_read_again_when_its_texture_or_its_buffer_changes() {
     window.wait_until(|studio| model(&studio.loaded_face()).vertices[0].position[0] == -3.0);
     window.settle();
     assert_eq!(window.state().character.camera.yaw, 0.5);
+    assert!(!window.shows("image 0 is not shown"));
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::shelf::Ready;
 use crate::face::tiles::{Assignments, Kit, KitFile, Role};
 use crate::face::{Face, LoadedFace, picture};
 use crate::formats::{FileError, InFile, character};
+use crate::jobs;
 use crate::studio::files::opening;
 use crate::studio::watcher::Signature;
 use crate::studio::{Level, Studio, TaskKind, Workspace};
@@ -106,10 +107,17 @@ impl Studio {
         let title = opening(&old.path);
         let work = move |progress: &_| {
             let signature = Signature::of(&old.path);
-            let kit = character::read_kit(&old.path, &loaded_face.setup.layout, progress, &mut Vec::new());
+            let mut notes = Vec::new();
+            let kit = character::read_kit(&old.path, &loaded_face.setup.layout, progress, &mut notes);
             Ok(kit.and_then(|kit| {
                 let loaded_face = LoadedFace { face: Face::Tiles(kit.into()), ..loaded_face };
-                Ready::new(signature, old.path.clone(), loaded_face, None)
+                Ready::new(
+                    signature,
+                    old.path.clone(),
+                    loaded_face,
+                    jobs::about(&old.path, notes).collect(),
+                    None,
+                )
             }))
         };
         self.tasks.spawn(TaskKind::LoadFace, title, work, |studio, ready| match ready {

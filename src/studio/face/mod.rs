@@ -3,6 +3,7 @@
 mod drawings;
 mod exposing;
 mod gallery;
+mod problems;
 mod shelf;
 mod shown;
 mod trial;
@@ -43,18 +44,15 @@ impl Studio {
     }
 
     /// Gives a character a face that has been read, as soon as it is ready. Until then the old one plays on.
-    pub(super) fn give_face(&mut self, id: CharacterId, loaded_face: LoadedFace) {
+    pub(super) fn give_face(&mut self, id: CharacterId, loaded_face: LoadedFace, notes: Vec<String>) {
         let Some(path) = loaded_face.choice.path.clone() else { return };
         let gpu = self.shown_face.gpu.clone();
         let title = opening(&path);
-        let work = move |_: &_| Ready::new(Signature::of(&path), path, loaded_face, gpu.as_ref());
+        let work = move |_: &_| Ready::new(Signature::of(&path), path, loaded_face, notes, gpu.as_ref());
         self.tasks.spawn(TaskKind::OpenFace, title, work, move |studio, ready| {
             studio.project.apply_once(Edit::Character(id, CharacterEdit::OpenFace(Some(ready.path.clone()))));
-            if let Some(character) = studio.document().character(id)
-                && ready.loaded_face.rig().is_some()
-            {
-                let problems =
-                    jobs::character::problems(&ready.loaded_face, &character.preset, &studio.line().inputs);
+            if let Some(character) = studio.document().character(id) {
+                let problems = studio.problems_of(&ready, &ready.loaded_face.setup, character);
                 studio.notices.restate(Cause::Face(ready.path.clone()), Level::Warning, problems);
             }
             // Nothing that is tuned there moves a drawing.
@@ -91,7 +89,10 @@ impl Studio {
         let ready = wanted.as_deref().and_then(|path| self.shown_face.shelf.get(path));
         if !self.shown_face.shows(ready.as_ref()) {
             self.tasks.cancel_kind(TaskKind::LoadArt);
-            self.shown_face.show(ready);
+            self.shown_face.show(ready.clone());
+        }
+        if let Some(ready) = ready {
+            self.follow_problems(&ready);
         }
         if let Some(path) = wanted
             && !self.tasks.has(&TaskKind::LoadFace)
@@ -111,16 +112,16 @@ impl Studio {
         let title = opening(&path);
         let work = move |progress: &_| {
             let signature = Signature::of(&path);
-            let mut warnings = Vec::new();
-            let loaded_face = jobs::character::open(&path, progress, &mut warnings);
-            let ready = loaded_face.and_then(|loaded_face| {
-                Ready::new(signature, path, LoadedFace { choice, ..loaded_face }, gpu.as_ref())
-            });
-            Ok((ready, warnings))
+            let mut notes = Vec::new();
+            let loaded_face = jobs::character::open(&path, progress, &mut notes);
+            Ok(loaded_face.and_then(|loaded_face| {
+                Ready::new(signature, path, LoadedFace { choice, ..loaded_face }, notes, gpu.as_ref())
+            }))
         };
-        self.tasks.spawn(TaskKind::LoadFace, title, work, move |studio, (ready, warnings)| match ready {
+        self.tasks.spawn(TaskKind::LoadFace, title, work, move |studio, ready| match ready {
             Ok(ready) => {
-                studio.notices.warn_all(warnings);
+                let with_cause = |note: &String| (Cause::Face(ready.path.clone()), note.clone());
+                studio.notices.warn_about(ready.notes.iter().map(with_cause).collect());
                 if is_reload {
                     studio.report_reloaded(&ready.path);
                 }

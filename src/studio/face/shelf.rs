@@ -24,6 +24,8 @@ pub(super) struct Ready {
     /// Of its own file, and of the buffers and textures that it names.
     signatures: HashMap<PathBuf, Option<Signature>>,
     pub loaded_face: LoadedFace,
+    /// The warnings from reading it.
+    pub notes: Vec<String>,
     pub renderer: Option<Arc<Renderer>>,
     /// The art of the pose that shows first.
     pub art: Option<(usize, Arc<RgbaImage>)>,
@@ -34,6 +36,7 @@ impl Ready {
         signature: Option<Signature>,
         path: PathBuf,
         loaded_face: LoadedFace,
+        notes: Vec<String>,
         gpu: Option<&Gpu>,
     ) -> Result<Self, FileError> {
         let renderer = match (gpu, loaded_face.rig().and_then(|rig| rig.model.clone())) {
@@ -51,7 +54,7 @@ impl Ready {
         let mut signatures: HashMap<_, _> =
             outside_files.map(|file| (file.clone(), Signature::of(file))).collect();
         signatures.insert(path.clone(), signature);
-        Ok(Self { path, signatures, loaded_face, renderer, art })
+        Ok(Self { path, signatures, loaded_face, notes, renderer, art })
     }
 }
 

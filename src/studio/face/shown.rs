@@ -58,6 +58,8 @@ pub struct ShownFace {
     /// A 2D character's, on the frame at the playhead.
     pub(super) lids: Lids,
     pub(super) gallery: Gallery,
+    /// The setup under which the notices about it were last found true.
+    pub(super) judged_setup: Option<Arc<FaceSetup>>,
     pub(super) pose_weights: OnceCell<PoseWeights>,
     /// The last one that was asked for.
     pub(super) trial_pose: RefCell<Option<(Trial, RigPose)>>,
@@ -80,6 +82,7 @@ impl ShownFace {
         self.art = HashMap::from_iter(first_art.map(|(pose, art)| (pose, Some(art))));
         self.gallery.keep_for(ready.as_ref().and_then(|ready| ready.loaded_face.kit()).map(Arc::as_ref));
         self.shown = ready;
+        self.judged_setup = None;
         self.rigged = None;
         self.stepped = None;
         self.pose_weights.take();

@@ -17,7 +17,9 @@ impl Studio {
     }
 
     pub(super) fn take_opened(&mut self, opened: Opened, target: &LineId) {
-        let Opened { audio, track, transcript, loaded_face, presets, layers, mut warnings, .. } = opened;
+        let Opened {
+            audio, track, transcript, loaded_face, face_notes, presets, layers, mut warnings, ..
+        } = opened;
         let target = self.line_or_current(target).clone();
         let awaits_audio = target.audio.is_none() && !target.track.events().is_empty() && track.is_none();
         let mut line = target.clone();
@@ -102,7 +104,7 @@ impl Studio {
         }
         self.take_presets(target.character, presets);
         if let Some(loaded_face) = loaded_face {
-            self.give_face(target.character, loaded_face);
+            self.give_face(target.character, loaded_face, face_notes);
         }
     }
 
