@@ -19,3 +19,4 @@ mod textgrid;
 mod transcripts;
 mod unity_presets;
 mod viseme_tracks;
+mod workbooks;

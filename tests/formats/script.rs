@@ -1,7 +1,5 @@
 //! Reading the writers' script, however they keep it.
 
-use std::io::Write;
-
 use mouthpiece::formats::script::{Field, ScriptChoices, ScriptTable, read_bytes};
 
 const CLEAN: &str = "id,character,text,emotion,audio\n\
@@ -10,12 +8,12 @@ const CLEAN: &str = "id,character,text,emotion,audio\n\
     a2,Anna,#1 fan here.,sad,a2.wav\n";
 const OPENPYXL: &[u8] = include_bytes!("../fixtures/script-openpyxl.xlsx");
 
-fn read(text: impl AsRef<[u8]>) -> ScriptTable {
+pub fn read(text: impl AsRef<[u8]>) -> ScriptTable {
     read_bytes(text.as_ref(), &ScriptChoices::default()).unwrap()
 }
 
 /// Each as `id|character|text|emotion|audio`.
-fn rows(table: &ScriptTable) -> Vec<String> {
+pub fn rows(table: &ScriptTable) -> Vec<String> {
     let rows = table.rows.iter();
     rows.map(|row| [&*row.id, &row.character, &row.text, &row.emotion, &row.audio].join("|")).collect()
 }
@@ -142,44 +140,4 @@ fn damaged_scripts_are_refused_or_read_without_a_panic() {
     }
     let cut = read_bytes(&OPENPYXL[..2000], &ScriptChoices::default());
     assert!(cut.unwrap_err().to_string().contains("is it damaged"));
-}
-
-/// An ODS workbook with one line, a million empty rows as LibreOffice writes them, and then `last_row`.
-fn ods_ending_with(last_row: &str) -> Vec<u8> {
-    let row =
-        |cells: [&str; 2]| format!("<table:table-row>{}</table:table-row>", cells.map(ods_cell).concat());
-    let content = format!(
-        r#"<office:document-content><office:body><office:spreadsheet><table:table table:name="Act 1">{}{}
-        <table:table-row table:number-rows-repeated="1048000">
-        <table:table-cell table:number-columns-repeated="1024"/></table:table-row>
-        <table:table-row>{last_row}</table:table-row>
-        </table:table></office:spreadsheet></office:body></office:document-content>"#,
-        row(["id", "text"]),
-        row(["a1", "Hello."]),
-    )
-    .replace("\n        ", "");
-    let files = [
-        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
-        ("META-INF/manifest.xml", "<manifest:manifest/>"),
-        ("content.xml", content.as_str()),
-    ];
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, text) in files {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
-fn ods_cell(text: &str) -> String {
-    format!(r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#)
-}
-
-#[test]
-fn a_stray_cell_far_down_an_ods_sheet_is_named_before_it_takes_gigabytes() {
-    let gap = r#"<table:table-cell table:number-columns-repeated="88"/>"#;
-    assert_eq!(rows(&read(ods_ending_with(gap))), ["a1||Hello.||"]);
-    let strayed = ods_ending_with(&format!("{gap}{}", ods_cell("x")));
-    let error = read_bytes(&strayed, &ScriptChoices::default()).unwrap_err().to_string();
-    assert!(error.contains("row 1048003 and column 89"), "{error}");
 }

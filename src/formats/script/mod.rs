@@ -3,9 +3,9 @@
 mod choices;
 mod headings;
 mod layout;
-mod ods;
 mod sheet;
 mod speakers;
+mod workbook;
 
 use std::io::Read;
 use std::path::Path;
