@@ -91,9 +91,7 @@ impl Import {
 
         report::warnings(&imported.warnings);
         report::warnings(&imported.missing);
-        for failure in &imported.failures {
-            report::message("error", failure);
-        }
+        report::messages("error", &imported.failures);
         let summary = imported.summary();
         project.apply(imported.edit);
         project.apply(cast.edit(project.document()));

@@ -10,13 +10,23 @@ use serde_json::{Map, Value};
 use crate::formats::{self, FileError, FormatError, InFile};
 use crate::progress::Progress;
 
+const MAX_MESSAGES: usize = 50;
+
 pub(super) fn message(level: &str, text: impl Display) {
     writeln!(std::io::stderr(), "{level}: {text}").ok();
 }
 
 pub(super) fn warnings(warnings: &[String]) {
-    for warning in warnings {
-        message("warning", warning);
+    messages("warning", warnings);
+}
+
+/// Only the first of a long list, which would otherwise bury all else in a log.
+pub(super) fn messages(level: &str, texts: &[String]) {
+    for text in texts.iter().take(MAX_MESSAGES) {
+        message(level, text);
+    }
+    if texts.len() > MAX_MESSAGES {
+        message(level, format_args!("and {} more", texts.len() - MAX_MESSAGES));
     }
 }
 
