@@ -1,5 +1,6 @@
 //! `check`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -8,7 +9,7 @@ use clap::builder::PossibleValue;
 use super::values::one_of;
 use super::{Failure, report};
 use crate::formats::InFile;
-use crate::jobs::report::{self as problems, ReportFormat, Severity};
+use crate::jobs::report::{self as problems, ReportFormat};
 use crate::progress::Progress;
 use crate::project::file;
 
@@ -30,6 +31,9 @@ pub(super) struct Check {
     /// Count a line that is not approved as an error
     #[arg(long)]
     approved: bool,
+    /// List only the N worst lines, the worst first
+    #[arg(long, value_name = "N")]
+    worst: Option<NonZeroUsize>,
     /// Exit with 1 on warnings too
     #[arg(long)]
     strict: bool,
@@ -41,7 +45,12 @@ impl Check {
         let document = &loaded.document;
         let folder = loaded.home.as_ref().and_then(|home| home.path.parent()).unwrap_or("".as_ref());
         let progress = Progress::default();
-        let check = problems::Check { document, folder, needs_approval: self.approved };
+        let check = problems::Check {
+            document,
+            folder,
+            needs_approval: self.approved,
+            worst: self.worst.map(NonZeroUsize::get),
+        };
         let found = report::with_bar(&progress, || check.run(&progress)).in_file(&self.project)?;
         let asked = if self.json { Some(ReportFormat::Json) } else { self.format };
         match self.output.as_deref().filter(|&path| path != "-") {
@@ -51,7 +60,7 @@ impl Check {
             None => report::to_stdout(|out| found.write(out, asked.unwrap_or(ReportFormat::Csv)))?,
         }
         let summary = format!("{}: {}", self.project.display(), found.summary());
-        if found.count(Severity::Error) > 0 || (self.strict && !found.findings.is_empty()) {
+        if found.errors > 0 || (self.strict && found.warnings > 0) {
             return Err(Failure::Other(summary));
         }
         report::message("checked", summary);

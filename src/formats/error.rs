@@ -37,8 +37,14 @@ pub enum FormatError {
          in the studio, choose Reanalyse or Accept for that line"
     )]
     Retake(&'static str),
-    #[error("the script names it as a new take, but it is missing, and the line's track is for the old one")]
-    AwaitedRetake,
+    /// What the line has that was made on its old timings.
+    #[error(
+        "it has new timings, and its line has {0} on the old ones; in the studio, take them or keep that line's track"
+    )]
+    NewTimings(&'static str),
+    /// Why a line's track may be out of date, though nothing can take its place.
+    #[error("{0}")]
+    Outdated(String),
     #[error("it is not Unicode; save it as CSV UTF-8 or as XLSX, or say which encoding it is in")]
     NotUnicode,
     #[error("{0}")]

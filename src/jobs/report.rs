@@ -1,20 +1,17 @@
 //! All that is wrong in a project, as a table for a build or a producer.
 
-use std::collections::HashMap;
 use std::io::Write;
-use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::line::{self, Take};
-use super::{animate, character, layers, workers};
-use crate::engine::{Inputs, Problem, ProblemKind, problems};
-use crate::face::LoadedFace;
-use crate::face::tiles::Exposure;
+use super::health::{Checked, Condition, Health, Judged, Kits};
+use super::{character, layers, workers};
+use crate::engine::{Inputs, Problem, ProblemKind};
 use crate::formats::{self, FileError, FileKind, FormatError, Guard, REPORT_HEADER, REPORT_MARK};
 use crate::progress::{Cancelled, Progress};
-use crate::project::{Change, Character, CharacterChecksum, Document, Line, Standing};
+use crate::project::{Character, Document, Line, Standing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,7 +34,7 @@ impl ReportFormat {
     }
 }
 
-/// One row. Its fields are in the order of [`REPORT_HEADER`].
+/// One row. Its fields are in the order of [`REPORT_HEADER`], which ends before the expected error.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     /// Empty if it is about the character.
@@ -50,12 +47,17 @@ pub struct Finding {
     pub detail: String,
     pub text: String,
     pub audio: String,
+    /// Of the whole line.
+    pub expected_error_percent: Option<u8>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Report {
     pub lines: usize,
-    /// Those about characters, then those about lines in the project's order.
+    /// Of the whole project, also where only the worst lines are listed.
+    pub errors: usize,
+    pub warnings: usize,
+    /// Those about characters, and then those about lines.
     pub findings: Vec<Finding>,
 }
 
@@ -66,45 +68,52 @@ pub struct Check<'a> {
     pub folder: &'a Path,
     /// A line that is not approved is an error.
     pub needs_approval: bool,
+    /// Lists only so many lines, the worst first, and not all in the project's order.
+    pub worst: Option<usize>,
 }
-
-/// The 2D characters that were read, by their path.
-type Kits<'a> = HashMap<&'a Path, LoadedFace>;
 
 impl Check<'_> {
     pub fn run(&self, progress: &Progress) -> Result<Report, Cancelled> {
         let document = self.document;
+        let kits = Kits::read(document, None, progress);
         let mut findings = Vec::new();
-        let mut kits = Kits::new();
         for character in
             document.characters().iter().filter(|each| document.lines_of(each.id).next().is_some())
         {
-            findings.extend(self.about_character(character, &mut kits, &progress.part()));
+            findings.extend(self.about_character(character, &kits, &progress.part()));
         }
         let checksums = document.character_checksums();
-        let lines = Vec::from_iter(document.lines().iter());
-        let check = |line: &&std::sync::Arc<Line>| {
-            Ok(self.about_line(line, checksums[&line.character], &kits, &progress.part()))
-        };
         let with_other_words = document.lines_with_other_words();
+        let check = |line: &&Arc<Line>| {
+            let checked = Checked::new(line, &progress.part());
+            let problems = kits.problems(line, document.character_of(line));
+            let judged =
+                Judged { problems: problems.len(), standing: line.standing(checksums[&line.character]) };
+            let health = Health::new(line, checked.condition, judged, with_other_words.contains(&line.id));
+            Ok((Some(health), self.about_line(line, health, checked.cause, problems)))
+        };
+        let lines = Vec::from_iter(document.lines().iter());
+        let mut of_lines = Vec::new();
         for (line, found) in lines.iter().zip(workers::map(&lines, 0, progress, check)?) {
             let unreadable =
-                |error: FormatError| self.finding(line, Severity::Error, "audio_unreadable", error);
-            findings.extend(found.unwrap_or_else(|error| vec![unreadable(error)]));
-            if with_other_words.contains(&line.id) {
-                let detail = "Its text was not found in its recording; is that the right file?";
-                findings.push(self.finding(line, Severity::Warning, "text_differs", detail));
-            }
+                |error| (None, vec![self.finding(line, Severity::Error, "audio_unreadable", error)]);
+            of_lines.push(found.unwrap_or_else(unreadable));
         }
-        Ok(Report { lines: lines.len(), findings })
+        of_lines.retain(|(_, findings)| !findings.is_empty());
+
+        let all = || findings.iter().chain(of_lines.iter().flat_map(|(_, findings)| findings));
+        let errors = all().filter(|finding| finding.severity == Severity::Error).count();
+        let warnings = all().count() - errors;
+        if let Some(count) = self.worst {
+            // A line that could not even be checked has no health, and comes first.
+            of_lines.sort_by_key(|(health, _)| health.map(|health| std::cmp::Reverse(health.badness())));
+            of_lines.truncate(count);
+        }
+        findings.extend(of_lines.into_iter().flat_map(|(_, findings)| findings));
+        Ok(Report { lines: lines.len(), errors, warnings, findings })
     }
 
-    fn about_character<'a>(
-        &self,
-        character: &'a Character,
-        kits: &mut Kits<'a>,
-        progress: &Progress,
-    ) -> Vec<Finding> {
+    fn about_character(&self, character: &Character, kits: &Kits, progress: &Progress) -> Vec<Finding> {
         let folder = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
         let finding = |severity, problem, detail: String| Finding {
             line: String::new(),
@@ -116,20 +125,20 @@ impl Check<'_> {
             detail: detail.replace(&folder, ""),
             text: String::new(),
             audio: String::new(),
+            expected_error_percent: None,
         };
         let mut findings = Vec::from_iter(
             character.preset_mismatch().map(|text| finding(Severity::Warning, "preset_differs", text)),
         );
-        match character.face.path.as_ref().map(|path| character::open(path, progress, &mut Vec::new())) {
+        let open =
+            || character.face.path.as_ref().map(|path| character::open(path, progress, &mut Vec::new()));
+        match kits.of(character).cloned().map(Ok).or_else(open) {
             Some(Ok(mut face)) => {
                 face.choice = character.face.clone();
                 let problems = character::problems(&face, &character.preset, &Inputs::default());
                 findings.extend(
                     problems.into_iter().map(|text| finding(Severity::Warning, "face_incomplete", text)),
                 );
-                if face.kit().is_some() {
-                    kits.extend(character.face.path.as_deref().map(|path| (path, face)));
-                }
             }
             Some(Err(error)) => findings.push(finding(Severity::Error, "face_unreadable", error.to_string())),
             None => {}
@@ -156,87 +165,77 @@ impl Check<'_> {
             detail: detail.to_string(),
             text: line.transcript.clone(),
             audio: audio.unwrap_or_default().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+            expected_error_percent: line.track.expected_error_percent,
         }
     }
 
+    /// `cause` is that of its files' condition.
     fn about_line(
         &self,
         line: &Line,
-        character: CharacterChecksum,
-        kits: &Kits,
-        progress: &Progress,
+        health: Health,
+        cause: Option<String>,
+        problems: Vec<Problem>,
     ) -> Vec<Finding> {
-        let error = |problem, detail: &str| self.finding(line, Severity::Error, problem, detail);
         let warning = |problem, detail: &str| self.finding(line, Severity::Warning, problem, detail);
-        let take = line::examine(line, progress);
-        let is_retake = matches!(take, Ok(Take::Retake(_)));
-        let mut findings = Vec::from_iter(match take {
-            Err(_) if line.audio_is_missing() => Some(error("audio_missing", "Its recording is not there")),
-            Ok(_) if line.awaits_recording() && line.audio.is_none() => {
-                Some(error("audio_missing", "It has no recording"))
-            }
-            Err(FileError { cause, .. }) => Some(error("audio_unreadable", &cause.to_string())),
-            Ok(Take::Retake(_)) if line.origin.method.is_some() && line.timed_hand_work().is_none() => {
-                Some(warning("retake", "Its recording is new, and is analysed when it is exported"))
-            }
-            Ok(Take::Retake(_)) => Some(error(
-                "retake_over_hand_work",
-                "Its track is for the old recording; reanalyse or accept it in the studio",
-            )),
-            Ok(_) if line.track.events().is_empty() => Some(error("no_track", "It has not been analysed")),
-            Ok(_) => None,
-        });
-        let lapse_severity = if self.needs_approval { Severity::Error } else { Severity::Warning };
-        let lapse = |change: Change| self.finding(line, lapse_severity, "approval_lapsed", change.describe());
-        match line.standing(character) {
+        let mut findings = Vec::from_iter(self.about_files(line, health.recording, cause));
+        let severity = if self.needs_approval { Severity::Error } else { Severity::Warning };
+        match health.standing {
             Standing::Unapproved if self.needs_approval => {
-                findings.push(error("not_approved", "It is not approved"))
+                findings.push(self.finding(line, severity, "not_approved", "It is not approved"))
             }
-            Standing::Approved if is_retake => findings.push(lapse(Change::Take)),
-            Standing::Lapsed(change) => findings.push(lapse(change)),
+            Standing::Lapsed(change) => {
+                findings.push(self.finding(line, severity, "approval_lapsed", change.describe()))
+            }
             Standing::Unapproved | Standing::Approved => {}
         }
-        let speaker = self.document.character_of(line);
-        let preset = &speaker.preset;
+        let preset = &self.document.character_of(line).preset;
         if let Some(missing) = layers::missing_expressions(std::iter::once(&line.inputs), preset) {
             findings.push(warning("expression_missing", &missing));
         }
-        if !is_retake {
-            let at = |span_s: Range<f64>, finding: Finding| {
-                let rounded = |seconds: f64| Some((seconds * 1000.0).round() / 1000.0);
-                Finding { start_s: rounded(span_s.start), end_s: rounded(span_s.end), ..finding }
-            };
-            let mut found = problems(&line.track, preset, &line.inputs);
-            found.extend(lost_on_frames(line, speaker, kits));
-            found.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));
-            found.dedup();
-            findings.extend(
-                found
-                    .into_iter()
-                    .map(|each| at(each.span_s, warning(name_of(each.kind), each.kind.describe()))),
-            );
+        if !health.recording.is_unsettled() {
+            let rounded = |seconds: f64| Some((seconds * 1000.0).round() / 1000.0);
+            findings.extend(problems.into_iter().map(|Problem { span_s, kind, .. }| Finding {
+                start_s: rounded(span_s.start),
+                end_s: rounded(span_s.end),
+                ..warning(name_of(kind), kind.describe())
+            }));
+        }
+        if health.has_other_words {
+            let detail = "Its text was not found in its recording; is that the right file?";
+            findings.push(warning("text_differs", detail));
         }
         findings
     }
-}
 
-/// The closures and openings that a 2D character's exposure sheet does not show.
-fn lost_on_frames(line: &Line, character: &Character, kits: &Kits) -> Vec<Problem> {
-    let Some(face) = character.face.path.as_deref().and_then(|path| kits.get(path)) else {
-        return Vec::new();
-    };
-    let Some(kit) = face.kit() else { return Vec::new() };
-    let layout = &face.setup.layout;
-    let timing = line.inputs.timing;
-    let played =
-        if character.cartoon_timing { animate::retime(&line.track).into() } else { line.track.clone() };
-    let duration_s = match line.origin.fingerprint {
-        Some(recording) => recording.seconds,
-        None => timing.audio_seconds(line.track.settled_seconds()).max(0.0),
-    };
-    Exposure::new(kit, layout, character.face.stepper(), &played, timing, duration_s)
-        .with_cues(layout, &line.inputs.cues.drawings)
-        .losses(layout, &line.track, timing)
+    fn about_files(&self, line: &Line, condition: Condition, cause: Option<String>) -> Option<Finding> {
+        let error = |problem, detail: &str| self.finding(line, Severity::Error, problem, detail);
+        let warning = |problem, detail: &str| self.finding(line, Severity::Warning, problem, detail);
+        let is_untouched = || line.timed_hand_work().is_none();
+        Some(match (condition, cause) {
+            (Condition::Missing, _) if line.audio.is_none() => error("audio_missing", "It has no recording"),
+            (Condition::Missing, _) => error("audio_missing", "Its recording is not there"),
+            (Condition::Unreadable, cause) => error("audio_unreadable", &cause.unwrap_or_default()),
+            (Condition::UnclearTake, cause) => error("take_unclear", &cause.unwrap_or_default()),
+            (Condition::Retake, _) if line.origin.method.is_some() && is_untouched() => {
+                warning("retake", "Its recording is new, and is analysed when it is exported")
+            }
+            (Condition::Retake, _) => error(
+                "retake_over_hand_work",
+                "Its track is for the old recording; reanalyse or accept it in the studio",
+            ),
+            (Condition::NewTimings, Some(cause)) => error("timings_unreadable", &cause),
+            (Condition::NewTimings, None) if is_untouched() => {
+                warning("new_timings", "Its track file has new timings, which are taken when it is exported")
+            }
+            (Condition::NewTimings, None) => error(
+                "timings_over_hand_work",
+                "Its track file has new timings; take them or accept its track in the studio",
+            ),
+            _ if line.track.events().is_empty() => error("no_track", "It has not been analysed"),
+            (Condition::Sound | Condition::Unchecked, _) => return None,
+        })
+    }
 }
 
 fn name_of(kind: ProblemKind) -> &'static str {
@@ -250,13 +249,8 @@ fn name_of(kind: ProblemKind) -> &'static str {
 }
 
 impl Report {
-    pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| finding.severity == severity).count()
-    }
-
     pub fn summary(&self) -> String {
-        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| self.count(severity));
-        format!("lines: {}, errors: {errors}, warnings: {warnings}", self.lines)
+        format!("lines: {}, errors: {}, warnings: {}", self.lines, self.errors, self.warnings)
     }
 
     pub fn save(&self, path: &Path, format: ReportFormat, guard: &Guard) -> Result<(), FileError> {
@@ -268,13 +262,13 @@ impl Report {
             let report = serde_json::json!({
                 REPORT_MARK: 1,
                 "lines": self.lines,
-                "errors": self.count(Severity::Error),
-                "warnings": self.count(Severity::Warning),
+                "errors": self.errors,
+                "warnings": self.warnings,
                 "problems": self.findings,
             });
             return formats::write_json(out, &report);
         }
-        writeln!(out, "{REPORT_HEADER}")?;
+        writeln!(out, "{REPORT_HEADER},expected_error_percent")?;
         let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
         for finding in &self.findings {
             let mut row = finding.clone();

@@ -17,13 +17,19 @@ pub(crate) struct Shares {
 impl Shares {
     /// 0 threads means every core.
     pub fn new(files: usize, threads: usize) -> Self {
-        let threads = match threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        };
+        let threads = if threads == 0 { cores() } else { threads };
         let workers = threads.min(files).max(1);
         Self { workers, threads_each: threads / workers }
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// For work that nobody waits for, which leaves one core to the window.
+pub(crate) fn spare_cores() -> usize {
+    (cores() - 1).max(1)
 }
 
 /// Calls `work` for each item, and then `take` on the same thread. A decoder that panics on one damaged file fails

@@ -1,12 +1,14 @@
 //! Approving a line as it is. An approval holds checksums of what was seen, so it lapses by itself when any of that
 //! changes, however it was changed, and holds again if the change is taken back.
+//!
+//! It promises that the line still plays as it was seen: the same sound and animation, on the same face.
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Character, CharacterId, Document, FaceChoice, Line, file};
+use super::{Character, CharacterId, Document, FaceChoice, Line, face_checksum, file};
 use crate::engine::Preset;
 use crate::face::FaceSetup;
 use crate::formats::{Checksum, character};
@@ -19,13 +21,20 @@ pub struct Approval {
     take: Option<u32>,
     /// Of the track, the transcript and all that was added to them.
     work: u32,
-    character: CharacterChecksum,
+    /// Of its character's settings.
+    character: u32,
+    /// Of the files of its character's face. Approvals from before version 4 have none, and hold for any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    face: Option<u32>,
 }
 
 /// Of all about a character that reaches its exports. Its name does not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct CharacterChecksum(u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CharacterChecksum {
+    settings: u32,
+    /// `None` for the built-in face.
+    face: Option<u32>,
+}
 
 /// How a line stands to its approval.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +50,7 @@ pub enum Change {
     Take,
     Work,
     Character,
+    Face,
 }
 
 impl Change {
@@ -49,6 +59,7 @@ impl Change {
             Self::Take => "Its recording has changed since it was approved",
             Self::Work => "Its track, text or layers have changed since it was approved",
             Self::Character => "Its character's preset or face has changed since it was approved",
+            Self::Face => "The model or drawings of its character have changed since it was approved",
         }
     }
 }
@@ -56,7 +67,7 @@ impl Change {
 impl Approval {
     pub fn new(line: &Line, character: CharacterChecksum) -> Self {
         let take = line.origin.fingerprint.map(|fingerprint| fingerprint.sound_crc32);
-        Self { take, work: file::work_checksum(line), character }
+        Self { take, work: file::work_checksum(line), character: character.settings, face: character.face }
     }
 }
 
@@ -71,6 +82,8 @@ impl Line {
             Standing::Lapsed(Change::Work)
         } else if now.character != approved.character {
             Standing::Lapsed(Change::Character)
+        } else if approved.face.is_some() && now.face != approved.face {
+            Standing::Lapsed(Change::Face)
         } else {
             Standing::Approved
         }
@@ -84,7 +97,7 @@ impl Document {
 }
 
 impl Character {
-    /// It reads the bindings or anchors from beside the face.
+    /// It reads the face's files if they have changed, and the bindings or anchors from beside them.
     pub fn checksum(&self) -> CharacterChecksum {
         let Self { id: _, name: _, preset_origin: _, face, preset, cartoon_timing } = self;
         // A project that moves keeps its approvals, so only the face's name counts.
@@ -94,6 +107,8 @@ impl Character {
         let setup = face.path.as_deref().and_then(|path| character::read_setup_beside(path).ok());
         let values_of = |FaceSetup { bindings, layout }| json!({ "bindings": bindings, "layout": layout });
         let setup = setup.map(|setup| changed_values(values_of(setup), &values_of(FaceSetup::default())));
+        // A face that cannot be read was not seen, so the approval lapses when it can.
+        let face_files = face.path.as_deref().map(|path| face_checksum(path).unwrap_or_default());
         let face = FaceChoice { path: None, ..face.clone() };
         let content = json!([
             changed_values(json!(preset), &json!(Preset::default())),
@@ -102,7 +117,7 @@ impl Character {
             setup,
             cartoon_timing,
         ]);
-        CharacterChecksum(Checksum::of(content.to_string().as_bytes()).crc32)
+        CharacterChecksum { settings: Checksum::of(content.to_string().as_bytes()).crc32, face: face_files }
     }
 }
 

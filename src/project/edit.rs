@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Approval, AudioRef, Character, CharacterId, Document, Line, LineId, PresetOrigin};
-use super::{ScriptSource, Scripted};
+use super::{ScriptSource, Scripted, Takes};
 use crate::channel::Pose;
 use crate::engine::preset::{
     ActingSettings, Articulation, ClockSettings, EnvelopeSettings, Firmness, MotionSettings, Part,
@@ -47,19 +47,19 @@ pub enum LineEdit {
     SetLayer(Layer, LayerInput),
     SetTiming(LineTiming),
     SetTranscript(String),
-
     /// A changed track, with what to call the change.
     EditTrack(&'static str, Arc<Track>),
     SetCues(Cues),
     SetCharacter(CharacterId),
-    /// The same recording, somewhere else.
+    /// Another file as its recording, which also settles which take is meant.
     Relink(AudioRef),
     SetScripted(Scripted),
+    SetTakes(Takes),
     /// Approving a line also marks it as heard.
     SetApproval(Option<Approval>),
     /// Takes the mark of a new take off it.
     MarkHeard,
-    /// All of the line but its id, character, row of the script and approval, with what to call the change.
+    /// All of the line but its id, character, row of the script, other takes and approval, with what to call the change.
     /// Other sound than it had is marked as a new take.
     Replace(&'static str, Box<Line>),
 }
@@ -200,11 +200,11 @@ impl LineEdit {
             Self::SetLayer(..) => "custom layer change",
             Self::SetTiming(_) => "line timing",
             Self::SetTranscript(_) => "transcript edit",
-
             Self::SetCues(_) => "cue change",
             Self::SetCharacter(_) => "change of character",
             Self::Relink(_) => "relink",
             Self::SetScripted(_) => "import",
+            Self::SetTakes(_) => "choice of take",
             Self::SetApproval(Some(_)) => "approval",
             Self::SetApproval(None) => "withdrawal of approval",
             Self::MarkHeard => "mark as heard",
@@ -222,24 +222,27 @@ impl LineEdit {
                 line.transcript = text;
                 line.origin.transcript_is_typed = true;
             }
-
             Self::EditTrack(_, track) => line.track = track,
             Self::SetCues(cues) => line.inputs.cues = cues,
             Self::SetCharacter(id) => line.character = id,
-            Self::Relink(audio) => line.audio = Some(audio),
+            Self::Relink(audio) => {
+                line.takes.choose(audio.path());
+                line.audio = Some(audio);
+            }
             Self::SetScripted(scripted) => line.scripted = Some(scripted.into()),
+            Self::SetTakes(takes) => line.takes = takes,
             Self::SetApproval(approval) => {
                 line.approval = approval;
                 line.has_new_take &= approval.is_none();
             }
             Self::MarkHeard => line.has_new_take = false,
             Self::Replace(_, other) => {
-                let takes = line.origin.fingerprint.zip(other.origin.fingerprint);
+                let sounds = line.origin.fingerprint.zip(other.origin.fingerprint);
                 let is_retake =
-                    takes.is_some_and(|(old, new)| old.file != new.file && !old.sounds_like(&new));
+                    sounds.is_some_and(|(old, new)| old.file != new.file && !old.sounds_like(&new));
                 let has_new_take = line.has_new_take || is_retake;
-                let Line { id, character, scripted, approval, .. } = std::mem::take(line);
-                *line = Line { id, character, scripted, approval, has_new_take, ..*other }
+                let Line { id, character, scripted, takes, approval, .. } = std::mem::take(line);
+                *line = Line { id, character, scripted, takes, approval, has_new_take, ..*other }
             }
         }
     }

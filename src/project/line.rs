@@ -1,13 +1,13 @@
 //! One recording with its track. It is cheap to copy: the track is shared, and the audio is only named.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Approval, CharacterId, LineId, Method, Scripted, TrackOrigin};
+use super::{Approval, CharacterId, LineId, Method, Scripted, Takes, TrackOrigin};
 use crate::audio::{AudioError, Decoder, VoicePlace};
 use crate::engine::{Inputs, LayerSource};
-
 use crate::formats::{self, Checksum, Content};
 use crate::progress::Progress;
 use crate::track::{LineTiming, Track, Word};
@@ -62,6 +62,7 @@ pub struct Line {
     pub origin: TrackOrigin,
     /// `None` unless it is from the writers' script.
     pub scripted: Option<Arc<Scripted>>,
+    pub takes: Takes,
     /// It may have lapsed; see [`Self::standing`].
     pub approval: Option<Approval>,
     /// It has taken in a retake, and has not been approved or marked as heard since.
@@ -81,6 +82,7 @@ impl PartialEq for Line {
             inputs,
             origin,
             scripted,
+            takes,
             approval,
             has_new_take,
         } = self;
@@ -92,6 +94,7 @@ impl PartialEq for Line {
             && *inputs == other.inputs
             && *origin == other.origin
             && *scripted == other.scripted
+            && *takes == other.takes
             && *approval == other.approval
             && *has_new_take == other.has_new_take
             && (Arc::ptr_eq(track, &other.track) || *track == other.track)
@@ -103,6 +106,21 @@ impl Line {
     pub(crate) fn set_track(&mut self, track: Arc<Track>, method: Option<Method>) {
         self.track = track;
         self.inputs.timing = LineTiming::default();
+        self.origin.method = method;
+    }
+
+    /// The same for a recording of `audio_s`, except that blocks which were edited by hand stay.
+    pub(crate) fn set_track_around_edits(&mut self, fresh: Track, method: Option<Method>, audio_s: f64) {
+        if !self.track.has_hand_edits() {
+            return self.set_track(fresh.into(), method);
+        }
+        let mut track = Track::clone(&self.track);
+        let end = self.sample_at(audio_s);
+        // The track may be of a longer take, whose end must go too.
+        let last_start = track.events().last().map_or(0, |last| last.sample);
+        track.take_analysis(0..end.max(last_start), &fresh, |sample| self.sample_at(fresh.seconds(sample)));
+        track.end_sample = Some(end);
+        self.track = track.into();
         self.origin.method = method;
     }
 
@@ -134,6 +152,21 @@ impl Line {
             Some(AudioRef::File(path)) => Some(path),
             _ => None,
         }
+    }
+
+    /// Where its timings are looked for, if it has had a track file beside its recording.
+    pub(crate) fn track_file_path(&self) -> Option<PathBuf> {
+        let ending = &self.origin.track_file.as_ref()?.ending;
+        // A project file could say anything, and a separator would make this panic.
+        let is_an_ending = ending.chars().all(char::is_alphanumeric);
+        is_an_ending.then_some(self.recording_path()?).map(|recording| recording.with_extension(ending))
+    }
+
+    /// The files whose change could outdate its track.
+    pub fn followed_files(&self) -> impl Iterator<Item = Cow<'_, Path>> {
+        let earlier = self.takes.earlier.iter().filter(|take| take.fingerprint.is_some());
+        let takes = self.recording_path().into_iter().chain(earlier.map(|take| take.path.as_path()));
+        takes.map(Cow::Borrowed).chain(self.track_file_path().map(Cow::Owned))
     }
 
     pub(crate) fn audio_is_missing(&self) -> bool {
@@ -194,9 +227,9 @@ impl Line {
 
     /// A file named after the line, beside its audio if that is a file.
     pub(crate) fn suggested_output(&self, extension: &str) -> PathBuf {
-        let base = match &self.audio {
-            Some(AudioRef::File(path)) => path.clone(),
-            _ => std::env::current_dir().unwrap_or_default().join(&self.name),
+        let base = match self.recording_path() {
+            Some(path) => path.to_owned(),
+            None => std::env::current_dir().unwrap_or_default().join(&self.name),
         };
         base.with_extension(extension)
     }

@@ -1,10 +1,12 @@
 //! What a line knows of its recording, so that a retake is noticed.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use crate::audio::{AudioInfo, VoicePlace};
 use crate::formats::Checksum;
-use crate::track::{Phone, Track};
+use crate::track::{Phone, SmolStr, Track};
 
 /// A way to find the track of a recording.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,8 +43,27 @@ impl Fingerprint {
     }
 }
 
+/// The track file beside a recording, as it was when its timings were last taken or declined.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TrackFile {
+    /// The rest of its path is the recording's.
+    pub ending: SmolStr,
+    /// `None` until it has been read. While this is the same, there is no need to parse it.
+    pub file: Option<Checksum>,
+    /// `None` if it gave no track.
+    pub events_crc32: Option<u32>,
+}
+
+impl TrackFile {
+    pub(crate) fn unread(path: &Path) -> Self {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().into();
+        Self { ending, file: None, events_crc32: None }
+    }
+}
+
 /// Where a line's track came from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TrackOrigin {
     /// The recording that the track was made for.
@@ -51,6 +72,8 @@ pub struct TrackOrigin {
     /// How the recording was analysed; `None` if the track came from a file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<Method>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub track_file: Option<TrackFile>,
     /// The channel and audio track that the user chose.
     #[serde(skip_serializing_if = "is_default")]
     pub selection: VoicePlace,

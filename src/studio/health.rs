@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::{Cause, Level, LinesChange, Panel, Studio, TaskKind, Workspace};
 use crate::formats::{FileError, FormatError, InFile};
-use crate::jobs::health::{Condition, Recordings, Round, Survey};
+use crate::jobs::health::{Condition, Found, Recordings, Round, Survey};
 use crate::jobs::line::{self, MadeLine};
 use crate::jobs::workers::{self, Shares};
 use crate::progress::Progress;
-use crate::project::{Edit, Fingerprint, Line, LineEdit, LineId};
+use crate::project::{AudioRef, Edit, Line, LineEdit, LineId, Scripted};
 
 /// What has been found out about the open project's lines.
 #[derive(Default)]
@@ -19,9 +19,9 @@ pub(super) struct LineHealth {
     /// The revision whose recordings have all been checked, or are being.
     checked_revision: Option<u64>,
     /// Files that were written since.
-    touched: HashSet<PathBuf>,
-    /// The retake that each line was last analysed for, so that an undo or a cancel is not overruled.
-    attempted: HashMap<LineId, Fingerprint>,
+    touched: Vec<PathBuf>,
+    /// The retake or timings that each line last tried to take in, so that an undo or a cancel is not overruled.
+    attempted: HashMap<LineId, Found>,
     pub survey: Option<Arc<Survey>>,
     /// How many surveys have been taken.
     pub survey_number: u64,
@@ -33,14 +33,24 @@ impl LineHealth {
         self.touched.extend(paths);
     }
 
-    pub fn found(&self, line: &LineId) -> Option<Fingerprint> {
-        Some(self.recordings.last_found(line)?.1)
+    /// For when a face's files have changed, which may end approvals.
+    pub(crate) fn survey_anew(&mut self) {
+        self.surveyed_revision = None;
+    }
+
+    pub fn found(&self, line: &LineId) -> Option<&Found> {
+        self.recordings.last_checked(line)?.found.as_ref()
     }
 }
 
 impl Studio {
     pub fn recording_condition(&self, line: &Line) -> Condition {
         self.health.recordings.condition(line)
+    }
+
+    /// The files that could each be the newest take of the line that is shown.
+    pub(crate) fn rival_takes(&self) -> &[PathBuf] {
+        self.health.recordings.checked(self.line()).map_or(&[], |checked| &checked.rivals)
     }
 
     /// The lines' health as last worked out, which may be a moment behind the document.
@@ -64,7 +74,9 @@ impl Studio {
             let recordings = self.health.recordings.clone();
             let touched = std::mem::take(&mut self.health.touched);
             let work = move |progress: &_| {
-                recordings.check(&document, &touched, progress).in_file("the project".as_ref())
+                recordings
+                    .check(&document, &HashSet::from_iter(touched), progress)
+                    .in_file("the project".as_ref())
             };
             self.tasks.spawn(TaskKind::CheckRecordings, String::new(), work, Self::take_round);
         }
@@ -87,39 +99,40 @@ impl Studio {
         }
     }
 
-    fn take_round(&mut self, Round { recordings, examined, is_complete }: Round) {
-        if !is_complete {
+    fn take_round(&mut self, Round { recordings, examined, with_news, has_more }: Round) {
+        if has_more {
             self.health.checked_revision = None;
         }
         if examined.is_empty() {
             return;
         }
+        self.line_audio.may_be_stale |= examined.contains(&self.line().id);
         let mut learned = Vec::new();
         let mut retakes = Vec::new();
-        for then in examined {
-            let Some((condition, found)) = recordings.last_found(&then.id) else { continue };
+        for then in with_news {
+            let Some(checked) = recordings.last_checked(&then.id) else { continue };
+            let Some(found) = &checked.found else { continue };
             let Some(line) = self.document().lines().get(&then.id).cloned() else { continue };
             if line.audio != then.audio || line.origin != then.origin {
                 continue;
             }
-            if line.id == self.line().id {
-                self.line_audio.may_be_stale = true;
-            }
-            if condition == Condition::Sound && line.origin.fingerprint != Some(found) {
-                learned.push((line.id.clone(), found));
-            } else if condition == Condition::Retake
-                && self.health.attempted.insert(line.id.clone(), found) != Some(found)
+            if checked.condition == Condition::Sound {
+                learned.push((line.id.clone(), found.recording));
+            } else if checked.condition != Condition::UnclearTake
+                && self.health.attempted.insert(line.id.clone(), found.clone()).as_ref() != Some(found)
             {
                 retakes.push(line);
             }
         }
         self.project.learn_fingerprints(&learned);
-        self.health.recordings = recordings.into();
+        let earlier = std::mem::replace(&mut self.health.recordings, recordings.into());
+        // Freeing these for thousands of lines would take longer than a frame.
+        std::thread::spawn(move || drop((earlier, examined)));
         self.health.surveyed_revision = None;
         self.analyse_retakes(retakes);
     }
 
-    /// An untouched analysis is made again. Any other line keeps its work, and stays flagged.
+    /// New timings are taken, and an untouched analysis is made again. Any other line keeps its work, and stays flagged.
     fn analyse_retakes(&mut self, lines: Vec<Arc<Line>>) {
         let title = match &lines[..] {
             [] => return,
@@ -164,6 +177,14 @@ impl Studio {
                     );
                     warnings.push((Cause::Retake(then.id.clone()), text));
                 }
+                Err(FileError { path, cause: FormatError::NewTimings(work) }) => {
+                    let text = format!(
+                        "{}: it has new timings, and its line has {work} on the old ones. \
+                         Take them, or accept its track.",
+                        path.display()
+                    );
+                    warnings.push((Cause::Retake(then.id.clone()), text));
+                }
                 Err(error) => warnings.push((Cause::Retake(then.id.clone()), error.to_string())),
             }
         }
@@ -176,6 +197,24 @@ impl Studio {
     /// Takes the line's track, as it is, to be right for the recording that is there now.
     pub(super) fn accept_retake(&mut self) {
         self.change_lines([self.line().id.clone()].into(), LinesChange::AcceptRetakes);
+    }
+
+    /// Settles which of several files is the line's take. What that means for its track is found as for any retake.
+    pub(super) fn choose_take(&mut self, take: PathBuf) {
+        let line = self.line().clone();
+        let work = move |_: &_| {
+            let mut edits = vec![
+                LineEdit::SetTakes(line::takes_after_choosing(&take, &line)),
+                LineEdit::Relink(AudioRef::File(take.clone())),
+            ];
+            if let Some(row) = line.scripted.as_deref() {
+                edits.push(LineEdit::SetScripted(Scripted { recording: Some(take), ..row.clone() }));
+            }
+            Ok(edits.into_iter().map(|edit| Edit::Line(line.id.clone(), edit)).collect())
+        };
+        self.tasks.spawn(TaskKind::Relink, "Choosing a take".into(), work, |studio, edits| {
+            studio.project.apply_once(Edit::Several("choice of take", edits));
+        });
     }
 
     /// Gives the line other audio, and finds the other missing recordings from it.

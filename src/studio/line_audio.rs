@@ -52,6 +52,8 @@ impl Studio {
             return false;
         }
         let Some(on_disk) = self.health.found(&self.line().id) else { return false };
-        self.audio().and_then(|audio| audio.fingerprint).is_none_or(|loaded| loaded.file != on_disk.file)
+        self.audio()
+            .and_then(|audio| audio.fingerprint)
+            .is_none_or(|loaded| loaded.file != on_disk.recording.file)
     }
 }

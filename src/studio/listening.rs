@@ -1,6 +1,7 @@
 //! What the studio works out from the line's audio: its track, and how well a track fits it.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::files::opening;
@@ -26,8 +27,10 @@ pub enum LineCommand {
     ReanalyseSelection,
     /// Moves the mouth by loudness over the selected blocks, for a sound that is not speech.
     AnimateSelection,
-    /// Keeps the track for a recording that has changed.
+    /// Keeps the track for a recording or timings that have changed.
     AcceptRetake,
+    /// Says which of several files is its take.
+    ChooseTake(PathBuf),
     /// Says which channel or audio track holds the voice. An analysis is made again from that.
     ChooseVoice(VoicePlace),
     /// Measures how early or late the track is.
@@ -50,6 +53,7 @@ impl Studio {
             LineCommand::ReanalyseSelection => self.reanalyse_selection(),
             LineCommand::AnimateSelection => self.animate_selection(),
             LineCommand::AcceptRetake => self.accept_retake(),
+            LineCommand::ChooseTake(take) => self.choose_take(take),
             LineCommand::ChooseVoice(selection) => self.choose_voice(selection),
             LineCommand::MeasureSync => self.measure_sync(),
             LineCommand::ApplySync => self.apply_sync(),
@@ -222,18 +226,7 @@ fn with_stretch(line: &Line, fresh: &Track, stretch: &Stretch) -> Track {
 /// The line with a new analysis of all of its recording, around any blocks that were edited by hand.
 pub(super) fn with_analysis(line: &Line, fresh: Track, method: Method, audio: &LoadedAudio) -> Line {
     let mut analysed = line.clone();
-    if line.track.has_hand_edits() {
-        let mut track = Track::clone(&line.track);
-        let end = line.sample_at(audio.clip.seconds());
-        // The track may be of a longer take, whose end must go too.
-        let last_start = track.events().last().map_or(0, |last| last.sample);
-        track.take_analysis(0..end.max(last_start), &fresh, |sample| line.sample_at(fresh.seconds(sample)));
-        track.end_sample = Some(end);
-        analysed.track = track.into();
-        analysed.origin.method = Some(method);
-    } else {
-        analysed.set_track(fresh.into(), Some(method));
-    }
+    analysed.set_track_around_edits(fresh, Some(method), audio.clip.seconds());
     analysed.origin.fingerprint = audio.fingerprint;
     analysed
 }

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::{Studio, TaskKind};
-use crate::jobs::health::Condition;
 use crate::project::{LineId, PresetOrigin};
 
 /// Enough for one about each line of the largest project.
@@ -148,7 +147,7 @@ impl Studio {
         match cause {
             Cause::Line(id) | Cause::Work(TaskKind::Analyse(id)) => lines.get(id).is_some(),
             Cause::Retake(id) => {
-                lines.get(id).is_some_and(|line| self.recording_condition(line) == Condition::Retake)
+                lines.get(id).is_some_and(|line| self.recording_condition(line).is_unsettled())
             }
             Cause::Face(path) => {
                 characters.iter().any(|character| character.face.path.as_ref() == Some(path))

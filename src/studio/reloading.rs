@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::watcher::{Signature, Watcher};
+use super::watcher::{Signature, Touched, Watcher};
 use super::{Cause, Level, Studio, TaskKind, Wake};
 use crate::face::{Face, FaceSetup};
 use crate::formats::{FileError, FormatError, Stamp, character};
@@ -95,14 +95,14 @@ impl Studio {
             let others = others.chain(self.shown_face.shelf.files().cloned()).collect();
             self.disk.watcher.watch(self.document().clone(), others);
         }
-        let touched = self.disk.watcher.touched();
-        if !touched.is_empty() {
+        for Touched { of_lines, others } in self.disk.watcher.touched() {
             // Such a file is read again now, and is reported again if it is still broken.
             self.notices.withdraw_where(|cause| {
-                matches!(cause, Cause::Unreadable(path) if touched.iter().any(|(file, _)| path.starts_with(file)))
+                matches!(cause, Cause::Unreadable(path) if others.iter().any(|(file, _)| path.starts_with(file)))
             });
+            self.health.touch(of_lines);
+            self.disk.touched.extend(others);
         }
-        self.disk.touched.extend(touched);
         let is_busy = [TaskKind::Save, TaskKind::Reload].into_iter().any(|kind| self.tasks.has(&kind));
         if is_busy || self.disk.touched.is_empty() {
             return;
@@ -133,7 +133,7 @@ impl Studio {
                 self.reload_setup(&face, false);
             }
         }
-        self.health.touch(touched.into_keys());
+        self.health.survey_anew();
     }
 
     /// With `overrules`, the user has chosen the file over any changes here.

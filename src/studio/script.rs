@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::files::opening;
 use super::{Level, Studio, TaskKind, Workspace};
-use crate::formats::{FileError, InFile};
+use crate::formats::{FileError, InFile, some_of};
 use crate::jobs::analyse::Method;
 use crate::jobs::line::file_name;
 use crate::jobs::report::{Check, ReportFormat};
-use crate::jobs::script::{self, Draft, Import};
-use crate::project::{AudioRef, Edit, LineEdit, LineId, ScriptSource, file};
+use crate::jobs::script::{self, Draft, Import, Retakes};
+use crate::project::{AudioRef, Edit, LineEdit, LineId, ScriptSource, Takes, file};
 
 const SAMPLES: usize = 4;
 
@@ -129,13 +129,30 @@ impl Studio {
             folder.read_dir().in_file(&folder)?;
             Ok(script::find_retakes(&document, &folder.canonicalize().in_file(&folder)?))
         };
-        self.tasks.spawn(TaskKind::Relink, title, work, |studio, (retakes, warnings)| {
-            let summary = format!("Lines that took a recording from that folder: {}", retakes.len());
-            let relink = |(line, path)| Edit::Line(line, LineEdit::Relink(AudioRef::File(path)));
-            studio.project.apply_once(Edit::Several("retakes", retakes.into_iter().map(relink).collect()));
-            studio.notices.warn_all(warnings);
-            studio.notices.add(Level::Done, summary);
-        });
+        self.tasks.spawn(
+            TaskKind::Relink,
+            title,
+            work,
+            |studio, Retakes { newest, rivals, mut warnings }| {
+                let summary = format!("Lines that took a recording from that folder: {}", newest.len());
+                if !rivals.is_empty() {
+                    let ids = some_of(rivals.iter().map(|(line, _)| line.to_string()));
+                    warnings.push(format!(
+                        "Several files could be the retake of these lines, so choose one for each: {ids}"
+                    ));
+                }
+                let relink = |(line, path)| Edit::Line(line, LineEdit::Relink(AudioRef::File(path)));
+                let leave_open = |(line, rivals)| {
+                    let takes = Takes { rivals, ..studio.document().lines().get(&line)?.takes.clone() };
+                    Some(Edit::Line(line, LineEdit::SetTakes(takes)))
+                };
+                let edits =
+                    newest.into_iter().map(relink).chain(rivals.into_iter().filter_map(leave_open)).collect();
+                studio.project.apply_once(Edit::Several("retakes", edits));
+                studio.notices.warn_all(warnings);
+                studio.notices.add(Level::Done, summary);
+            },
+        );
     }
 
     /// Gives one recording to the script's line that it is named after, or else to `target` if that waits for one.
@@ -177,7 +194,7 @@ impl Studio {
         let folder = self.home_folder();
         let title = format!("Writing {}", file_name(&path));
         let work = move |progress: &_| {
-            let report = Check { document: &document, folder: &folder, needs_approval: false }
+            let report = Check { document: &document, folder: &folder, needs_approval: false, worst: None }
                 .run(progress)
                 .in_file(&path)?;
             report.save(&path, ReportFormat::for_path(&path), &document.guard())?;

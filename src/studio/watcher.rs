@@ -2,14 +2,12 @@
 //! its own that wakes the window only when there is news.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::Wake;
-use crate::formats;
-use crate::formats::character::IMAGE_EXTENSIONS;
+pub(super) use crate::formats::Signature;
 use crate::project::Document;
 
 /// The least time between two polls.
@@ -17,36 +15,24 @@ const INTERVAL: Duration = Duration::from_millis(400);
 /// With many files it waits this many times as long as a poll takes.
 const REST_FACTOR: u32 = 50;
 
-/// Stands for a file's size and time, or for those of a folder's pictures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Signature(u64);
-
-impl Signature {
-    /// `None` if nothing is there.
-    pub fn of(path: &Path) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
-        let mut hasher = DefaultHasher::new();
-        if metadata.is_dir() {
-            let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().flatten();
-            for picture in entries.filter(|entry| formats::has_ending(entry.path(), IMAGE_EXTENSIONS)) {
-                (picture.path(), Self::of(picture.path()).map(|signature| signature.0)).hash(&mut hasher);
-            }
-        } else {
-            (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
-            // A copy that keeps its original's time, as archives do, still moves this one.
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::MetadataExt;
-                (metadata.ctime(), metadata.ctime_nsec()).hash(&mut hasher);
-            }
-        }
-        Some(Self(hasher.finish()))
-    }
-}
-
 /// The files that may have changed. Each is also reported when it is first watched, since it may have changed
 /// after it was read.
-pub(super) type Touched = Vec<(PathBuf, Option<Signature>)>;
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Touched {
+    /// Those that lines follow. There may be thousands, which no frame has time to go through.
+    pub of_lines: Vec<PathBuf>,
+    pub others: Vec<(PathBuf, Option<Signature>)>,
+}
+
+impl Touched {
+    fn add(&mut self, path: &Path, seen: &Seen) {
+        if seen.is_of_a_line {
+            self.of_lines.push(path.to_owned());
+        } else {
+            self.others.push((path.to_owned(), seen.reported));
+        }
+    }
+}
 
 /// Dropping it ends its thread.
 pub(super) struct Watcher {
@@ -60,7 +46,7 @@ impl Watcher {
         let (report, news) = mpsc::channel();
         std::thread::spawn(move || {
             poll(&inbox, |touched| {
-                if !touched.is_empty() && report.send(touched).is_ok() {
+                if touched != Touched::default() && report.send(touched).is_ok() {
                     wake();
                 }
             })
@@ -68,17 +54,18 @@ impl Watcher {
         Self { subjects, news }
     }
 
-    /// From now on, watches a document's recordings, faces and presets, and some other files.
+    /// From now on, watches a document's takes, track files, faces and presets, and some other files.
     pub fn watch(&self, document: Document, others: Vec<PathBuf>) {
         self.subjects.send((document, others)).ok();
     }
 
-    pub(crate) fn touched(&self) -> Touched {
-        self.news.try_iter().flatten().collect()
+    pub(crate) fn touched(&self) -> impl Iterator<Item = Touched> {
+        self.news.try_iter()
     }
 }
 
 struct Seen {
+    is_of_a_line: bool,
     reported: Option<Signature>,
     latest: Option<Signature>,
 }
@@ -104,18 +91,21 @@ fn poll(inbox: &mpsc::Receiver<(Document, Vec<PathBuf>)>, report: impl Fn(Touche
 }
 
 fn take_subjects(files: &mut HashMap<PathBuf, Seen>, document: &Document, others: &[PathBuf]) -> Touched {
-    let recordings = document.lines().iter().filter_map(|line| line.recording_path());
+    let of_lines = document.lines().iter().flat_map(|line| line.followed_files()).map(|path| (path, true));
     let faces = document.characters().iter().filter_map(|character| character.face.path.as_deref());
     let presets = document.characters().iter().filter_map(|character| character.preset_origin.path());
     let mut earlier = std::mem::take(files);
-    let mut touched = Vec::new();
-    for path in recordings.chain(faces).chain(presets).chain(others.iter().map(PathBuf::as_path)) {
+    let mut touched = Touched::default();
+    let others = faces.chain(presets).chain(others.iter().map(PathBuf::as_path));
+    for (path, is_of_a_line) in others.map(|path| (path.into(), false)).chain(of_lines) {
+        let path: &Path = &path;
         if let Some((path, seen)) = earlier.remove_entry(path) {
             files.insert(path, seen);
         } else if !files.contains_key(path) {
             let signature = Signature::of(path);
-            files.insert(path.to_owned(), Seen { reported: signature, latest: signature });
-            touched.push((path.to_owned(), signature));
+            let seen = Seen { is_of_a_line, reported: signature, latest: signature };
+            touched.add(path, &seen);
+            files.insert(path.to_owned(), seen);
         }
     }
     touched
@@ -123,12 +113,12 @@ fn take_subjects(files: &mut HashMap<PathBuf, Seen>, document: &Document, others
 
 /// A change counts once two polls agree on it, so that a file is not read while it is still being written.
 fn look(files: &mut HashMap<PathBuf, Seen>) -> Touched {
-    let mut touched = Vec::new();
+    let mut touched = Touched::default();
     for (path, seen) in files {
         let signature = Signature::of(path);
         if signature == seen.latest && signature != seen.reported {
             seen.reported = signature;
-            touched.push((path.clone(), signature));
+            touched.add(path, seen);
         }
         seen.latest = signature;
     }
@@ -146,13 +136,13 @@ mod tests {
         let watched = [folder.path().join("a")];
         let document = Document::new(Line::default());
         let mut files = HashMap::new();
-        assert_eq!(take_subjects(&mut files, &document, &watched), [(watched[0].clone(), None)]);
-        assert_eq!(take_subjects(&mut files, &document, &watched), []);
+        assert_eq!(take_subjects(&mut files, &document, &watched).others, [(watched[0].clone(), None)]);
+        assert_eq!(take_subjects(&mut files, &document, &watched).others, []);
         for growing in ["a", "ab", "abc"] {
             std::fs::write(&watched[0], growing).unwrap();
-            assert_eq!(look(&mut files), []);
+            assert_eq!(look(&mut files).others, []);
         }
-        assert_eq!(look(&mut files), [(watched[0].clone(), Signature::of(&watched[0]))]);
-        assert_eq!(look(&mut files), []);
+        assert_eq!(look(&mut files).others, [(watched[0].clone(), Signature::of(&watched[0]))]);
+        assert_eq!(look(&mut files).others, []);
     }
 }

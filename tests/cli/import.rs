@@ -1,6 +1,6 @@
 //! `import`: making a project from a script, and bringing it up to date.
 
-use mouthpiece::project::{Document, Edit, Line, LineEdit, Project, file};
+use mouthpiece::project::{Approval, Document, Edit, Line, LineEdit, Project, file};
 use mouthpiece::track::{Track, TrackEdit, Viseme};
 
 use crate::support::*;
@@ -41,6 +41,12 @@ impl Folder {
         let mut track = Track::clone(&self.stored_line(id).track);
         track.edit(&TrackEdit::Retype(0..1, Viseme::TH));
         self.edit(Edit::Line(id.into(), LineEdit::EditTrack("test", track.into())));
+    }
+
+    pub fn approve(&self, id: &str) {
+        let line = self.stored_line(id);
+        let approval = Approval::new(&line, self.project().character_of(&line).checksum());
+        self.edit(Edit::Line(id.into(), LineEdit::SetApproval(Some(approval))));
     }
 
     /// Each line as `id character text emotion seconds`.
@@ -200,26 +206,13 @@ fn the_subfolders_of_a_folder_are_characters() {
 }
 
 #[test]
-fn a_take_that_is_not_used_is_named() {
+fn thousands_of_faulty_rows_print_one_screen_of_messages() {
     let folder = Folder::with_a_script();
-    folder.write_tone("vo/first_take2.wav", 0.8);
-    assert!(
-        folder
-            .run(IMPORT)
-            .done()
-            .err
-            .replace('\\', "/")
-            .contains("other takes, and are not used until a row names them: vo/first_take2")
-    );
-    folder.write_tone("week/second_v2.wav", 0.9);
-    folder.write_tone("week/thrid.wav", 0.9);
-    assert!(
-        folder.run(&format!("{IMPORT} --audio week")).done().err.contains("taken for no line: thrid.wav")
-    );
-    assert_eq!(folder.listing(), ["a1 Anna Ah. happy 0.4", "a2 Anna Oh.  0.9", "b1 Bob Ah. angry 0.6"]);
-    folder.write_tone("later/third.wav", 0.7);
-    folder.run(&format!("{IMPORT} --audio later")).done();
-    assert_eq!(folder.listing(), ["a1 Anna Ah. happy 0.4", "a2 Anna Oh.  0.9", "b1 Bob Ah. angry 0.7"]);
+    let rows = String::from_iter((0..2000).map(|row| format!("n{},Anna,Take {row}.,,\n", row / 2)));
+    folder.write("script.csv", format!("{SCRIPT}{rows}"));
+    let ran = folder.run(IMPORT);
+    assert!(ran.err.lines().count() < 110 && ran.err.contains("warning: and 950 more"), "{}", ran.err);
+    assert!(ran.status == 1 && ran.err.contains("rows that failed: 1000"), "{}", ran.err);
 }
 
 #[test]

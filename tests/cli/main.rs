@@ -16,3 +16,5 @@ mod pictures;
 mod rhubarb;
 mod shipping;
 mod support;
+mod takes;
+mod timings;

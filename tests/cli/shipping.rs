@@ -1,15 +1,16 @@
 //! Exporting a cast again and again, and checking it for a build.
 
 use mouthpiece::engine::{Expression, Layer, LayerSource};
-use mouthpiece::project::{Approval, CharacterEdit, Edit, FaceChoice, LineEdit};
+use mouthpiece::project::{CharacterEdit, Edit, FaceChoice, LineEdit};
+use mouthpiece::track::Track;
 
 use crate::import::{IMPORT, SCRIPT};
 use crate::support::*;
 
-const EXPORT: &str = "export p.mouthpiece -o out --format anim --changed";
+pub const EXPORT: &str = "export p.mouthpiece -o out --format anim --changed";
 const KEYS: &str = r#"[{"channel": "jawOpen", "mode": "replace", "keys": [{"time_s": 0.1, "value": 1}, {"time_s": 0.3, "value": 1}]}]"#;
 
-fn written(folder: &Folder, arguments: &str) -> String {
+pub fn written(folder: &Folder, arguments: &str) -> String {
     let out = folder.run(arguments).done().out;
     Vec::from_iter(out.lines().map(|path| path.rsplit(['/', '\\']).next().unwrap()))
         .join(" ")
@@ -72,7 +73,7 @@ fn ship_localised_lines_from_two_checkouts_alike() {
         folder.run("export p.mouthpiece -o out").failed(1, "1 of 4 files failed");
         assert_eq!(folder.files("out"), ["Anna/hallo.csv", "Anna/ja.csv", "Bob/nein.csv"]);
         let report = folder.run("check p.mouthpiece").out;
-        assert!(report.contains("kaputt,Bob,error,audio_unreadable,,,the file is empty,,de/Bob/kaputt.wav"));
+        assert!(report.contains("kaputt,Bob,error,audio_unreadable,,,the file is empty,,de/Bob/kaputt.wav,"));
         (
             report,
             ["p.mouthpiece", "out/Bob/nein.csv", "out/Anna/.mouthpiece-outputs"]
@@ -96,7 +97,7 @@ fn a_line_whose_mouth_never_moves_is_reported() {
 }
 
 #[test]
-fn what_a_stopped_export_wrote_is_listed_by_the_next() {
+fn the_next_export_lists_what_a_stopped_one_wrote_and_removes_its_temporary_file() {
     let folder = Folder::with_a_script();
     folder.run(IMPORT).done();
     folder.run(EXPORT).done();
@@ -104,34 +105,13 @@ fn what_a_stopped_export_wrote_is_listed_by_the_next() {
         serde_json::from_str(&folder.read("out/Anna/.mouthpiece-outputs")).unwrap();
     let row = serde_json::json!(["a2.anim", ledger["a2.anim"]]);
     folder.write("out/Anna/.mouthpiece-outputs-unfinished", format!("{row}\n"));
+    folder.write("out/Anna/.a2.anim.x7Kq2b", folder.read("out/Anna/a2.anim"));
+    folder.write("out/Anna/.a2.anim.backup", "Someone's own");
     assert_eq!(written(&folder, EXPORT), "a2");
+    assert!(
+        !folder.path("out/Anna/.a2.anim.x7Kq2b").exists() && folder.path("out/Anna/.a2.anim.backup").exists()
+    );
     assert_eq!(written(&folder, EXPORT), "");
-}
-
-#[test]
-fn an_original_that_is_recorded_again_after_its_retake_is_named() {
-    let folder = Folder::with_a_script();
-    folder.write_tone("retakes/first.wav", 0.8);
-    let import = format!("{IMPORT} --audio retakes");
-    assert!(!folder.run(&import).done().err.contains("are newer"));
-    let last_week = std::time::SystemTime::now() - std::time::Duration::from_secs(7 * 86_400);
-    let retake = std::fs::File::options().write(true).open(folder.path("retakes/first.wav")).unwrap();
-    retake.set_modified(last_week).unwrap();
-    assert!(folder.run(&import).done().err.contains("the files that their rows name are newer: a1;"));
-}
-
-#[test]
-fn timings_that_come_late_or_change_are_named_by_the_next_import() {
-    let folder = Folder::with_a_script();
-    folder.write("vo/first.tsv", TRACK);
-    folder.run(IMPORT).done();
-    assert!(!folder.run(IMPORT).done().err.contains("other timings"));
-    folder.write("vo/first.tsv", TRACK.replace("aa", "oh"));
-    folder.write("vo/second.tsv", TRACK);
-    let warnings = folder.run(IMPORT).done().err;
-    for name in ["first.tsv", "second.tsv"] {
-        assert!(warnings.contains(&format!("{name} has other timings")), "{warnings}");
-    }
 }
 
 #[test]
@@ -192,10 +172,7 @@ fn the_report_lists_what_stops_a_build_and_keeps_texts_from_being_formulas() {
     let folder = Folder::with_a_script();
     folder.write("script.csv", format!("{SCRIPT}c1,Cleo,=1+1,,vo/fourth.wav\n"));
     folder.run(IMPORT).done();
-    let project = folder.project();
-    let line = folder.stored_line("a1");
-    let approval = Approval::new(&line, project.character_of(&line).checksum());
-    folder.edit(Edit::Line("a1".into(), LineEdit::SetApproval(Some(approval))));
+    folder.approve("a1");
     let problems = |options: &str| {
         folder.run(&format!("check p.mouthpiece -o report.json{options}")).failed(1, "errors: ");
         let report: serde_json::Value = serde_json::from_str(&folder.read("report.json")).unwrap();
@@ -209,7 +186,7 @@ fn the_report_lists_what_stops_a_build_and_keeps_texts_from_being_formulas() {
     );
     folder.write_tone("vo/first.wav", 0.7);
     assert_eq!(problems(""), ["a1 retake", "a1 approval_lapsed", "c1 audio_missing"]);
-    assert!(folder.run("check p.mouthpiece").out.ends_with(",'=1+1,vo/fourth.wav\n"));
+    assert!(folder.run("check p.mouthpiece").out.ends_with(",'=1+1,vo/fourth.wav,\n"));
     folder.run("check p.mouthpiece -o script.csv").failed(1, "also an input");
 }
 
@@ -266,4 +243,47 @@ fn what_the_frames_of_a_2d_character_lose_is_reported() {
     let report = folder.run("check p.mouthpiece").done().out;
     assert!(report.contains("b1,Bob,warning,lost_opening,0.2"), "{report}");
     assert!(!report.contains("Anna,warning,lost_opening"), "{report}");
+}
+
+#[test]
+fn an_approval_lapses_with_what_the_files_of_its_face_hold() {
+    let folder = Folder::with_a_script();
+    let shapes = "Head\tJaw_Open\nHead\tMouth_Pucker\n";
+    folder.write("bob.txt", shapes);
+    folder.run(&format!("{IMPORT} --face Bob=bob.txt")).done();
+    folder.approve("b1");
+    for (content, has_lapsed) in
+        [(shapes.replace("Head", "Body"), true), (shapes.replace('\n', "\r\n"), false)]
+    {
+        folder.write("bob.txt", content);
+        assert_eq!(
+            folder.run("check p.mouthpiece").out.contains("b1,Bob,warning,approval_lapsed"),
+            has_lapsed
+        );
+    }
+}
+
+#[test]
+fn the_worst_lines_are_those_that_cannot_ship_and_then_those_least_likely_right_until_they_are_approved() {
+    let folder = Folder::with_a_script();
+    folder.write("script.csv", format!("{SCRIPT}c1,Cleo,No.,,vo/fourth.wav\n"));
+    for recording in ["first", "second", "third"] {
+        folder.write(&format!("vo/{recording}.tsv"), TRACK);
+    }
+    folder.run(IMPORT).done();
+    for (id, percent) in [("a1", 20), ("a2", 45), ("b1", 30)] {
+        let mut track = Track::clone(&folder.stored_line(id).track);
+        track.doubts.push(track.sample_at(0.2)..track.sample_at(0.3));
+        track.expected_error_percent = Some(percent);
+        folder.edit(Edit::Line(id.into(), LineEdit::EditTrack("test", track.into())));
+    }
+    let worst = || {
+        let ran = folder.run("check p.mouthpiece --worst 3");
+        assert!(ran.status == 1 && ran.err.contains("errors: 1, warnings: 3"), "{ran:?}");
+        let row = |row: &str| format!("{} {}", &row[..2], row.rsplit(',').next().unwrap());
+        Vec::from_iter(ran.out.lines().skip(1).map(row))
+    };
+    assert_eq!(worst(), ["c1 ", "a2 45", "b1 30"]);
+    folder.approve("a2");
+    assert_eq!(worst(), ["c1 ", "b1 30", "a1 20"]);
 }

@@ -192,19 +192,21 @@ fn a_version_2_project_opens_whole() {
     assert_eq!((&*narrator.name, &narrator.preset_origin), ("Narrator", &PresetOrigin::Shipped("reference")));
     let speakers = document.lines().iter().map(|line| (line.id.as_str(), &*document.character_of(line).name));
     assert_eq!(Vec::from_iter(speakers), [("act1.010", "Pip"), ("intro", "Narrator")]);
-    let origin = document.lines()[0].origin;
+    let origin = &document.lines()[0].origin;
     assert_eq!((origin.selection.channel, origin.fingerprint.unwrap().file.bytes), (Some(2), 32_044));
 }
 
 #[test]
-fn a_version_3_project_opens_whole() {
-    assert_holds_the_two_lines(&fixture("project-v3.mouthpiece"));
-    let (_keep, root) = folder();
-    let stored = include_str!("../fixtures/project-v3.mouthpiece");
-    std::fs::write(root.join("stored.mouthpiece"), stored).unwrap();
-    let document = file::load(&root.join("stored.mouthpiece")).unwrap().document;
-    file::save(&document, &root.join("again.mouthpiece")).unwrap();
-    assert_nothing_is_lost(stored, &std::fs::read_to_string(root.join("again.mouthpiece")).unwrap());
+fn projects_of_versions_3_and_4_open_whole() {
+    for name in ["project-v3.mouthpiece", "project-v4.mouthpiece"] {
+        assert_holds_the_two_lines(&fixture(name));
+        let (_keep, root) = folder();
+        let stored = std::fs::read_to_string(Path::new("tests/fixtures").join(name)).unwrap();
+        std::fs::write(root.join(name), &stored).unwrap();
+        file::save(&file::load(&root.join(name)).unwrap().document, &root.join("again.mouthpiece")).unwrap();
+        let saved = std::fs::read_to_string(root.join("again.mouthpiece")).unwrap();
+        assert_nothing_is_lost(&stored.replace("_project\": 3", "_project\": 4"), &saved);
+    }
 }
 
 #[test]
@@ -234,13 +236,13 @@ fn assert_nothing_is_lost(stored: &str, saved: &str) {
 }
 
 #[test]
-fn a_migrated_project_is_saved_as_version_3_and_comes_back_the_same() {
+fn a_migrated_project_is_saved_as_version_4_and_comes_back_the_same() {
     let (_keep, root) = folder();
     let path = root.join("shot.mouthpiece");
     std::fs::copy("tests/fixtures/project-v1.mouthpiece", &path).unwrap();
     let migrated = file::load(&path).unwrap();
     file::save_from(migrated.home.as_ref(), &migrated.document, &path).unwrap();
-    assert!(std::fs::read_to_string(&path).unwrap().contains("\"mouthpiece_project\": 3"));
+    assert!(std::fs::read_to_string(&path).unwrap().contains("\"mouthpiece_project\": 4"));
     assert_eq!(file::load(&path).unwrap().document, migrated.document);
 }
 
@@ -317,7 +319,7 @@ fn a_faulty_project_is_named_with_its_cause_and_a_newer_one_is_never_rewritten()
         (cast.replace("\"character\": 3", "\"character\": 2"), "`lines[1]`: no character has the id 2"),
         (cast.replace("\"id\": 3", "\"id\": 1"), "`characters[1]`: an earlier character"),
         (cast.replace("  \"lines\"", "<<<<<<< HEAD\n  \"lines\""), "merge conflict"),
-        (good.replace("project\": 1", "project\": 4, \"new\": true"), "version 4 project"),
+        (good.replace("project\": 1", "project\": 5, \"new\": true"), "version 5 project"),
     ] {
         std::fs::write(&path, &text).unwrap();
         let message = file::load(&path).unwrap_err().to_string();

@@ -166,3 +166,48 @@ fn the_subfolders_of_a_dropped_folder_become_characters_on_request() {
     let folder = window.export("Viseme track (TSV)", "out");
     assert!(folder.join("Anna/yes.tsv").is_file() && folder.join("Bob/no.tsv").is_file());
 }
+
+#[test]
+fn new_timings_are_taken_while_the_project_is_open_but_over_hand_work_only_on_request() {
+    for (answer, is_taken) in [("Take the new timings", true), ("Accept track", false)] {
+        let mut window = Window::with_a_script();
+        window.click("Import");
+        window.click("Line a1");
+        window.click_at(window.at("Viseme lane", 0.4));
+        window.key(Key::F);
+        for id in ["a1", "b1"] {
+            window.file(&format!("game/{id}.tsv"), "0\tsil\n0.2\taa\n0.9\toh\n1.1\tsil\n");
+        }
+        window.wait_for("it has new timings, which were taken");
+        window.wait_for("Take the new timings");
+        assert_eq!(window.studio().document().lines()[1].track.events().len(), 4);
+        window.click(answer);
+        let events = window.events();
+        assert_eq!(
+            (events[1], events.contains(&(0.9, Viseme::Oh))),
+            ((0.2, Viseme::FF), is_taken),
+            "{answer}"
+        );
+        assert!(window.export("Viseme track (TSV)", "out").join("Anna/a1.tsv").is_file(), "{answer}");
+    }
+}
+
+#[test]
+fn one_of_two_takes_in_no_clear_order_is_chosen_and_stays_chosen() {
+    let mut window = Window::with_a_script();
+    window.click("Import");
+    window.click("Line a1");
+    for name in ["a1_v2", "a1_pickup"] {
+        window.file(&format!("game/{name}.wav"), buzz_at(1.2));
+    }
+    window.choose("Import and export", "Import it again…");
+    window.click("Import");
+    assert!(window.shows("a1: take to choose"));
+    window.click("Use game/a1_pickup.wav");
+    window.click("Accept track");
+    window.choose("Import and export", "Import it again…");
+    assert!(window.shows("0 new, 0 changed"));
+    window.click("Import");
+    assert!(window.studio().line().recording_path() == Some(&window.path("game/a1_pickup.wav")));
+    assert!(window.shows("a1: new take"));
+}

@@ -3,7 +3,9 @@
 use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use mouthpiece::engine::Expression;
+use mouthpiece::project::{CharacterEdit, Edit, FaceChoice, LineEdit};
 use mouthpiece::studio::{LayoutCommand, LinesChange, Panel, PlaybackCommand, TableCommand};
+use mouthpiece::track::Track;
 
 use crate::window::Window;
 
@@ -122,4 +124,45 @@ fn the_cast_is_counted_and_leads_to_its_lines_while_the_table_is_hidden() {
     window.click(&format!("Character {}", added.label()));
     assert_eq!(window.studio().survey().unwrap().line_counts[&added.id], 1);
     assert_eq!(window.studio().line().id.as_str(), "a1");
+}
+
+#[test]
+fn lines_sort_by_their_expected_error_and_leave_the_worst_once_they_are_approved() {
+    let mut window = imported();
+    for (id, percent) in [("a1", 20), ("a2", 45), ("b1", 30)] {
+        let mut track = Track::clone(&window.studio().document().lines().get(&id.into()).unwrap().track);
+        track.expected_error_percent = Some(percent);
+        window.send(Edit::Line(id.into(), LineEdit::EditTrack("test", track.into())));
+    }
+    window.send(TableCommand::ChangeOne("a2".into(), LinesChange::Approve));
+    window.click("Sort by Error");
+    assert_eq!(window.listed(), "a2 b1 a1 c10 c9");
+    window.click("Sort by State");
+    assert_eq!(window.listed(), "c9 b1 a1 c10 a2");
+}
+
+#[test]
+fn the_state_counts_the_shapes_that_a_2d_characters_frames_lose() {
+    let mut window = Window::with_a_script();
+    window.file("game/b1.tsv", "0\tPP\n0.2\taa\n0.3\tPP\n0.4\taa\n0.5\tPP\n0.6\taa\n0.7\tPP\n0.8\tsil\n");
+    window.click("Import");
+    window.click("Character Bob");
+    window.choose("Character's face", "2D demo");
+    let mut problems_at = |fps| {
+        let choice = FaceChoice { fps, ..window.studio().face_choice().clone() };
+        window.studio().edit_character(CharacterEdit::ShowFace(choice));
+        window.settle();
+        window.studio().survey().unwrap().health_of(&"b1".into()).unwrap().problems
+    };
+    assert!(problems_at(4.0) > problems_at(60.0));
+}
+
+#[test]
+fn an_approval_lapses_when_the_file_of_its_face_is_written_again() {
+    let mut window = imported();
+    window.click("Line c10");
+    window.drop_files(&[&window.file("cleo.txt", "Head\tJaw_Open\nHead\tMouth_Pucker\n")]);
+    window.send(TableCommand::ChangeOne("c10".into(), LinesChange::Approve));
+    window.file("cleo.txt", "Head\tJaw_Open\n");
+    window.wait_until(|studio| studio.survey().is_some_and(|survey| survey.lapsed == 1));
 }

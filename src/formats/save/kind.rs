@@ -13,7 +13,7 @@ use crate::link::capture::looks_like_capture;
 pub(crate) const MAKER: &str = "Mouthpiece";
 /// The key that opens a project file.
 pub(crate) const PROJECT_MARK: &str = "mouthpiece_project";
-/// The key that opens a report of problems in JSON, and its first row in CSV.
+/// The key that opens a report of problems in JSON, and how its first row in CSV starts.
 pub(crate) const REPORT_MARK: &str = "mouthpiece_report";
 pub(crate) const REPORT_HEADER: &str = "line,character,severity,problem,start_s,end_s,detail,text,audio";
 

@@ -10,8 +10,8 @@ use std::path::Path;
 pub use guard::Guard;
 pub use kind::FileKind;
 pub(crate) use kind::{MAKER, PROJECT_MARK, REPORT_HEADER, REPORT_MARK, picture_role};
-pub(crate) use stamp::Checksum;
 pub use stamp::Stamp;
+pub(crate) use stamp::{Checksum, Signature};
 
 use super::{FileError, FormatError, InFile};
 

@@ -1,10 +1,14 @@
 //! Knowing a file by its content, and noticing when that changes.
 
 use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+
+use crate::formats;
+use crate::formats::character::IMAGE_EXTENSIONS;
 
 /// Equal for equal bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -76,5 +80,32 @@ impl Stamp {
     /// Whether there was a file.
     pub fn exists(&self) -> bool {
         self.content.is_some()
+    }
+}
+
+/// Stands for a file's size and time, or for those of a folder's pictures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Signature(u64);
+
+impl Signature {
+    /// `None` if nothing is there.
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        let mut hasher = DefaultHasher::new();
+        if metadata.is_dir() {
+            let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+            for picture in entries.filter(|entry| formats::has_ending(entry.path(), IMAGE_EXTENSIONS)) {
+                (picture.path(), Self::of(picture.path()).map(|signature| signature.0)).hash(&mut hasher);
+            }
+        } else {
+            (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+            // A copy that keeps its original's time, as archives do, still moves this one.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::MetadataExt;
+                (metadata.ctime(), metadata.ctime_nsec()).hash(&mut hasher);
+            }
+        }
+        Some(Self(hasher.finish()))
     }
 }

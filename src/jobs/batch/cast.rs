@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::ledger::Ledger;
-use super::{Batch, Outcome, Plan, changes};
+use super::{Batch, Outcome, Plan, changes, outputs_in};
 use crate::formats::{FileError, Guard, InFile, some_of};
 use crate::jobs::convert::Conversion;
 use crate::progress::Progress;
@@ -57,8 +56,10 @@ impl CastExport<'_> {
         report: impl Fn(Outcome) + Sync,
     ) -> Result<Tally<E>, FileError> {
         let is_wanted = |line: &Line| self.lines.is_none_or(|lines| lines.contains(&line.id));
-        let is_unrecorded =
-            |line: &Line| line.awaits_recording() && line.recording_path().is_none_or(|path| !path.exists());
+        let is_unrecorded = |line: &Line| {
+            let is_missing = || line.recording_path().is_none_or(|path| !path.exists());
+            line.awaits_recording() && line.takes.rivals.is_empty() && is_missing()
+        };
         let plans = Plan::of_project(self.document, self.folder, self.extension);
         let mut warnings = Vec::from_iter(self.leftovers(&plans));
         let unrecorded = self.document.lines().iter().filter(|line| is_wanted(line) && is_unrecorded(line));
@@ -129,7 +130,7 @@ impl CastExport<'_> {
         let mut folders = Vec::from_iter(self.folder.read_dir().ok()?.flatten().map(|entry| entry.path()));
         folders.retain(|folder| folder.is_dir());
         folders.sort();
-        let written = folders.iter().flat_map(|folder| Ledger::outputs_in(folder));
+        let written = folders.iter().flat_map(|folder| outputs_in(folder));
         let leftovers = written.filter(|path| {
             crate::formats::has_ending(path, &[self.extension]) && !outputs.contains(&**path) && path.exists()
         });

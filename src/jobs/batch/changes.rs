@@ -2,18 +2,15 @@
 //!
 //! The checksums are of debug text, which takes in every field. Any doubt counts as a change.
 
-use std::path::Path;
-
 use super::ledger::{Entry, Ledger, checksum};
 use super::{Item, Plan};
 use crate::face::{FaceChoice, LoadedFace};
-use crate::formats::{Checksum, ExportOption};
+use crate::formats::ExportOption;
 use crate::jobs::convert::Conversion;
-use crate::jobs::folder::Listing;
-use crate::jobs::line::{MadeLine, file_name};
+use crate::jobs::line::{self, MadeLine, file_name};
 use crate::jobs::workers;
 use crate::progress::{Cancelled, Progress};
-use crate::project::{AudioRef, Line};
+use crate::project::{AudioRef, Line, Takes, face_checksum};
 
 /// Of all but the line that goes into an output. `None` if that cannot be told.
 pub(super) fn settings_checksum(conversion: &Conversion) -> Option<u32> {
@@ -21,7 +18,7 @@ pub(super) fn settings_checksum(conversion: &Conversion) -> Option<u32> {
     let LoadedFace { choice, setup, .. } = loaded_face;
     let face = match &choice.path {
         Some(path) if exporter.uses(ExportOption::Face) => {
-            Some((file_name(path), face_checksums(path)?, setup))
+            Some((file_name(path), face_checksum(path)?, setup))
         }
         _ => None,
     };
@@ -38,18 +35,17 @@ fn sample_checksum(conversion: &Conversion) -> Option<u32> {
     Some(checksum(&output))
 }
 
-/// Of a model's file, or of each file of a kit with its name.
-fn face_checksums(face: &Path) -> Option<Vec<(String, Checksum)>> {
-    let with_checksum = |file: &std::path::PathBuf| {
-        Some((file.strip_prefix(face).ok()?.display().to_string(), Checksum::of_file(file).ok()?))
-    };
-    Listing::of(face, None, |_| true).files.iter().map(with_checksum).collect()
-}
-
 /// Of all that goes into a line's output, as long as its recording is the one that it knows.
 pub(super) fn source_checksum(line: &Line, settings: u32) -> u32 {
     let audio = line.recording_path().map(|path| AudioRef::File(file_name(path).into()));
-    let exported = Line { audio, scripted: None, approval: None, has_new_take: false, ..line.clone() };
+    let exported = Line {
+        audio,
+        scripted: None,
+        takes: Takes::default(),
+        approval: None,
+        has_new_take: false,
+        ..line.clone()
+    };
     checksum(format!("{settings} {exported:?}").as_bytes())
 }
 
@@ -68,10 +64,8 @@ pub(super) fn drop_unchanged(
         Vec::from_iter(plan.items.iter().map(|item| (item, finished_entry(item.output.as_path()))));
     let is_unchanged = |(item, entry): &(&Item, Option<Entry>)| {
         let Some((line, entry)) = item.line().zip(*entry) else { return Ok(false) };
-        let known = line.origin.fingerprint.map(|fingerprint| fingerprint.file);
         Ok(entry.source == Some(source_checksum(line, settings))
-            && !line.awaits_retake()
-            && line.audio.as_ref().and_then(AudioRef::checksum) == known
+            && line::is_current(line)
             && entry.is_of(&item.output))
     };
     let mut verdicts = workers::map(&recorded, threads, progress, is_unchanged)?.into_iter();

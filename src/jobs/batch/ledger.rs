@@ -1,6 +1,6 @@
 //! What batches wrote, kept in each output folder, which tells a hand-edited file from a stale one.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::fs::OpenOptions;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -71,12 +71,17 @@ pub(super) fn is_kept_for(output: &Path) -> bool {
     output.with_file_name(FILE_NAME).is_file()
 }
 
+/// All that batches have written into a folder.
+pub(crate) fn outputs_in(folder: &Path) -> Vec<PathBuf> {
+    Page::load(folder).entries.keys().map(|name| folder.join(name)).collect()
+}
+
 /// One folder's entries, by file name.
 #[derive(Default)]
 struct Page {
     entries: BTreeMap<String, Entry>,
     /// What a batch that was stopped had begun to write, and so never listed.
-    unfinished: HashSet<String>,
+    unfinished: HashMap<String, Entry>,
     /// Why the stored page could not be read.
     damage: Option<String>,
     is_changed: bool,
@@ -93,7 +98,7 @@ impl Page {
         let journal = std::fs::read_to_string(folder.join(JOURNAL_NAME)).unwrap_or_default();
         // The last row may have been cut short, and then its output was not replaced.
         for (name, entry) in journal.lines().flat_map(serde_json::from_str::<(String, Entry)>) {
-            page.unfinished.insert(name.clone());
+            page.unfinished.insert(name.clone(), entry);
             if entry.is_of(&folder.join(&name)) {
                 page.entries.insert(name, entry);
             } else {
@@ -102,6 +107,25 @@ impl Page {
             page.is_changed = true;
         }
         page
+    }
+
+    /// A safe save writes `.NAME.` and six random signs first, which stays if the batch is killed just then.
+    fn remove_temporary_files(&self, folder: &Path) {
+        if self.unfinished.is_empty() {
+            return;
+        }
+        for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let name = name(&path);
+            let Some((output, random)) = name.strip_prefix('.').and_then(|name| name.rsplit_once('.')) else {
+                continue;
+            };
+            let is_ours =
+                |entry: &Entry| entry.is_of(&path) || path.metadata().is_ok_and(|file| file.len() == 0);
+            if random.len() == 6 && self.unfinished.get(output).is_some_and(is_ours) {
+                // One that stays does no harm.
+                std::fs::remove_file(&path).ok();
+            }
+        }
     }
 }
 
@@ -125,17 +149,12 @@ impl Ledger {
     }
 
     pub fn is_from_a_stopped_batch(&mut self, output: &Path) -> bool {
-        self.page(output).unfinished.contains(&name(output))
+        self.page(output).unfinished.contains_key(&name(output))
     }
 
     /// What a batch last made for this name, whatever has become of the file.
     pub fn entry(&mut self, output: &Path) -> Option<Entry> {
         self.page(output).entries.get(&name(output)).copied()
-    }
-
-    /// All that batches have written into a folder.
-    pub fn outputs_in(folder: &Path) -> Vec<PathBuf> {
-        Page::load(folder).entries.keys().map(|name| folder.join(name)).collect()
     }
 
     /// Without a readable page, a stale output cannot be told from an edited one.
@@ -178,6 +197,7 @@ impl Ledger {
             };
             let rows = Vec::from_iter(page.entries.iter().map(row)).join(",\n");
             formats::save(&folder.join(FILE_NAME), |out| Ok(writeln!(out, "{{\n{rows}\n}}")?))?;
+            page.remove_temporary_files(folder);
             // A journal that stays is read again, to the same effect.
             std::fs::remove_file(folder.join(JOURNAL_NAME)).ok();
         }

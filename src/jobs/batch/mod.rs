@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, mpsc};
 
 pub(crate) use cast::{CastExport, Tally};
+pub(crate) use ledger::outputs_in;
 pub use plan::Item;
 pub(crate) use plan::Plan;
 pub(crate) use single::save_one;
@@ -160,12 +161,13 @@ fn outdated_path(output: &Path) -> PathBuf {
     output.with_added_extension("outdated")
 }
 
-/// What an earlier export wrote for a line's old take must not ship with the new one, so it gets another ending.
+/// What an earlier export wrote for a line's old take or timings must not ship, so it gets another ending.
 fn set_aside_if_outdated(item: &Item, error: FileError, ledger: &Mutex<Ledger>) -> FileError {
     let earlier = ledger.lock().expect("no saver panics while holding it").entry(&item.output);
     let aside = outdated_path(&item.output);
-    let is_outdated = matches!(error.cause, FormatError::Retake(_) | FormatError::AwaitedRetake)
-        && earlier.is_some_and(|earlier| earlier.is_of(&item.output));
+    let is_outdated =
+        matches!(error.cause, FormatError::Retake(_) | FormatError::NewTimings(_) | FormatError::Outdated(_))
+            && earlier.is_some_and(|earlier| earlier.is_of(&item.output));
     if is_outdated && std::fs::rename(&item.output, &aside).is_ok() {
         return FileError::new(
             &error.path,

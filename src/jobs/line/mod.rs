@@ -2,12 +2,20 @@
 
 mod relink;
 mod retake;
+mod takes;
+mod timings;
 
 use std::io::Read;
 use std::path::Path;
 
 pub use relink::relink;
-pub(crate) use retake::{Take, examine, refresh};
+pub(crate) use retake::{Take, examine, is_current, refresh};
+#[cfg(feature = "studio")]
+pub(crate) use takes::short_name;
+pub use takes::takes_after_choosing;
+pub(crate) use takes::{Rivalry, fingerprint_now, recorded_again};
+pub(crate) use timings::Timings;
+pub use timings::with_new_timings;
 
 use super::about;
 use super::analyse::{self, Method};
@@ -125,14 +133,7 @@ impl Recipe {
         progress: &Progress,
     ) -> Result<(), FileError> {
         let track = self.chosen_track(path, import, &mut made.warnings)?;
-        made.line.set_track(track.into(), None);
-        if let Some(audio) = made.line.audio.clone() {
-            let (info, fingerprint) = measure(&audio, made.line.origin.selection, progress)?;
-            made.take_recording(&audio, &info, fingerprint);
-            made.warnings.extend(about(audio.path(), info.unknown_delay()));
-            made.warnings.extend(about(path, length_mismatch(&made.line.track, info.seconds())));
-        }
-        Ok(())
+        made.take_track(track, path, progress)
     }
 
     /// A file's track, for a caller that cannot ask the user which voice is meant.
@@ -182,6 +183,23 @@ impl Recipe {
 impl MadeLine {
     pub fn new(line: Line) -> Self {
         Self { line, audio_s: None, warnings: Vec::new() }
+    }
+
+    /// Gives the line the track that was read from `path`, for its recording as that is now.
+    pub(crate) fn take_track(
+        &mut self,
+        track: Track,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<(), FileError> {
+        self.line.set_track(track.into(), None);
+        if let Some(audio) = self.line.audio.clone() {
+            let (info, fingerprint) = measure(&audio, self.line.origin.selection, progress)?;
+            self.take_recording(&audio, &info, fingerprint);
+            self.warnings.extend(about(audio.path(), info.unknown_delay()));
+            self.warnings.extend(about(path, length_mismatch(&self.line.track, info.seconds())));
+        }
+        Ok(())
     }
 
     /// Gives the line a new track from its recording and transcript.

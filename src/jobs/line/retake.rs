@@ -1,10 +1,10 @@
-//! Checking a stored line against the recording that is on disk now.
+//! Checking a stored line against the recording and the timings that are on disk now.
 
-use super::{MadeLine, length_mismatch, measure};
+use super::{MadeLine, Rivalry, Timings, length_mismatch, measure};
 use crate::formats::{FileError, FormatError, InFile};
 use crate::jobs::{about, analyse};
 use crate::progress::Progress;
-use crate::project::{Fingerprint, Line};
+use crate::project::{AudioRef, Fingerprint, Line};
 use crate::track::LineTiming;
 
 /// An analysis knows its recording's length to the sample. This allows for a decoder that pads differently.
@@ -37,6 +37,15 @@ pub(crate) fn examine(line: &Line, progress: &Progress) -> Result<Take, FileErro
     Ok(if is_same { Take::Same(found) } else { Take::Retake(found) })
 }
 
+/// Whether [`refresh`] would give the line as it is, judged by the bytes of its files alone.
+pub(crate) fn is_current(line: &Line) -> bool {
+    let known = line.origin.fingerprint.map(|fingerprint| fingerprint.file);
+    !line.awaits_retake()
+        && line.audio.as_ref().and_then(AudioRef::checksum) == known
+        && Timings::if_rewritten(line).is_none()
+        && Rivalry::find(line).is_none()
+}
+
 /// For a line that was stored without a fingerprint.
 fn fits_by_length(line: &Line, audio_s: f64) -> bool {
     let track = &line.track;
@@ -57,14 +66,28 @@ fn fits_by_length(line: &Line, audio_s: f64) -> bool {
     !outlasts_it && !has_other_length && length_mismatch(track, audio_s).is_none()
 }
 
-/// The line as it is now. After a retake an untouched analysis is made again, and a line with work that was timed
-/// to the old recording is the error [`FormatError::Retake`]. A recording that has gone is only a warning.
+/// The line as it is now. New timings are taken, and after a retake an untouched analysis is made again. Where that
+/// would lose work, it is the error [`FormatError::NewTimings`] or [`FormatError::Retake`]. A recording that has gone
+/// is only a warning.
 pub(crate) fn refresh(line: &Line, threads: usize, progress: &Progress) -> Result<MadeLine, FileError> {
     let mut made = MadeLine::new(line.clone());
+    if let Some(Rivalry { cause, .. }) = Rivalry::find(line) {
+        return Err(FormatError::Outdated(cause)).in_file(line.id.as_str().as_ref());
+    }
     let Some(audio) = &line.audio else { return Ok(made) };
+    if let Some(timings) = Timings::if_rewritten(line) {
+        if timings.are_new_to(line) {
+            return timings.replace_track(made, progress);
+        }
+        made.line.origin.track_file = Some(timings.seen);
+        made.warnings.extend(timings.track.err().map(|error| format!("{error}; it was not used")));
+    }
     match examine(line, progress) {
         Err(error) if error.is_cancel() || line.awaits_recording() => return Err(error),
-        Err(_) if line.awaits_retake() => return Err(FormatError::AwaitedRetake).in_file(audio.path()),
+        Err(_) if line.awaits_retake() => {
+            let cause = "the script names it as a new take, but it is missing, and the line's track is for the old one";
+            return Err(FormatError::Outdated(cause.into())).in_file(audio.path());
+        }
         // It no longer holds what the track was made for, so it may be a retake.
         Err(error) if line.origin.fingerprint.is_some() && !line.audio_is_missing() => return Err(error),
         Err(error) => made.warnings.push(format!("{error}; the track sets the length")),

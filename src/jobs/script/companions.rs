@@ -4,14 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::formats::{self, FileError};
-use crate::jobs::line::{MadeLine, Recipe, Transcript};
-use crate::jobs::{about, analyse, open};
+use crate::jobs::line::{MadeLine, Recipe, Timings, Transcript};
+use crate::jobs::{about, analyse, batch, open};
 use crate::progress::Progress;
-use crate::project::Line;
+use crate::project::{Line, TrackFile};
 
-/// Files that may be a recording's track or transcript, by their path without its ending.
+/// Files that may be a recording's track or transcript.
 #[derive(Debug, Default)]
-pub(super) struct Companions(HashMap<PathBuf, Vec<PathBuf>>);
+pub(super) struct Companions {
+    by_stem: HashMap<PathBuf, Vec<PathBuf>>,
+    /// Those that a batch wrote.
+    outputs: HashSet<PathBuf>,
+}
 
 impl Companions {
     /// All that lie in the folders of some recordings.
@@ -24,6 +28,7 @@ impl Companions {
             for file in files {
                 companions.offer(file);
             }
+            companions.outputs.extend(batch::outputs_in(folder));
         }
         companions
     }
@@ -31,19 +36,33 @@ impl Companions {
     /// Takes a file only if its ending is that of a track or a transcript.
     pub fn offer(&mut self, path: PathBuf) {
         if formats::has_ending(&path, formats::TEXT_EXTENSIONS) || open::is_named_as_text(&path) {
-            self.0.entry(path.with_extension("")).or_default().push(path);
+            self.by_stem.entry(path.with_extension("")).or_default().push(path);
         }
     }
 
-    /// A track beside a line's recording that came or changed after the line was made.
-    pub fn unused_track(&self, line: &Line, recipe: &Recipe, progress: &Progress) -> Option<&Path> {
-        let recording = line.recording_path()?;
-        let track = self.0.get(&recording.with_extension(""))?.iter().find(|path| open::is_track(path))?;
-        if line.track.has_hand_edits() {
-            return None;
+    fn of(&self, recording: &Path) -> impl Iterator<Item = &PathBuf> {
+        self.by_stem.get(&recording.with_extension("")).into_iter().flatten()
+    }
+
+    /// Lets a line know of a track file that has come beside its recording. One that it knows is not read.
+    pub fn introduce_track(&self, line: &mut Line) {
+        let Some(recording) = line.recording_path() else { return };
+        let known = line.track_file_path();
+        if self.of(recording).any(|path| Some(path) == known.as_ref()) {
+            return;
         }
-        let made = recipe.make(track, Some(recording), progress).ok()?;
-        (made.line.track.events() != line.track.events()).then_some(track)
+        // An export of the line itself would take the place of the track that it was made from.
+        let is_from_elsewhere =
+            |path: &&PathBuf| line.origin.track_file.is_some() || !self.outputs.contains(*path);
+        let Some(found) = self.of(recording).filter(is_from_elsewhere).find(|path| open::is_track(path))
+        else {
+            return;
+        };
+        let unread = TrackFile::unread(found);
+        match &mut line.origin.track_file {
+            Some(known) => known.ending = unread.ending,
+            none => *none = Some(unread),
+        }
     }
 
     /// A recording takes the track of the same name, or else is analysed.
@@ -53,8 +72,7 @@ impl Companions {
         recipe: &Recipe,
         progress: &Progress,
     ) -> Result<MadeLine, FileError> {
-        let companions = self.0.get(&recording.with_extension("")).into_iter().flatten();
-        let (tracks, others): (Vec<_>, Vec<_>) = companions.partition(|path| open::is_track(path));
+        let (tracks, others): (Vec<_>, Vec<_>) = self.of(recording).partition(|path| open::is_track(path));
         let mut recipe = recipe.clone();
         if matches!(recipe.transcript, Transcript::Sidecar)
             && analyse::sidecar_path(recording).is_none()
@@ -63,14 +81,22 @@ impl Companions {
             recipe.transcript = Transcript::Given(formats::read_transcript(text)?);
         }
         let Some((track, unused)) = tracks.split_first() else { return recipe.analyse(recording, progress) };
-        let mut made = match recipe.make(track, Some(recording), progress) {
-            Err(error) if error.path == **track => {
+        let read = Timings::read(track);
+        let mut made = match read.track {
+            Ok(timings) => {
+                let mut made = recipe.start(recording);
+                // The words are only for later analysis, and the file beside the recording may be this very track.
+                made.warnings = read.warnings;
+                made.take_track(timings, track, progress)?;
+                made
+            }
+            Err(error) => {
                 let mut made = recipe.analyse(recording, progress)?;
                 made.warnings.push(format!("{error}; the recording was analysed instead"));
                 made
             }
-            made => made?,
         };
+        made.line.origin.track_file = Some(read.seen);
         for path in unused {
             made.warnings.extend(about(path, [format!("{} was used instead", track.display())]));
         }

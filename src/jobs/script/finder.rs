@@ -1,42 +1,65 @@
-//! Finding the recording that a row means, however loosely it names it. It never picks among files that fit alike.
+//! Finding the takes of the recording that a row means, however loosely it names it.
 
-use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Component, Path, PathBuf};
 
 use super::loose::is_named_as_audio;
+use super::marks::{FolderMark, Mark, MarkReader, Take, loose_key, split_mark, stem_of};
 use crate::audio;
 use crate::channel::fold;
+use crate::formats::has_ending;
 use crate::formats::script::ScriptRow;
 use crate::jobs::folder::{Listing, file_name_for};
 
-/// What became of the search for one row's recording.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Located {
-    Found(PathBuf),
-    Missing,
-    /// Several files fit it alike, or its file fits other rows as well. With one of those files.
-    Unclear(PathBuf),
+/// What one folder holds for one row.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Found {
+    /// Each in one format.
+    pub takes: Vec<PathBuf>,
+    /// Those of them that fit another row just as well.
+    pub contested: Vec<PathBuf>,
 }
 
-/// A recording's name in a row: folders, and a last part that may lack its ending.
-struct Name {
+/// A recording's name in a row.
+pub(super) struct Name {
+    /// In lower case, and without folders of retakes.
     folders: Vec<String>,
+    /// It may lack its ending.
     file: String,
 }
 
 impl Name {
-    fn new(written: &str) -> Self {
-        let mut parts = Vec::from_iter(written.split('/').filter(|part| !["", ".", ".."].contains(part)));
+    pub fn new(cell: &str) -> Self {
+        let path = path_in(cell);
+        let mut parts = Vec::from_iter(path.split('/').filter(|part| !["", ".", ".."].contains(part)));
         let file = parts.pop().unwrap_or_default().to_owned();
+        parts.retain(|folder| FolderMark::of(folder).is_none());
         Self { folders: parts.into_iter().map(str::to_lowercase).collect(), file }
     }
 
-    fn stem(&self) -> &str {
+    pub fn stem(&self) -> &str {
         match self.file.rsplit_once('.') {
-            Some((stem, _)) if is_named_as_audio(self.file.as_ref()) => stem,
+            Some((stem, _)) if has_known_ending(self.file.as_ref()) => stem,
             _ => &self.file,
         }
+    }
+
+    /// Whether a file has this very name, in any format.
+    pub fn is_of(&self, path: &Path) -> bool {
+        loose_key(&stem_of(path)) == loose_key(self.stem())
+    }
+
+    /// Whether it is the take of this name, or one that may follow it.
+    pub fn covers(&self, take: &Take) -> bool {
+        let follows = |(name, named): (&str, Mark)| {
+            let is_no_earlier =
+                take.mark.is_some_and(|mark| mark.order(named).is_none_or(|order| order.is_ge()));
+            is_no_earlier && loose_key(name) == loose_key(&take.name)
+        };
+        self.is_of(&take.path)
+            || loose_key(&take.name) == loose_key(self.stem())
+            || split_mark(self.stem()).is_some_and(follows)
     }
 }
 
@@ -46,44 +69,25 @@ fn path_in(cell: &str) -> String {
     path.strip_prefix("res://").or(path.strip_prefix("file://")).unwrap_or(&path).to_owned()
 }
 
-/// Spreadsheets drop the zeros before a number.
-pub(super) fn loose_key(name: &str) -> String {
-    let is_number = name.bytes().all(|digit| digit.is_ascii_digit());
-    if is_number { name.trim_start_matches('0').to_owned() } else { name.to_lowercase() }
-}
-
-/// `hello` for `hello_take2`, `hello-v3` or `hello retake`. A bare number may be another line's, and so is no mark.
-fn without_take_mark(stem: &str) -> Option<&str> {
-    const NUMBERED: [&str; 5] = ["take", "tk", "t", "v", "r"];
-    const PLAIN: [&str; 4] = ["retake", "pickup", "pu", "redo"];
-    let separators = ['_', '-', ' ', '.'];
-    let unnumbered = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let (name, mark) = unnumbered.trim_end_matches(separators).rsplit_once(separators)?;
-    let is_among = |marks: &[&str]| marks.iter().any(|known| known.eq_ignore_ascii_case(mark));
-    let is_mark = is_among(&PLAIN) || (is_among(&NUMBERED) && unnumbered != stem);
-    is_mark.then(|| name.trim_end_matches(separators))
-}
-
-/// Equal for the takes of one line.
-pub(super) fn take_key(file: &Path) -> String {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    loose_key(without_take_mark(&stem).unwrap_or(&stem))
-}
-
 /// What a row's recording may be called, the likeliest first. A row that names a file means no other.
 fn names_for(row: &ScriptRow) -> Vec<Name> {
     if !row.audio.is_empty() {
-        return vec![Name::new(&path_in(&row.audio))];
+        return vec![Name::new(&row.audio)];
     }
     let ScriptRow { id, character, .. } = row;
     let mut names = Vec::new();
     if !character.is_empty() {
         names.extend(["_", "-", " ", ""].map(|joint| format!("{character}{joint}{id}")));
     }
-    names.extend([path_in(id), file_name_for(id)]);
+    names.extend([id.clone(), file_name_for(id)]);
     // Yarn's ids open with `line:`, which its files leave out.
     names.extend(id.rsplit_once(':').map(|(_, last)| last.to_owned()));
     names.iter().map(|name| Name::new(name)).collect()
+}
+
+pub(super) fn mark_reader(rows: &[ScriptRow]) -> MarkReader {
+    let names = Vec::from_iter(rows.iter().flat_map(names_for));
+    MarkReader::new(names.iter().map(Name::stem))
 }
 
 /// Where to expect a recording that is not there yet. What its row leaves open is as for `neighbour`, a recording of
@@ -99,131 +103,221 @@ pub(super) fn expected_path(audio: &str, id: &str, folder: &Path, neighbour: Opt
 }
 
 fn has_known_ending(path: &Path) -> bool {
-    is_named_as_audio(path) || crate::formats::has_ending(path, audio::VIDEO_EXTENSIONS)
+    is_named_as_audio(path) || has_ending(path, audio::VIDEO_EXTENSIONS)
 }
 
-/// A file that was found, and how well it fits: the highest best.
-struct Fit<'a> {
-    path: &'a Path,
-    score: (usize, bool, bool, bool),
+/// The path without `..` or links among its folders, as a project that is opened again has it.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    let real_through =
+        |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(real_through).unwrap_or(path.to_owned())
+}
+
+/// How well a file's place and spelling fit a name. The greatest is the best.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Closeness {
+    shared_folders: usize,
+    is_in_own_folder: bool,
+    is_spelled_alike: bool,
+}
+
+/// How strong a row's right to a file is, against that of other rows.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    gives_its_path: bool,
+    /// As the row `hello_v2` does, where the row `hello` would see a take.
+    has_its_whole_name: bool,
+    closeness: Closeness,
+    name_rank: Reverse<usize>,
 }
 
 struct Finder<'a> {
     folder: &'a Path,
+    marks: &'a MarkReader,
     /// Of all the rows, folded.
     characters: HashSet<String>,
-    /// The recordings at every depth, by [`loose_key`] with and without a take's mark. Only a row that does
-    /// not give its path needs them.
-    files: OnceCell<HashMap<String, Vec<PathBuf>>>,
+    /// The recordings at every depth, by [`loose_key`] with and without their marks.
+    unmarked: HashMap<String, Vec<Take>>,
+    marked: HashMap<String, Vec<Take>>,
 }
 
 impl Finder<'_> {
-    fn named_exactly(&self, row: &ScriptRow) -> Option<PathBuf> {
-        let path = self.folder.join(path_in(&row.audio));
-        (!row.audio.is_empty() && path.is_file()).then_some(path)
+    fn add(&mut self, file: &Path) {
+        let take = self.marks.take(file, self.folder);
+        let index = if take.is_marked() { &mut self.marked } else { &mut self.unmarked };
+        if take.mark.is_some() {
+            index.entry(loose_key(&stem_of(file))).or_default().push(take.clone());
+        }
+        index.entry(loose_key(&take.name)).or_default().push(take);
     }
 
-    fn files_called(&self, stem: &str) -> &[PathBuf] {
-        let files = self.files.get_or_init(|| {
-            let mut files: HashMap<String, Vec<PathBuf>> = HashMap::new();
-            for file in Listing::of(self.folder, None, is_named_as_audio).files {
-                if is_named_as_audio(&file) {
-                    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-                    for name in [Some(&*stem), without_take_mark(&stem)].into_iter().flatten() {
-                        files.entry(loose_key(name)).or_default().push(file.clone());
-                    }
-                }
-            }
-            files
-        });
-        files.get(&loose_key(stem)).map_or(&[], Vec::as_slice)
+    /// An id is a name as it stands, while a file that a row names may have later takes.
+    fn marked_for(&self, name: &Name, row: &ScriptRow) -> Vec<&Take> {
+        let called = |stem: &str| self.marked.get(&loose_key(stem)).into_iter().flatten();
+        let mut takes = Vec::from_iter(called(name.stem()));
+        if !row.audio.is_empty()
+            && let Some((bare_name, _)) = split_mark(name.stem())
+        {
+            takes.extend(called(bare_name).filter(|take| name.covers(take) && !name.is_of(&take.path)));
+        }
+        takes
     }
 
     /// `None` if the file lies in other folders than the row names, or in another character's.
-    fn fit<'a>(&self, path: &'a Path, name: &Name, character: &str) -> Option<Fit<'a>> {
-        let below = path.strip_prefix(self.folder).ok()?.parent()?;
-        let folders = Vec::from_iter(below.iter().map(|part| part.to_string_lossy().to_lowercase()));
+    fn closeness(&self, take: &Take, name: &Name, character: &str) -> Option<Closeness> {
+        let folders = &take.folders;
         let shared = folders.iter().rev().zip(name.folders.iter().rev()).take_while(|(a, b)| a == b).count();
         let is_own = folders.iter().any(|folder| fold(folder) == character);
         let is_anothers = !is_own && folders.iter().any(|folder| self.characters.contains(&fold(folder)));
-        if shared == 0 && (is_anothers || !(name.folders.is_empty() || folders.is_empty() || is_own)) {
-            return None;
-        }
-        let has_its_stem = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name.stem()));
-        Some(Fit { path, score: (shared, is_own, has_its_stem, folders.is_empty()) })
+        let is_elsewhere = !is_own && !name.folders.is_empty() && !folders.is_empty();
+        let bare_name = split_mark(name.stem()).map_or(name.stem(), |(bare_name, _)| bare_name);
+        (shared > 0 || !(is_anothers || is_elsewhere)).then(|| Closeness {
+            shared_folders: shared,
+            is_in_own_folder: is_own,
+            is_spelled_alike: [name.stem(), bare_name]
+                .iter()
+                .any(|stem| stem.eq_ignore_ascii_case(&take.name)),
+        })
     }
 
-    /// With the score of what was found.
-    fn search(&self, row: &ScriptRow) -> (Located, usize) {
+    /// The file at the path that a row gives, and the marked takes that lie with it.
+    fn search_around(&self, path: &Path, row: &ScriptRow) -> Vec<(PathBuf, Claim)> {
+        let name = Name::new(&row.audio);
+        let named = self.marks.take(path, self.folder);
+        let mut others = self.marked_for(&name, row);
+        others.retain(|take| take.lies_with(&named) && !take.is_same_take(&named));
+        let claim = |take: &Take| {
+            let closeness = self.closeness(take, &name, &fold(&row.character)).unwrap_or_default();
+            let claim = Claim { has_its_whole_name: name.is_of(&take.path), closeness, ..Claim::default() };
+            (take.path.clone(), claim)
+        };
+        let mut claims = vec![(path.to_owned(), Claim { gives_its_path: true, ..Claim::default() })];
+        claims.extend(in_one_format(others, &name).into_iter().map(claim));
+        claims
+    }
+
+    /// The takes under the first of a row's names that has any.
+    fn search(&self, row: &ScriptRow) -> Vec<(PathBuf, Claim)> {
         let character = fold(&row.character);
-        let names = names_for(row);
-        for (rank, name) in names.iter().enumerate() {
-            let fits =
-                self.files_called(name.stem()).iter().filter_map(|path| self.fit(path, name, &character));
-            let mut fits = Vec::from_iter(fits);
-            let Some(best) = fits.iter().map(|fit| fit.score).max() else { continue };
-            fits.retain(|fit| fit.score == best);
-            if fits.iter().any(|fit| fit.path.with_extension("") != fits[0].path.with_extension("")) {
-                return (Located::Unclear(fits[0].path.to_owned()), 0);
-            }
-            // Side by side, they are one take in several formats.
-            let preference = |fit: &&Fit| {
-                let is_as_named =
-                    fit.path.file_name().is_some_and(|file| file.eq_ignore_ascii_case(&name.file));
-                let is_in = |ending: &&str| crate::formats::has_ending(fit.path, &[ending]);
-                (!is_as_named, audio::EXTENSIONS.iter().position(is_in))
+        for (rank, name) in names_for(row).iter().enumerate() {
+            let closeness = |take: &Take| self.closeness(take, name, &character);
+            let mut fits = self.marked_for(name, row);
+            fits.extend(self.unmarked.get(&loose_key(name.stem())).into_iter().flatten());
+            let is_at_top = |take: &Take| take.path.parent() == Some(self.folder) && !take.is_marked();
+            let place = |take: &Take| Some((closeness(take)?, is_at_top(take)));
+            let Some(best) = fits.iter().filter_map(|take| place(take)).max() else { continue };
+            let mut takes = Vec::from_iter(fits.iter().copied().filter(|take| place(take) == Some(best)));
+            drop_raw_takes(&mut takes);
+            let lies_with_them = |take: &&Take| {
+                take.is_marked() && closeness(take).is_some() && takes.iter().any(|best| take.lies_with(best))
             };
-            let chosen = fits.iter().min_by_key(preference).unwrap_or(&fits[0]);
-            let (shared, is_own, has_its_stem, _) = best;
-            let score = 4 * shared + 2 * usize::from(is_own) + usize::from(has_its_stem);
-            return (Located::Found(chosen.path.to_owned()), 16 * score + names.len() - rank);
+            fits.retain(lies_with_them);
+            takes.extend(fits);
+            let claim = |take: &Take| {
+                let claim = Claim {
+                    gives_its_path: false,
+                    has_its_whole_name: name.is_of(&take.path),
+                    closeness: closeness(take).unwrap_or_default(),
+                    name_rank: Reverse(rank),
+                };
+                (take.path.clone(), claim)
+            };
+            return in_one_format(takes, name).into_iter().map(claim).collect();
         }
-        (Located::Missing, 0)
+        Vec::new()
     }
 }
 
-/// The recording of each row, in or below a folder.
-pub(super) fn locate(rows: &[ScriptRow], folder: &Path) -> Vec<Located> {
-    let characters = rows.iter().map(|row| fold(&row.character)).filter(|name| !name.is_empty()).collect();
-    let finder = Finder { folder, characters, files: OnceCell::new() };
-    let find = |row| {
-        finder
-            .named_exactly(row)
-            .map_or_else(|| finder.search(row), |path| (Located::Found(path), usize::MAX))
-    };
-    let found = Vec::from_iter(rows.iter().map(find));
+/// A folder that counts takes from 1 holds a whole session, and a file without a mark elsewhere was chosen from that.
+fn drop_raw_takes(takes: &mut Vec<&Take>) {
+    let Some(chosen) = takes.iter().copied().find(|take| !take.is_marked()) else { return };
+    let firsts = takes.iter().copied().filter(|take| take.mark.is_some_and(Mark::is_first));
+    let sessions = Vec::from_iter(firsts.filter(|take| !take.lies_with(chosen)).map(|take| &take.folders));
+    takes.retain(|take| !take.is_marked() || !sessions.contains(&&take.folders));
+}
 
-    // Rows may share a file by naming it alike. Otherwise it goes to the row that fits it best, if one does.
-    let claim_of = |row: &ScriptRow| match row.audio.as_str() {
+/// Of one take in several formats, the one that is named or else the best.
+fn in_one_format<'a>(mut takes: Vec<&'a Take>, name: &Name) -> Vec<&'a Take> {
+    takes.sort_by_cached_key(|take| {
+        let is_as_named = take.path.file_name().is_some_and(|file| file.eq_ignore_ascii_case(&name.file));
+        let format = audio::EXTENSIONS.iter().position(|ending| has_ending(&take.path, &[ending]));
+        (take.path.with_extension(""), !is_as_named, format)
+    });
+    takes.dedup_by(|later, earlier| later.is_same_take(earlier));
+    takes
+}
+
+/// The takes of each row, in or below a folder but not in its subfolder `except`.
+pub(super) fn locate(
+    rows: &[ScriptRow],
+    marks: &MarkReader,
+    folder: &Path,
+    except: Option<&Path>,
+) -> Vec<Found> {
+    let given_path = |row: &ScriptRow| {
+        let path = (!row.audio.is_empty())
+            .then(|| folder.join(path_in(&row.audio)))
+            .filter(|path| path.is_file())?;
+        Some(if path.components().any(|part| part == Component::ParentDir) { real_path(&path) } else { path })
+    };
+    let given_paths = Vec::from_iter(rows.iter().map(given_path));
+    let mut files = Listing::of(folder, except, is_named_as_audio).files;
+    let outside = given_paths.iter().flatten().filter(|path| !path.starts_with(folder));
+    for other_folder in BTreeSet::from_iter(outside.filter_map(|path| path.parent())) {
+        files.extend(other_folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
+    }
+    let characters = rows.iter().map(|row| fold(&row.character)).filter(|name| !name.is_empty()).collect();
+    let mut finder = Finder { folder, marks, characters, unmarked: HashMap::new(), marked: HashMap::new() };
+    for file in files.iter().filter(|file| is_named_as_audio(file)) {
+        finder.add(file);
+    }
+    let search = |(row, path): (&ScriptRow, &Option<PathBuf>)| match path {
+        Some(path) => finder.search_around(path, row),
+        None => finder.search(row),
+    };
+    settle_claims(rows, &Vec::from_iter(rows.iter().zip(&given_paths).map(search)))
+}
+
+/// Rows may share a file by naming it alike. Otherwise it goes to the rows with the strongest claim.
+fn settle_claims(rows: &[ScriptRow], claims: &[Vec<(PathBuf, Claim)>]) -> Vec<Found> {
+    let wording = |row: &ScriptRow| match row.audio.as_str() {
         "" => format!("{}\n{}", row.character, row.id).to_lowercase(),
         audio => path_in(audio).to_lowercase(),
     };
-    let mut claims: HashMap<&Path, (usize, HashSet<String>)> = HashMap::new();
-    for (row, (located, score)) in rows.iter().zip(&found) {
-        let Located::Found(path) = located else { continue };
-        let (best, claimants) = claims.entry(path).or_default();
-        if score > best {
-            *best = *score;
-            claimants.clear();
-        }
-        if score == best {
-            claimants.insert(claim_of(row));
+    let mut strongest: HashMap<&Path, (Claim, HashSet<String>)> = HashMap::new();
+    for (row, claims) in rows.iter().zip(claims) {
+        for (path, claim) in claims {
+            let (best, wordings) = strongest.entry(path).or_insert_with(|| (*claim, HashSet::new()));
+            if claim > best {
+                *best = *claim;
+                wordings.clear();
+            }
+            if claim == best {
+                wordings.insert(wording(row));
+            }
         }
     }
-    let settle = |(row, (located, score)): (&ScriptRow, &(Located, usize))| {
-        let Located::Found(path) = located else { return located.clone() };
-        let (best, claimants) = &claims[path.as_path()];
-        // `hello` and `hello.wav` are the same name.
-        let is_its_name =
-            path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(Name::new(&row.audio).stem()));
-        let names_it_alone = is_its_name && !path_in(&row.audio).contains('/') && *best == usize::MAX;
-        if *score == usize::MAX || names_it_alone || (score == best && claimants.len() == 1) {
-            located.clone()
-        } else if score == best {
-            Located::Unclear(path.clone())
-        } else {
-            Located::Missing
+    let mut real_folders = HashMap::new();
+    let mut settled = Vec::with_capacity(rows.len());
+    for (row, claims) in rows.iter().zip(claims) {
+        let mut found = Found::default();
+        for (path, claim) in claims {
+            let (best, wordings) = &strongest[path.as_path()];
+            // `hello` and `vo/hello.wav` are the same name.
+            let names_it_alone =
+                claim.has_its_whole_name && !row.audio.is_empty() && !wording(row).contains('/');
+            let is_shared = claim.gives_its_path || (best.gives_its_path && names_it_alone);
+            if !is_shared && claim != best {
+                continue;
+            }
+            let neighbour = real_folders.entry(path.parent()).or_insert_with(|| real_path(path));
+            let real = neighbour.with_file_name(path.file_name().unwrap_or_default());
+            if !is_shared && wordings.len() > 1 {
+                found.contested.push(real.clone());
+            }
+            found.takes.push(real);
         }
-    };
-    rows.iter().zip(&found).map(settle).collect()
+        settled.push(found);
+    }
+    settled
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::casting::Casting;
 use super::companions::Companions;
-use super::draft::{Draft, Entry};
+use super::draft::Draft;
 use super::emotion;
+use super::entry::Entry;
 use super::merge::{Merged, merge};
 use crate::channel::fold;
 use crate::formats::{FileError, FormatError, InFile, some_of};
@@ -45,7 +46,7 @@ pub struct Imported {
     pub new_characters: Vec<String>,
     /// One for each row without a recording.
     pub missing: Vec<String>,
-    /// Rows that were left out, and recordings that cannot be read.
+    /// Rows that were left out, files that cannot be read, and lines whose take is not clear.
     pub failures: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -54,7 +55,7 @@ impl Import {
     /// Analyses new lines, retakes and lines whose text has changed, but never over hand work. A cancel keeps
     /// what is done.
     pub fn run(
-        draft: Draft,
+        mut draft: Draft,
         document: &Document,
         method: Method,
         threads: usize,
@@ -72,25 +73,10 @@ impl Import {
         let prepare = |entry: &Entry| {
             let progress = &progress.part();
             let before = document.lines().get(&entry.id);
+            let merged = |line| merge(line, entry, document, &casting);
             let ready = match before {
-                Some(line) if !line.awaits_recording() => {
-                    let mut ready =
-                        update(line, merge(line, &entry.scripted, document, &casting), &recipe, progress);
-                    if let Some(track) =
-                        companions.unused_track(&ready.line, &ready.recipe(&recipe), progress)
-                    {
-                        let advice = "to use them, open that file on the line in the studio";
-                        ready.warnings.push(format!(
-                            "{}: its track was kept, though {} has other timings; {advice}",
-                            line.id,
-                            track.display()
-                        ));
-                    }
-                    ready
-                }
-                Some(line) => {
-                    start(merge(line, &entry.scripted, document, &casting), &companions, &recipe, progress)
-                }
+                Some(line) if line.awaits_recording() => start(merged(line), &companions, &recipe, progress),
+                Some(line) => update(line, merged(line), &companions, &recipe, progress),
                 None => start(first_line(entry, method), &companions, &recipe, progress),
             };
             match ready.failure {
@@ -99,7 +85,6 @@ impl Import {
             }
         };
         let results = workers::map_until_cancelled(&draft.entries, threads, progress, prepare);
-        let mut draft = draft;
         let mut lines = Vec::with_capacity(results.len());
         for (entry, result) in draft.entries.iter().zip(results) {
             match result.in_file(entry.row.place().as_ref()) {
@@ -163,7 +148,9 @@ impl Import {
             {
                 Some(layer) if before.is_none() => line.inputs.emotion = layer,
                 Some(_) => {}
-                None => drop(unknown_emotions.insert(format!("`{}`", entry.scripted.emotion))),
+                None => {
+                    unknown_emotions.insert(format!("`{}`", entry.scripted.emotion));
+                }
             }
             line.scripted = Some(entry.scripted.clone().into());
             imported.missing.extend(about(&draft.source.path, entry.describe_lack()));
@@ -180,6 +167,7 @@ impl Import {
                     let edits = [
                         LineEdit::SetCharacter(line.character),
                         LineEdit::SetScripted(entry.scripted.clone()),
+                        LineEdit::SetTakes(entry.takes.clone()),
                         LineEdit::Replace("import", line.into()),
                     ];
                     changes.extend(edits.map(|edit| Edit::Line(entry.id.clone(), edit)));
@@ -252,6 +240,7 @@ fn first_line(entry: &Entry, method: Method) -> Merged {
         name: scripted.recording.as_deref().map_or_else(|| entry.id.to_string(), file_name),
         audio: scripted.recording.clone().map(AudioRef::File),
         transcript: scripted.text.clone(),
+        takes: entry.takes.clone(),
         origin: TrackOrigin {
             method: Some(method),
             transcript_is_typed: !scripted.text.is_empty(),
@@ -277,6 +266,7 @@ impl Ready {
             Ok(MadeLine { line, warnings, .. }) => {
                 self.line.set_track(line.track, line.origin.method);
                 self.line.origin.fingerprint = line.origin.fingerprint;
+                self.line.origin.track_file = line.origin.track_file;
                 self.line.transcript = line.transcript;
                 self.warnings.extend(warnings);
             }
@@ -309,8 +299,15 @@ fn start(merged: Merged, companions: &Companions, recipe: &Recipe, progress: &Pr
     ready
 }
 
-fn update(before: &Line, merged: Merged, recipe: &Recipe, progress: &Progress) -> Ready {
+fn update(
+    before: &Line,
+    merged: Merged,
+    companions: &Companions,
+    recipe: &Recipe,
+    progress: &Progress,
+) -> Ready {
     let mut ready = Ready::new(merged);
+    companions.introduce_track(&mut ready.line);
     let Some(recording) = ready.line.recording_path().filter(|path| path.is_file()).map(ToOwned::to_owned)
     else {
         return ready;
@@ -318,8 +315,12 @@ fn update(before: &Line, merged: Merged, recipe: &Recipe, progress: &Progress) -
     let has_new_text = ready.line.transcript != before.transcript;
     let is_untouched = ready.line.origin.method.is_some() && ready.line.timed_hand_work().is_none();
     if has_new_text && is_untouched {
+        let track_file = ready.line.origin.track_file.clone();
         ready.take_track(ready.recipe(recipe).analyse(&recording, progress));
-        return ready;
+        ready.line.origin.track_file = track_file;
+        if ready.failure.is_some() {
+            return ready;
+        }
     } else if has_new_text {
         let warning =
             "its text has changed, and its track was kept since it has hand work or came from a file";
@@ -330,7 +331,7 @@ fn update(before: &Line, merged: Merged, recipe: &Recipe, progress: &Progress) -
             ready.line = made.line;
             ready.warnings.extend(made.warnings);
         }
-        Err(error @ FileError { cause: FormatError::Retake(_), .. }) => {
+        Err(error @ FileError { cause: FormatError::Retake(_) | FormatError::NewTimings(_), .. }) => {
             ready.warnings.push(error.to_string())
         }
         Err(error) => ready.failure = Some(error),

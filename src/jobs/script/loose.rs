@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::casting::{common_folder, subfolder_of};
 use super::companions::Companions;
+use super::marks::{MarkReader, Take, loose_key};
 use crate::audio;
 use crate::formats::character::{self, IMAGE_EXTENSIONS};
 use crate::formats::script::{self, ScriptRow, ScriptTable};
@@ -14,7 +15,7 @@ use crate::jobs::line::{self, Recipe};
 use crate::jobs::workers::{self, Shares};
 use crate::jobs::{about, open};
 use crate::progress::Progress;
-use crate::project::{Line, LineId, MAX_LINES};
+use crate::project::{Document, Line, LineId, MAX_LINES};
 
 /// Recordings that are each to become a line.
 #[derive(Debug, Default)]
@@ -136,6 +137,27 @@ impl Script {
             }
         }
         (lines, warnings)
+    }
+
+    /// Leaves out the marked takes of other recordings below `folder`, unless the project has them as lines of their own.
+    pub(super) fn drop_retakes(&mut self, folder: &Path, document: &Document) {
+        let takes =
+            Vec::from_iter(self.recordings.iter().map(|path| MarkReader::default().take(path, folder)));
+        let mut originals: HashMap<String, Vec<&Take>> = HashMap::new();
+        for take in takes.iter().filter(|take| !take.is_marked()) {
+            originals.entry(loose_key(&take.name)).or_default().push(take);
+        }
+        // A line that has gone over to a retake remembers what it left.
+        let first_takes = document.lines().iter().filter(|line| line.takes.earlier.is_empty());
+        let lines: HashSet<&Path> = first_takes.filter_map(|line| line.recording_path()).collect();
+        let is_a_retake = |take: &Take| {
+            let mut namesakes = originals.get(&loose_key(&take.name)).into_iter().flatten();
+            take.is_marked()
+                && namesakes.any(|original| take.lies_with(original))
+                && !lines.contains(take.path.as_path())
+        };
+        self.recordings =
+            takes.iter().filter(|take| !is_a_retake(take)).map(|take| take.path.clone()).collect();
     }
 
     /// As the rows of a script, in which each subfolder of `folder` is a character if it holds several.

@@ -2,8 +2,9 @@
 
 use super::casting::{Casting, name_key};
 use super::emotion;
+use super::entry::Entry;
 use crate::jobs::line::file_name;
-use crate::project::{AudioRef, Document, Line, Scripted};
+use crate::project::{AudioRef, Document, Line};
 
 /// A line with the script's text, emotion and recording, and its track as it was.
 pub(super) struct Merged {
@@ -14,7 +15,8 @@ pub(super) struct Merged {
     pub kept: Vec<&'static str>,
 }
 
-pub(super) fn merge(line: &Line, now: &Scripted, document: &Document, casting: &Casting) -> Merged {
+pub(super) fn merge(line: &Line, entry: &Entry, document: &Document, casting: &Casting) -> Merged {
+    let now = &entry.scripted;
     let before = line.scripted.as_deref().cloned().unwrap_or_default();
     let character = document.character_of(line);
     let mut merged = Merged { line: line.clone(), takes_character: false, kept: Vec::new() };
@@ -50,8 +52,10 @@ pub(super) fn merge(line: &Line, now: &Scripted, document: &Document, casting: &
 
     // Another file is another take, which wins even over a recording that was linked by hand.
     let is_lost = line.audio.is_none() || line.audio_is_missing();
+    let comes_back = |path| line.takes.earlier_at(path).is_some() && entry.takes.earlier_at(path).is_none();
+    merged.line.takes = entry.takes.clone();
     if let Some(recording) = &now.recording
-        && (now.recording != before.recording || (is_lost && recording.is_file()))
+        && (now.recording != before.recording || comes_back(recording) || (is_lost && recording.is_file()))
     {
         merged.line.audio = Some(AudioRef::File(recording.clone()));
         if line.awaits_recording() {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::casting::name_key;
-use super::finder::loose_key;
+use super::marks::loose_key;
 use crate::formats::script::ScriptRow;
 use crate::project::{Document, Line, LineId};
 

@@ -1,18 +1,29 @@
 //! Matching new recordings to lines, and naming those that match none, so that no retake is overlooked.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::casting::common_folder;
-use super::finder::{Located, locate, loose_key, take_key};
+use super::finder::{self, Found};
 use super::loose::is_named_as_audio;
+use super::marks::{self, Take, loose_key, split_mark, stem_of};
 use crate::formats::script::ScriptRow;
 use crate::formats::some_of;
 use crate::jobs::folder::Listing;
 use crate::project::{Document, Line, LineId};
 
-/// The lines that have another recording in a folder, named as their own or after their id, and warnings.
-pub fn find_retakes(document: &Document, folder: &Path) -> (Vec<(LineId, PathBuf)>, Vec<String>) {
+/// What a folder holds for a project's lines.
+#[derive(Debug, Default)]
+pub struct Retakes {
+    /// Each line's newest take, unless the line has that already.
+    pub newest: Vec<(LineId, PathBuf)>,
+    /// Lines with files that could each be that.
+    pub rivals: Vec<(LineId, Vec<PathBuf>)>,
+    pub warnings: Vec<String>,
+}
+
+/// A retake is named as its line's recording, or after its id.
+pub fn find_retakes(document: &Document, folder: &Path) -> Retakes {
     let lines = document.lines();
     let root = common_folder(lines.iter().filter_map(|line| line.recording_path()));
     let by_id = Vec::from_iter(lines.iter().map(|line| ScriptRow {
@@ -24,30 +35,42 @@ pub fn find_retakes(document: &Document, folder: &Path) -> (Vec<(LineId, PathBuf
         let below_root = line.recording_path().and_then(|path| path.strip_prefix(root).ok());
         ScriptRow { audio: below_root.unwrap_or("".as_ref()).to_string_lossy().into_owned(), ..row.clone() }
     }));
-    let mut retakes = Vec::new();
-    let mut warnings = Vec::new();
-    for (line, found) in lines.iter().zip(locate(&by_file, folder).into_iter().zip(locate(&by_id, folder))) {
-        match found {
-            (Located::Found(path), _) | (Located::Missing, Located::Found(path)) => retakes.push((line, path)),
-            (Located::Unclear(path), _) | (_, Located::Unclear(path)) => warnings.push(format!(
-                "{}: it is not clear whether it is the retake of {}; keep one take, in its character's folder",
-                path.display(),
-                line.id
-            )),
-            (Located::Missing, Located::Missing) => {}
+    let marks = finder::mark_reader(&[&by_id[..], &by_file[..]].concat());
+    let [by_file, by_id] = [by_file, by_id].map(|rows| finder::locate(&rows, &marks, folder, None));
+    let mut retakes = Retakes::default();
+    for (line, (by_file, by_id)) in lines.iter().zip(by_file.iter().zip(&by_id)) {
+        let found = if by_file.takes.is_empty() { by_id } else { by_file };
+        let present = line.recording_path().map(|path| marks.take(path, folder));
+        let is_outdated =
+            |take: &Take| present.as_ref().is_some_and(|present| take.has_lower_number(present));
+        let takes = found.takes.iter().map(|path| marks.take(path, folder));
+        let takes = Vec::from_iter(takes.filter(|take| !is_outdated(take)));
+        match &marks::newest(&takes)[..] {
+            [] => {}
+            [only] if line.recording_path() == Some(&only.path) => {}
+            [only] if !found.contested.contains(&only.path) => {
+                retakes.newest.push((line.id.clone(), only.path.clone()));
+            }
+            rivals => {
+                let mut rivals = Vec::from_iter(rivals.iter().map(|take| take.path.clone()));
+                rivals.extend(present.map(|take| take.path).filter(|path| !rivals.contains(path)));
+                retakes.rivals.push((line.id.clone(), rivals));
+            }
         }
     }
-    let taken: HashSet<&Path> = retakes.iter().map(|(_, path)| path.as_path()).collect();
-    warnings.extend(strays_in(folder, &taken));
-    retakes.retain(|(line, path)| line.recording_path() != Some(path));
-    (retakes.into_iter().map(|(line, path)| (line.id.clone(), path)).collect(), warnings)
+    retakes.warnings.extend(strays_in(folder, by_file.iter().chain(&by_id)));
+    retakes
 }
 
 /// The one line of a script that a recording is named after, by its id or by its present recording.
 pub fn line_named_as<'a>(recording: &Path, document: &'a Document) -> Option<&'a LineId> {
-    let key = take_key(recording);
+    let key_of = |path: &Path| {
+        let stem = stem_of(path);
+        loose_key(split_mark(&stem).map_or(&stem, |(name, _)| name))
+    };
+    let key = key_of(recording);
     let is_its_name = |line: &Line| {
-        loose_key(line.id.as_str()) == key || line.recording_path().is_some_and(|path| take_key(path) == key)
+        loose_key(line.id.as_str()) == key || line.recording_path().is_some_and(|path| key_of(path) == key)
     };
     let mut named = document.lines().iter().filter(|line| line.scripted.is_some() && is_its_name(line));
     match (named.next(), named.next()) {
@@ -56,30 +79,18 @@ pub fn line_named_as<'a>(recording: &Path, document: &'a Document) -> Option<&'a
     }
 }
 
-/// A warning about the recordings in or below a folder that are not among those taken.
-pub(super) fn strays_in(folder: &Path, taken: &HashSet<&Path>) -> Option<String> {
+/// A warning about the recordings in or below a folder that were found for no row, in any format.
+pub(super) fn strays_in<'a>(folder: &Path, found: impl Iterator<Item = &'a Found>) -> Option<String> {
+    let taken: HashSet<_> =
+        found.flat_map(|found| &found.takes).map(|path| path.with_extension("")).collect();
+    let is_stray = |file: &&PathBuf| {
+        is_named_as_audio(file)
+            && !taken.contains(&file.with_extension(""))
+            && !taken.contains(&finder::real_path(file).with_extension(""))
+    };
     let files = Listing::of(folder, None, is_named_as_audio).files;
-    let names = names_of_untaken(files, taken, folder);
+    let name = |file: &PathBuf| file.strip_prefix(folder).unwrap_or(file).display().to_string();
+    let names = some_of(files.iter().filter(is_stray).map(name));
     (!names.is_empty())
         .then(|| format!("these recordings in {} were taken for no line: {names}", folder.display()))
-}
-
-/// A warning about files such as `hello_take2.wav` beside a `hello.wav` that was taken.
-pub(super) fn other_takes_beside(taken: &HashSet<&Path>, root: &Path) -> Option<String> {
-    let folders = BTreeSet::from_iter(taken.iter().filter_map(|path| path.parent()));
-    let takes: HashSet<_> = taken.iter().map(|path| (path.parent(), take_key(path))).collect();
-    let neighbours = folders.into_iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-    let mut others = Vec::from_iter(neighbours.map(|entry| entry.path()));
-    others.retain(|file| takes.contains(&(file.parent(), take_key(file))));
-    others.sort();
-    let names = names_of_untaken(others, taken, root);
-    (!names.is_empty())
-        .then(|| format!("these look like other takes, and are not used until a row names them: {names}"))
-}
-
-/// The same take in another format counts as taken.
-fn names_of_untaken(mut files: Vec<PathBuf>, taken: &HashSet<&Path>, root: &Path) -> String {
-    let stems: HashSet<_> = taken.iter().map(|path| path.with_extension("")).collect();
-    files.retain(|file| is_named_as_audio(file) && !stems.contains(&file.with_extension("")));
-    some_of(files.iter().map(|file| file.strip_prefix(root).unwrap_or(file).display().to_string()))
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::folder::Folder;
 use super::script::StoredScripted;
+use super::takes::StoredTakes;
 use crate::engine::{Cues, Inputs, KeyCurve, LineActing, StoredLayer, StoredRow};
 use crate::formats::{Checksum, FormatError};
-use crate::project::{Approval, AudioRef, CharacterId, Line, LineId, TrackOrigin};
+use crate::project::{Approval, AudioRef, CharacterId, Line, LineId, Takes, TrackOrigin};
 use crate::track::{Accent, Event, LineTiming, Phrase, Prosody, SmolStr, Track, Viseme, Word};
 
 /// No path can be spelled like this on Windows, and none is likely to be elsewhere.
@@ -32,6 +33,8 @@ pub(super) struct StoredLine {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scripted: Option<StoredScripted>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    takes: Option<StoredTakes>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     approval: Option<Approval>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     new_take: bool,
@@ -47,6 +50,8 @@ pub(super) struct StoredLine {
     keys: Vec<KeyCurve>,
     #[serde(default, skip_serializing_if = "LineActing::is_default")]
     acting: LineActing,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expected_error_percent: Option<u8>,
     sample_rate: u32,
     end_sample: Option<u64>,
     #[serde(serialize_with = "one_per_line")]
@@ -111,12 +116,14 @@ pub(in crate::project) fn work_checksum(line: &Line) -> u32 {
         name: String::new(),
         audio: None,
         scripted: None,
+        takes: Takes::default(),
         approval: None,
         has_new_take: false,
         ..line.clone()
     };
     let mut stored = StoredLine::new(&work, &Folder::default()).expect("it names no file");
     stored.origin = None;
+    stored.expected_error_percent = None;
     stored.doubts.clear();
     for event in &mut stored.events {
         event.edited = false;
@@ -137,6 +144,7 @@ impl StoredLine {
             inputs,
             origin,
             scripted,
+            takes,
             approval,
             has_new_take,
         } = line;
@@ -158,9 +166,10 @@ impl StoredLine {
             character: *character,
             name: name.clone(),
             audio: audio.as_ref().map(store).transpose()?,
-            origin: Some(*origin),
+            origin: Some(origin.clone()),
             transcript: transcript.clone(),
             scripted: scripted.as_deref().map(|row| StoredScripted::new(row, folder)).transpose()?,
+            takes: StoredTakes::new(takes, folder)?,
             approval: *approval,
             new_take: *has_new_take,
             offset_ms: inputs.timing.offset_ms,
@@ -170,6 +179,7 @@ impl StoredLine {
             cues: inputs.cues.clone(),
             keys: inputs.keys.clone(),
             acting: inputs.acting.clone(),
+            expected_error_percent: track.expected_error_percent,
             sample_rate: track.sample_rate(),
             end_sample: track.end_sample,
             events: track.events().iter().cloned().map(event).collect(),
@@ -204,6 +214,7 @@ impl StoredLine {
             .map(|(start, end, text)| Word { samples: span(start, end), text })
             .collect();
         track.doubts = self.doubts.into_iter().map(|(start, end)| span(start, end)).collect();
+        track.expected_error_percent = self.expected_error_percent.map(|percent| percent.min(100));
         track.set_prosody(Prosody { accents: self.accents, phrases: self.phrases });
 
         let inputs = Inputs {
@@ -227,6 +238,7 @@ impl StoredLine {
             track: track.into(),
             transcript: self.transcript,
             scripted: self.scripted.map(|row| row.into_scripted(folder).into()),
+            takes: self.takes.map(|takes| takes.into_takes(folder)).unwrap_or_default(),
             approval: self.approval,
             has_new_take: self.new_take,
             inputs,

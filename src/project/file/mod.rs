@@ -4,6 +4,7 @@ mod character;
 mod folder;
 mod line;
 mod script;
+mod takes;
 mod version_1;
 
 use std::collections::HashSet;
@@ -24,8 +25,8 @@ use script::StoredScript;
 use version_1::Version1;
 
 pub(crate) const EXTENSION: &str = "mouthpiece";
-/// Version 3 only added keys to version 2, so one reader serves both.
-const VERSION: u64 = 3;
+/// Versions 3 and 4 only added keys to version 2, so one reader serves them all.
+const VERSION: u64 = 4;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

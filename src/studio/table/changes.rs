@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crate::engine::{Expression, Layer, LayerInput, LayerSource};
 use crate::formats::{FileError, InFile};
 use crate::jobs::analyse::{self, Analysis};
-use crate::jobs::health::Condition;
+use crate::jobs::health::{Condition, Found};
+use crate::jobs::line;
 use crate::jobs::open::LoadedAudio;
 use crate::jobs::workers::{self, Shares};
 use crate::progress::Progress;
@@ -24,8 +25,10 @@ pub enum LinesChange {
     SetEmotion(Option<Expression>),
     /// Hand edits stay.
     Reanalyse,
-    /// Takes their tracks, as they are, to be right for the recordings that are there now.
+    /// Takes their tracks, as they are, to be right for the recordings and timings that are there now.
     AcceptRetakes,
+    /// Takes what their track files hold now. Hand edits stay.
+    TakeTimings,
     Remove,
 }
 
@@ -36,6 +39,7 @@ impl Studio {
         let (label, edit) = match change {
             LinesChange::Approve => return self.approve(lines),
             LinesChange::Reanalyse => return self.reanalyse(lines),
+            LinesChange::TakeTimings => return self.take_timings(lines),
             LinesChange::AcceptRetakes => return self.accept_retakes(&lines),
             LinesChange::Remove if lines.len() == self.document().lines().count() => {
                 return self.notices.add(Level::Warning, "A project keeps at least one line");
@@ -58,7 +62,7 @@ impl Studio {
     /// What is approved is the lines as they were shown, even if they change while their checksums are worked out.
     fn approve(&mut self, lines: Vec<Arc<Line>>) {
         let is_fit = |line: &Arc<Line>| {
-            self.recording_condition(line) < Condition::Retake && !line.track.events().is_empty()
+            self.recording_condition(line) <= Condition::Unchecked && !line.track.events().is_empty()
         };
         let (lines, unfit): (Vec<_>, Vec<_>) = lines.into_iter().partition(is_fit);
         if !unfit.is_empty() {
@@ -85,15 +89,19 @@ impl Studio {
     fn accept_retakes(&mut self, lines: &[Arc<Line>]) {
         let accept = |line: &Arc<Line>| {
             let mut accepted = Line::clone(line);
-            accepted.origin.fingerprint = Some(self.health.found(&line.id)?);
+            let Found { recording, track_file } = self.health.found(&line.id)?.clone();
+            accepted.origin.fingerprint = Some(recording);
+            accepted.origin.track_file = track_file.or(accepted.origin.track_file);
             Some(Edit::Line(line.id.clone(), LineEdit::Replace("acceptance of a retake", accepted.into())))
         };
-        let retakes = lines.iter().filter(|line| self.recording_condition(line) == Condition::Retake);
+        let retakes = lines.iter().filter(|line| {
+            matches!(self.recording_condition(line), Condition::Retake | Condition::NewTimings)
+        });
         let edits = Vec::from_iter(retakes.filter_map(accept));
         let text = match edits.len() {
             0 => "None of these lines has a retake that waits for a choice".into(),
-            1 => "The track is kept for the new recording".into(),
-            count => format!("{count} tracks are kept for their new recordings"),
+            1 => "The track is kept as it is".into(),
+            count => format!("{count} tracks are kept as they are"),
         };
         self.project.apply_once(Edit::Several("acceptance of a retake", edits));
         self.notices.add(Level::Done, text);
@@ -105,31 +113,51 @@ impl Studio {
             "Analysing {}",
             if let [line] = &lines[..] { line.name.clone() } else { format!("{} lines", lines.len()) }
         );
+        let threads = Shares::new(lines.len(), 0).threads_each;
+        self.remake(lines, title, "analysis", move |line, progress| reanalysed(line, threads, progress));
+    }
+
+    fn take_timings(&mut self, mut lines: Vec<Arc<Line>>) {
+        lines.retain(|line| self.recording_condition(line) == Condition::NewTimings);
+        if lines.is_empty() {
+            return self.notices.add(Level::Done, "None of these lines has new timings");
+        }
+        self.remake(lines, "Taking new timings".into(), "new timings", |line, progress| {
+            line::with_new_timings(line, progress).map(|made| (made.line, made.warnings))
+        });
+    }
+
+    /// Replaces each line with what `make` gives in the background, and shows its notes.
+    fn remake(
+        &mut self,
+        lines: Vec<Arc<Line>>,
+        title: String,
+        label: &'static str,
+        make: impl Fn(&Line, &Progress) -> Result<(Line, Vec<String>), FileError> + Send + Sync + 'static,
+    ) {
         let work = move |progress: &Progress| {
-            let threads = Shares::new(lines.len(), 0).threads_each;
-            let analyse = |line: &Arc<Line>| Ok(reanalysed(line, threads, &progress.part()));
-            let results = workers::map(&lines, 0, progress, analyse).in_file("the project".as_ref())?;
+            let make = |line: &Arc<Line>| Ok(make(line, &progress.part()));
+            let results = workers::map(&lines, 0, progress, make).in_file("the project".as_ref())?;
             Ok(Vec::from_iter(lines.into_iter().zip(results)))
         };
-        self.tasks.spawn(TaskKind::AnalyseLines, title, work, |studio, results| {
+        self.tasks.spawn(TaskKind::AnalyseLines, title, work, move |studio, results| {
             let mut edits = Vec::new();
             let mut warnings = Vec::new();
             for (then, result) in results {
                 match result.in_file(then.name.as_ref()).flatten() {
                     Ok(_) if studio.document().lines().get(&then.id) != Some(&then) => {
-                        warnings
-                            .push(format!("{} changed while it was analysed, and stays as it is", then.id));
+                        warnings.push(format!("{} changed meanwhile, and stays as it is", then.id));
                     }
                     Ok((line, notes)) => {
                         warnings.extend(notes.iter().map(|note| format!("{}: {note}", then.id)));
-                        edits.push(Edit::Line(then.id.clone(), LineEdit::Replace("analysis", line.into())));
+                        edits.push(Edit::Line(then.id.clone(), LineEdit::Replace(label, line.into())));
                     }
                     Err(error) => warnings.push(error.to_string()),
                 }
             }
             studio.notices.warn_all(warnings);
             studio.editor.deselect();
-            studio.project.apply_once(Edit::Several("analysis", edits));
+            studio.project.apply_once(Edit::Several(label, edits));
         });
     }
 }

@@ -45,6 +45,8 @@ pub enum TableColumn {
     Text,
     Emotion,
     Length,
+    /// The highest first.
+    ExpectedError,
     /// The worst first.
     State,
     /// Lapsed first, and approved last.
@@ -64,10 +66,10 @@ impl Query {
                 health.problems > 0
                     || health.has_no_track
                     || health.has_other_words
-                    || health.recording >= Condition::Retake
+                    || health.recording > Condition::Unchecked
             }
-            (Trouble::Retakes, Some(health)) => health.recording == Condition::Retake || line.has_new_take,
-            (Trouble::NoAudio, Some(health)) => health.recording >= Condition::Unreadable,
+            (Trouble::Retakes, Some(health)) => health.recording.is_unsettled() || line.has_new_take,
+            (Trouble::NoAudio, Some(health)) => health.recording.lacks_audio(),
         };
         let stands = |filter| match (filter, health.map(|health| health.standing)) {
             (_, None) => false,
@@ -134,7 +136,10 @@ impl Rows {
                 TableColumn::Character => natural_key(&document.character_of(line).label()),
                 TableColumn::Text => natural_key(&line.transcript),
                 TableColumn::Emotion => line.emotion_name().to_owned(),
-                TableColumn::Length | TableColumn::State | TableColumn::Approval => String::new(),
+                TableColumn::Length
+                | TableColumn::ExpectedError
+                | TableColumn::State
+                | TableColumn::Approval => String::new(),
             };
             let mut keyed =
                 Vec::from_iter(order.iter().map(|&index| (index, text_key(&lines[index]), health(index))));
@@ -142,6 +147,9 @@ impl Rows {
                 let standing = |health: &Option<Health>| health.map(|health| health.standing);
                 let ordering: Ordering = match column {
                     TableColumn::Length => lines[*a].seconds().total_cmp(&lines[*b].seconds()),
+                    TableColumn::ExpectedError => {
+                        lines[*b].track.expected_error_percent.cmp(&lines[*a].track.expected_error_percent)
+                    }
                     TableColumn::State => b_health.map(Health::badness).cmp(&a_health.map(Health::badness)),
                     TableColumn::Approval => standing(a_health).cmp(&standing(b_health)),
                     _ => a_text.cmp(b_text),

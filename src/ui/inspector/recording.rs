@@ -4,7 +4,8 @@ use eframe::egui::{Button, Ui};
 
 use crate::audio::{AudioInfo, VoicePlace};
 use crate::jobs::health::Condition;
-use crate::studio::{LineCommand, Studio};
+use crate::jobs::line::short_name;
+use crate::studio::{LineCommand, LinesChange, Studio, TableCommand};
 use crate::ui::View;
 use crate::ui::file_picker::Purpose;
 use crate::ui::widgets::{self, choice_ui};
@@ -13,10 +14,14 @@ use crate::ui::widgets::{self, choice_ui};
 pub(super) fn trouble_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     match studio.recording_condition(studio.line()) {
         Condition::Sound | Condition::Unchecked => return,
-        Condition::Retake if studio.is_analysing_retakes() || studio.is_preparing_line() => {
-            widgets::hint(ui, "This line's recording has changed, and is being looked at.");
+        Condition::Retake | Condition::NewTimings
+            if studio.is_analysing_retakes() || studio.is_preparing_line() =>
+        {
+            widgets::hint(ui, "This line's files have changed, and are being looked at.");
         }
         Condition::Retake => retake_ui(ui, studio),
+        Condition::NewTimings => timings_ui(ui, studio),
+        Condition::UnclearTake => rivals_ui(ui, studio),
         Condition::Missing if studio.line().awaits_recording() => {
             let name = &studio.line().name;
             widgets::hint(
@@ -61,6 +66,35 @@ fn retake_ui(ui: &mut Ui, studio: &Studio) {
             studio.send(LineCommand::AcceptRetake);
         }
     });
+}
+
+fn timings_ui(ui: &mut Ui, studio: &Studio) {
+    widgets::warning(
+        ui,
+        "The track file beside this line's recording has changed. It is not exported until you choose.",
+    );
+    ui.horizontal_wrapped(|ui| {
+        let help =
+            "Use what the file holds now. Blocks that were edited by hand, and cues, stay where they are.";
+        if widgets::button(ui, widgets::primary(ui, "Take the new timings"), help, None) {
+            studio.send(TableCommand::ChangeOne(studio.line().id.clone(), LinesChange::TakeTimings));
+        }
+        if widgets::button(ui, Button::new("Accept track"), "Keep the line's track as it is", None) {
+            studio.send(LineCommand::AcceptRetake);
+        }
+    });
+}
+
+fn rivals_ui(ui: &mut Ui, studio: &Studio) {
+    widgets::warning(
+        ui,
+        "It is not clear which file is this line's newest take. It is not exported until you choose.",
+    );
+    for take in studio.rival_takes() {
+        if widgets::text_button(ui, &format!("Use {}", short_name(take)), &take.display().to_string()) {
+            studio.send(LineCommand::ChooseTake(take.clone()));
+        }
+    }
 }
 
 /// Shows nothing for a recording with one channel and one audio track.

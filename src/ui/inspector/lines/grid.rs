@@ -37,7 +37,7 @@ const fn heading(
     Heading { column, title, help, width_pt, needs_pt }
 }
 
-const HEADINGS: [Heading; 7] = [
+const HEADINGS: [Heading; 8] = [
     heading(
         TableColumn::Approval,
         "OK",
@@ -48,8 +48,15 @@ const HEADINGS: [Heading; 7] = [
     heading(TableColumn::Id, "Id", Some(120.0), 0.0, "Sort by id"),
     heading(TableColumn::Character, "Character", Some(90.0), NARROW_PT, "Sort by character"),
     heading(TableColumn::Text, "Text", None, 330.0, "Sort by text"),
-    heading(TableColumn::Emotion, "Emotion", Some(72.0), 720.0, "Sort by emotion"),
-    heading(TableColumn::Length, "Length", Some(56.0), 620.0, "Sort by length"),
+    heading(TableColumn::Emotion, "Emotion", Some(72.0), 760.0, "Sort by emotion"),
+    heading(TableColumn::Length, "Length", Some(56.0), 660.0, "Sort by length"),
+    heading(
+        TableColumn::ExpectedError,
+        "Error",
+        Some(46.0),
+        560.0,
+        "Sort by how much of a line the recogniser expects to have got wrong",
+    ),
     heading(TableColumn::State, "State", Some(96.0), 0.0, "Sort by state, the worst first"),
 ];
 
@@ -217,7 +224,6 @@ fn cell_ui(ui: &mut Ui, column: TableColumn, line: &Line, health: Option<Health>
     let weak = if studio.is_selected(&line.id) { colors.text } else { colors.weak };
     match column {
         TableColumn::Approval => paint_standing(ui, health.map(|health| health.standing)),
-
         TableColumn::Id => paint_text(ui, line.id.as_str(), weak),
         TableColumn::Character => paint_text(ui, &studio.document().character_of(line).label(), colors.text),
         TableColumn::Text if line.transcript.is_empty() => paint_text(ui, &line.name, weak),
@@ -225,6 +231,11 @@ fn cell_ui(ui: &mut Ui, column: TableColumn, line: &Line, health: Option<Health>
         TableColumn::Emotion => paint_text(ui, line.emotion_name(), weak),
         TableColumn::Length if line.track.events().is_empty() => {}
         TableColumn::Length => paint_text(ui, &format!("{:.1} s", line.seconds()), weak),
+        TableColumn::ExpectedError => {
+            if let Some(percent) = line.track.expected_error_percent {
+                paint_text(ui, &format!("{percent}%"), weak);
+            }
+        }
         TableColumn::State => {
             paint_text(ui, &state_text(line, health), state_color(line, health, colors).unwrap_or(weak))
         }
@@ -276,7 +287,9 @@ fn state_text(line: &Line, health: Option<Health>) -> String {
     match (health.recording, health.problems) {
         (Condition::Missing, _) => "audio missing".into(),
         (Condition::Unreadable, _) => "unreadable".into(),
+        (Condition::UnclearTake, _) => "take to choose".into(),
         (Condition::Retake, _) => "retake to settle".into(),
+        (Condition::NewTimings, _) => "new timings".into(),
         _ if health.has_no_track => "no track".into(),
         (Condition::Unchecked, _) => "checking…".into(),
         (Condition::Sound, _) if health.never_moves => "never moves".into(),
@@ -292,11 +305,11 @@ fn state_text(line: &Line, health: Option<Health>) -> String {
 fn state_color(line: &Line, health: Option<Health>, colors: &Colors) -> Option<Color32> {
     let health = health?;
     match health.recording {
-        Condition::Retake | Condition::Unreadable | Condition::Missing => Some(colors.error),
-        _ if health.has_no_track => Some(colors.error),
+        Condition::Sound | Condition::Unchecked if health.has_no_track => Some(colors.error),
         Condition::Unchecked => None,
         Condition::Sound if health.never_moves || health.has_other_words => Some(colors.warning),
         Condition::Sound if line.has_new_take => Some(colors.accent),
         Condition::Sound => (health.problems > 0).then_some(colors.warning),
+        _ => Some(colors.error),
     }
 }

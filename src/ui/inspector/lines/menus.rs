@@ -53,8 +53,14 @@ pub(super) fn selection_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     );
     item(
         ui,
+        "Take new timings",
+        "Use what their track files hold now; hand edits stay",
+        LinesChange::TakeTimings,
+    );
+    item(
+        ui,
         "Accept retakes",
-        "Keep their tracks, as they are, for their new recordings",
+        "Keep their tracks, as they are, for their new recordings or timings",
         LinesChange::AcceptRetakes,
     );
     item(

@@ -1,0 +1,139 @@
+//! Which of several takes a line plays.
+
+use crate::import::{IMPORT, SCRIPT};
+use crate::shipping::{EXPORT, written};
+use crate::support::*;
+
+impl Folder {
+    /// Imports twice, since the second time must change nothing. Gives a line's recording and its length.
+    #[track_caller]
+    fn take_after(&self, import: &str, id: &str) -> String {
+        self.run(import).done();
+        let stored = self.read("p.mouthpiece");
+        self.run(import).done();
+        assert_eq!(self.read("p.mouthpiece"), stored);
+        let line = self.stored_line(id);
+        let root = self.path("").canonicalize().unwrap();
+        let recording = line.recording_path().unwrap().strip_prefix(root).unwrap();
+        format!("{} {:.1}", recording.display(), line.seconds()).replace('\\', "/")
+    }
+}
+
+#[test]
+fn the_highest_number_is_the_take_wherever_the_retakes_lie() {
+    let without_audio = "id,character,text\nfirst,Anna,Ah.\nsecond,Anna,Oh.\nthird,Bob,Ah.\n";
+    for (script, id) in [(SCRIPT, "a1"), (without_audio, "first")] {
+        for (place, options) in [("vo", ""), ("retakes", ""), ("new", " --audio new")] {
+            let folder = Folder::with_a_script();
+            folder.write("script.csv", script);
+            folder.run(IMPORT).done();
+            let import = format!("{IMPORT}{options}");
+            folder.write_tone(&format!("{place}/first_v2.wav"), 0.7);
+            folder.write_tone(&format!("{place}/first_v10.wav"), 0.8);
+            assert_eq!(folder.take_after(&import, id), format!("{place}/first_v10.wav 0.8"));
+            folder.write_tone(&format!("{place}/first_v3.wav"), 0.9);
+            assert_eq!(folder.take_after(&import, id), format!("{place}/first_v10.wav 0.8"));
+        }
+    }
+}
+
+#[test]
+fn a_marked_take_in_a_folder_of_recordings_is_no_line_of_its_own() {
+    let folder = Folder::with_a_script();
+    let import = "import vo -o p.mouthpiece";
+    folder.run(import).done();
+    for (name, seconds) in [("first_v2", 0.7), ("first_v3", 0.8)] {
+        folder.write_tone(&format!("vo/{name}.wav"), seconds);
+        assert_eq!(folder.take_after(import, "first"), format!("vo/{name}.wav {seconds}"));
+    }
+    assert_eq!(folder.project().lines().count(), 3);
+}
+
+#[test]
+fn a_row_may_ask_for_an_earlier_take_until_a_new_one_comes() {
+    let folder = Folder::with_a_script();
+    folder.write_tone("vo/first_v2.wav", 0.7);
+    folder.write_tone("vo/first_v3.wav", 0.8);
+    assert_eq!(folder.take_after(IMPORT, "a1"), "vo/first_v3.wav 0.8");
+    folder.write("script.csv", SCRIPT.replace("first", "first_v2"));
+    assert_eq!(folder.take_after(IMPORT, "a1"), "vo/first_v2.wav 0.7");
+    folder.write("script.csv", SCRIPT);
+    assert_eq!(folder.take_after(IMPORT, "a1"), "vo/first.wav 0.4");
+    folder.write_tone("vo/first_v4.wav", 0.9);
+    assert_eq!(folder.take_after(IMPORT, "a1"), "vo/first_v4.wav 0.9");
+}
+
+#[test]
+fn each_folder_of_retakes_changes_only_the_lines_that_it_holds() {
+    let folder = Folder::with_a_script();
+    folder.run(IMPORT).done();
+    folder.write_tone("week/second_v2.wav", 0.9);
+    folder.write_tone("week/thrid.wav", 0.9);
+    assert!(
+        folder.run(&format!("{IMPORT} --audio week")).done().err.contains("taken for no line: thrid.wav")
+    );
+    folder.write_tone("later/third.wav", 0.7);
+    let import = format!("{IMPORT} --audio later");
+    let takes = ["a1", "a2", "b1"].map(|id| folder.take_after(&import, id));
+    assert_eq!(takes, ["vo/first.wav 0.4", "week/second_v2.wav 0.9", "later/third.wav 0.7"]);
+}
+
+#[test]
+fn an_original_that_is_recorded_again_stops_the_export_and_then_overtakes_its_retake() {
+    let folder = Folder::with_a_script();
+    folder.write_tone("retakes/first.wav", 0.8);
+    let import = format!("{IMPORT} --audio retakes");
+    assert_eq!(folder.take_after(&import, "a1"), "retakes/first.wav 0.8");
+    folder.run(EXPORT).done();
+    folder.write("vo/first.wav", folder.bytes("retakes/first.wav"));
+    assert_eq!(written(&folder, EXPORT), "", "a copy of the retake is no new take");
+
+    folder.write_tone("vo/first.wav", 0.9);
+    folder.run(EXPORT).failed(1, "an earlier take was recorded again: vo/first.wav");
+    assert_eq!(folder.files("out/Anna"), ["a1.anim.outdated", "a2.anim"]);
+    assert!(folder.run("check p.mouthpiece").out.contains("a1,Anna,error,take_unclear"));
+    assert_eq!(folder.take_after(&import, "a1"), "vo/first.wav 0.9");
+    assert_eq!(written(&folder, EXPORT), "a1");
+
+    folder.write_tone("retakes/first.wav", 0.7);
+    assert_eq!(folder.take_after(&import, "a1"), "retakes/first.wav 0.7");
+    folder.write_tone("vo/first.wav", 0.3);
+    folder.write_tone("retakes/first.wav", 0.6);
+    assert_eq!(folder.take_after(&import, "a1"), "retakes/first.wav 0.6", "names decide between two at once");
+}
+
+#[test]
+fn a_line_in_another_language_does_not_follow_the_recordings_beside_its_script() {
+    let folder = Folder::with_a_script();
+    for name in ["first", "second", "third"] {
+        folder.write_tone(&format!("de/{name}.wav"), 0.8);
+    }
+    let import = format!("{IMPORT} --audio de");
+    assert_eq!(folder.take_after(&import, "a1"), "de/first.wav 0.8");
+    folder.write_tone("vo/first.wav", 0.9);
+    folder.write_tone("vo/first_v2.wav", 0.9);
+    assert_eq!(folder.take_after(&import, "a1"), "de/first.wav 0.8");
+    folder.run(EXPORT).done();
+}
+
+#[test]
+fn takes_in_no_clear_order_stop_their_line_and_keep_its_hand_work() {
+    let folder = Folder::with_a_script();
+    folder.run(IMPORT).done();
+    folder.edit_track("a1");
+    let by_hand = folder.stored_line("a1").track;
+    folder.run(EXPORT).done();
+    folder.write_tone("vo/first_v2.wav", 0.7);
+    folder.write_tone("vo/first_pickup.wav", 0.8);
+    for _ in 0..2 {
+        let ran = folder.run(IMPORT);
+        assert!(ran.status == 1 && ran.err.contains("vo/first_pickup.wav, vo/first_v2.wav"), "{ran:?}");
+    }
+    folder.run(EXPORT).failed(1, "it is not clear which file is its take");
+    assert_eq!(folder.files("out/Anna"), ["a1.anim.outdated", "a2.anim"]);
+
+    std::fs::remove_file(folder.path("vo/first_pickup.wav")).unwrap();
+    assert_eq!(folder.take_after(IMPORT, "a1"), "vo/first_v2.wav 0.4");
+    assert!(folder.stored_line("a1").track == by_hand);
+    folder.run(EXPORT).failed(1, "it is a retake");
+}
