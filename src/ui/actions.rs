@@ -8,8 +8,9 @@ use super::file_picker::Purpose;
 use super::view::Dialog;
 use crate::engine::preset::Part;
 use crate::engine::{Expression, ItemKind};
+use crate::jobs::health::Condition;
 use crate::jobs::render;
-use crate::project::Theme;
+use crate::project::{Method, Theme};
 use crate::studio::{
     ActingCommand, KeyCommand, LayoutCommand, MicrophoneCommand, PreviewCommand, SoundCommand, Studio,
     TimeWindow,
@@ -88,6 +89,11 @@ actions! {
     SelectNext "Select next block" (NONE, Period) "Select the block, key, blink, glance or accent after",
     NextProblem "Next problem" (NONE, J) "Go to the next lost closure, too-short shape or doubtful stretch",
     PreviousProblem "Previous problem" (SHIFT, J) "Go to the problem before",
+    Analyse "Analyse the line" "Recognise the speech, and align the transcript if there is one",
+    AnalyseByLoudness "Analyse the line by loudness" "Five shapes from loudness alone; suits any sound",
+    ReanalyseRetake "Reanalyse the retake" "Make a track from the new recording; blocks that were edited by hand, and cues, stay",
+    AcceptRetake "Accept the track for the retake" "The track fits the new recording as it is",
+    AutoSync "Auto-sync the line" "Measure how early or late the track is against the audio, and whether it drifts",
     Reanalyse "Reanalyse selection" "Recognise the selected stretch again; hand edits stay",
     AnimateByLoudness "Animate by loudness" "Open the mouth with the sound in the selected stretch, for a cry or a hum",
     Review "Mark as reviewed" (NONE, V) "Say that the selected blocks are right, which settles doubts about them",
@@ -178,7 +184,20 @@ impl Action {
             {
                 Some("Select a block or a word on the timeline first")
             }
-            Self::Reanalyse | Self::AnimateByLoudness if studio.audio().is_none() => {
+            Self::ReanalyseRetake | Self::AcceptRetake
+                if studio.recording_condition(studio.line()) != Condition::Retake =>
+            {
+                Some("This line's recording has not changed")
+            }
+            Self::AutoSync if studio.line().track.events().is_empty() => Some("This line has no track"),
+            Self::Analyse
+            | Self::AnalyseByLoudness
+            | Self::ReanalyseRetake
+            | Self::AutoSync
+            | Self::Reanalyse
+            | Self::AnimateByLoudness
+                if studio.audio().is_none() =>
+            {
                 Some("This line has no audio")
             }
             Self::Compare if studio.microphone().is_some() => Some("Close the microphone first"),
@@ -238,6 +257,13 @@ impl Action {
             Self::SelectNext => studio.send(EditorCommand::SelectNeighbour { forward: true }),
             Self::PreviousProblem => studio.send(EditorCommand::JumpToProblem { forward: false }),
             Self::NextProblem => studio.send(EditorCommand::JumpToProblem { forward: true }),
+            Self::Analyse => studio.send(LineCommand::Analyse(Method::Neural)),
+            Self::AnalyseByLoudness => studio.send(LineCommand::Analyse(Method::Loudness)),
+            Self::ReanalyseRetake => {
+                studio.send(LineCommand::Analyse(studio.line().origin.method.unwrap_or_default()))
+            }
+            Self::AcceptRetake => studio.send(LineCommand::AcceptRetake),
+            Self::AutoSync => studio.send(LineCommand::MeasureSync),
             Self::Reanalyse => studio.send(LineCommand::ReanalyseSelection),
             Self::AnimateByLoudness => studio.send(LineCommand::AnimateSelection),
             Self::Review => studio.edit_blocks(TrackEdit::Review),

@@ -116,7 +116,7 @@ impl App {
             if panels.view.is_full_screen {
                 panels.ui(ui, Panel::Face);
             } else {
-                dock::ui(ui, &placement, studio, |ui, panel| panels.ui(ui, panel));
+                dock::ui(ui, &placement, &mut panels);
             }
         });
     }

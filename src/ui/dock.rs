@@ -5,8 +5,9 @@
 use eframe::egui::{
     Align, Button, CursorIcon, DragAndDrop, Id, LayerId, Layout, Order, Pos2, Rect, RichText,
 };
-use eframe::egui::{Sense, StrokeKind, Ui, UiBuilder, vec2};
+use eframe::egui::{Response, Sense, StrokeKind, Ui, UiBuilder, vec2};
 
+use super::panels::Panels;
 use super::theme;
 use super::widgets::{self, Icon, icon_button};
 use crate::studio::{Divider, Edge, Group, LayoutCommand, Panel, Placement, Studio, cut};
@@ -16,19 +17,14 @@ const GRAB_PT: f32 = 3.0;
 /// A drop within this share of a panel's edge docks beside it, and one further in joins its tabs.
 const EDGE_SHARE: f32 = 0.25;
 
-/// `panel_ui` fills the room of each panel that is in front.
-pub(super) fn ui(
-    ui: &mut Ui,
-    placement: &Placement,
-    studio: &Studio,
-    mut panel_ui: impl FnMut(&mut Ui, Panel),
-) {
+pub(super) fn ui(ui: &mut Ui, placement: &Placement, panels: &mut Panels) {
+    let studio = panels.studio;
     let is_alone = placement.groups.len() == 1 && placement.groups[0].panels.len() == 1;
     for group in &placement.groups {
         let (bar, body) = cut(group.rect, Edge::Top, TAB_BAR_PT);
         ui.painter().rect_filled(group.rect, 0, theme::colors(ui).panel);
-        tabs_ui(&mut room(ui, bar, ("tabs", group.front)), group, is_alone, studio);
-        panel_ui(&mut room(ui, body, ("panel", group.front)), group.front);
+        tabs_ui(&mut room(ui, bar, ("tabs", group.front)), group, is_alone, panels);
+        panels.ui(&mut room(ui, body, ("panel", group.front)), group.front);
     }
     for divider in &placement.dividers {
         divider_ui(ui, divider, studio);
@@ -43,52 +39,67 @@ fn room(ui: &mut Ui, rect: Rect, name: (&str, Panel)) -> Ui {
     room
 }
 
-fn tabs_ui(ui: &mut Ui, group: &Group, is_alone: bool, studio: &Studio) {
-    let colors = theme::colors(ui);
-    let is_maximised = studio.maximised_panel().is_some();
-    let toggle = |panel| LayoutCommand::Maximise((!is_maximised).then_some(panel));
-    ui.painter().rect_filled(ui.max_rect(), 0, colors.well);
+fn tabs_ui(ui: &mut Ui, group: &Group, is_alone: bool, panels: &mut Panels) {
+    let studio = panels.studio;
+    let is_covered = panels.is_covered_by_explanation(group.front);
+    ui.painter().rect_filled(ui.max_rect(), 0, theme::colors(ui).well);
     ui.spacing_mut().item_spacing.x = 1.0;
     ui.spacing_mut().interact_size.y = TAB_BAR_PT;
     ui.spacing_mut().button_padding = vec2(12.0, 0.0);
     ui.horizontal(|ui| {
         for &panel in &group.panels {
-            let is_front = panel == group.front;
-            let name =
-                RichText::new(panel.name()).small().color(if is_front { colors.text } else { colors.weak });
-            let fill = if is_front { colors.panel } else { colors.well };
-            let tab = ui.add(Button::new(name).fill(fill).corner_radius(0).sense(Sense::click_and_drag()));
-            widgets::name_for_readers(&tab, || format!("{} panel", panel.name()));
+            let tab = tab_ui(ui, panel.name(), panel == group.front && !is_covered);
             tab.dnd_set_drag_payload(panel);
             if tab.double_clicked() {
-                studio.send(toggle(panel));
-            } else if tab.clicked() && !is_front {
+                toggle_maximised(panel, studio);
+            } else if tab.clicked() && panel != group.front {
                 studio.send(LayoutCommand::Show(panel));
+            } else if tab.clicked() && is_covered {
+                panels.view.channel = None;
             }
             tab.on_hover_text("Drag it to another place, or double-click it to fill the window");
         }
+        if is_covered {
+            tab_ui(ui, "Explanation", true).on_hover_text("Why the chosen channel has its value");
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.add_space(3.0);
-            let name = group.front.name();
-            let help = "Hide this panel; View → Panels brings it back";
-            if !is_alone
-                && icon_button(ui, Icon::Close, &format!("Hide {name}"), false).on_hover_text(help).clicked()
-            {
-                studio.send(LayoutCommand::Hide(group.front));
-            }
-            let (verb, help) = if is_maximised {
-                ("Restore", "Show the other panels again")
-            } else {
-                ("Maximise", "Fill the window with this panel")
-            };
-            if icon_button(ui, Icon::Maximise, &format!("{verb} {name}"), is_maximised)
-                .on_hover_text(help)
-                .clicked()
-            {
-                studio.send(toggle(group.front));
-            }
+            // The explanation has its own button to close it.
+            corner_buttons_ui(ui, group.front, !is_alone && !is_covered, studio)
         });
     });
+}
+
+fn tab_ui(ui: &mut Ui, name: &str, is_front: bool) -> Response {
+    let colors = theme::colors(ui);
+    let text = RichText::new(name).small().color(if is_front { colors.text } else { colors.weak });
+    let fill = if is_front { colors.panel } else { colors.well };
+    let tab = ui.add(Button::new(text).fill(fill).corner_radius(0).sense(Sense::click_and_drag()));
+    widgets::name_for_readers(&tab, || format!("{name} panel"));
+    tab
+}
+
+fn corner_buttons_ui(ui: &mut Ui, panel: Panel, can_hide: bool, studio: &Studio) {
+    ui.add_space(3.0);
+    let name = panel.name();
+    let help = "Hide this panel; View → Panels brings it back";
+    if can_hide && icon_button(ui, Icon::Close, &format!("Hide {name}"), false).on_hover_text(help).clicked()
+    {
+        studio.send(LayoutCommand::Hide(panel));
+    }
+    let is_maximised = studio.maximised_panel().is_some();
+    let (verb, help) = if is_maximised {
+        ("Restore", "Show the other panels again")
+    } else {
+        ("Maximise", "Fill the window with this panel")
+    };
+    if icon_button(ui, Icon::Maximise, &format!("{verb} {name}"), is_maximised).on_hover_text(help).clicked()
+    {
+        toggle_maximised(panel, studio);
+    }
+}
+
+fn toggle_maximised(panel: Panel, studio: &Studio) {
+    studio.send(LayoutCommand::Maximise(studio.maximised_panel().is_none().then_some(panel)));
 }
 
 fn divider_ui(ui: &Ui, divider: &Divider, studio: &Studio) {

@@ -11,14 +11,9 @@ use crate::engine::{Evaluator, Explanation, Layer, Pull};
 /// Less than this rounds to nothing on the card.
 const LEAST_GIVEN: f32 = 0.005;
 
-/// Returns whether there is a chosen channel to explain.
-pub(super) fn ui(ui: &mut Ui, evaluator: Option<&Evaluator>, view: &mut View) -> bool {
-    let Some(evaluator) = evaluator else { return false };
-    let Some(index) = view.channel.as_ref().and_then(|channel| evaluator.index_of(channel)) else {
-        return false;
-    };
+/// `index` is that of the channel.
+pub(super) fn ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, view: &mut View) {
     ScrollArea::vertical().id_salt("explanation").show(ui, |ui| card_ui(ui, evaluator, index, view));
-    true
 }
 
 fn card_ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, view: &mut View) {

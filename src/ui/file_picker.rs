@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Id, Key, Modal, TextEdit, Ui};
+use eframe::egui::{Id, Key, TextEdit, Ui};
 
-use super::widgets;
+use super::widgets::{self, Leaving};
 use crate::engine::Layer;
 use crate::engine::preset::Part;
 use crate::formats;
@@ -300,13 +300,12 @@ pub(super) fn ui(ui: &Ui, studio: &Studio, picker: &mut FilePicker) {
         ui.ctx().request_repaint();
     }
     let Some(prompt) = &mut picker.prompt else { return };
-    let modal = Modal::new(Id::unique("path prompt"))
-        .frame(widgets::modal_frame(ui))
-        .show(ui.ctx(), |ui| prompt.ui(ui));
-    if modal.inner {
+    let mut is_confirmed = false;
+    let leaving = widgets::modal_ui(ui, Id::unique("path prompt"), &mut |ui| is_confirmed = prompt.ui(ui));
+    if is_confirmed {
         prompt.purpose.finish(Vec::from_iter(prompt.path()), studio);
     }
-    if modal.inner || modal.should_close() {
+    if is_confirmed || leaving == Some(Leaving::Closed) {
         picker.prompt = None;
     }
 }

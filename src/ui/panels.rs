@@ -22,7 +22,7 @@ pub(super) struct Panels<'a> {
     pub shows_clock: bool,
 }
 
-impl Panels<'_> {
+impl<'a> Panels<'a> {
     pub fn ui(&mut self, ui: &mut Ui, panel: Panel) {
         let studio = self.studio;
         match panel {
@@ -42,24 +42,34 @@ impl Panels<'_> {
         }
     }
 
+    pub fn is_covered_by_explanation(&self, panel: Panel) -> bool {
+        panel == Panel::Clock && self.explained().is_some()
+    }
+
+    /// The evaluator and the index of the channel that is being explained.
+    fn explained(&self) -> Option<(&'a Evaluator, usize)> {
+        let evaluator = shown_evaluator(self.studio)?;
+        Some((evaluator, evaluator.index_of(self.view.channel.as_ref()?)?))
+    }
+
     fn clock_ui(&mut self, ui: &mut Ui) {
-        let studio = self.studio;
-        if explanation::ui(ui, shown_evaluator(studio), self.view) {
-            return;
-        }
-        if studio.is_monitoring() {
-            monitor::clock_ui(ui, studio);
+        if let Some((evaluator, index)) = self.explained() {
+            explanation::ui(ui, evaluator, index, self.view);
+        } else if self.studio.is_monitoring() {
+            monitor::clock_ui(ui, self.studio);
         } else {
-            drift_plot::ui(ui, studio);
+            drift_plot::ui(ui, self.studio);
         }
     }
 
     fn weights_ui(&mut self, ui: &mut Ui) {
         let studio = self.studio;
         let Some(evaluator) = shown_evaluator(studio) else { return };
-        if !self.shows_clock && self.view.channel.is_some() {
+        if !self.shows_clock
+            && let Some((_, index)) = self.explained()
+        {
             let (_, room) = ui.allocate_space(vec2(ui.available_width(), EXPLANATION_PT));
-            explanation::ui(&mut ui.new_child(UiBuilder::new().max_rect(room)), Some(evaluator), self.view);
+            explanation::ui(&mut ui.new_child(UiBuilder::new().max_rect(room)), evaluator, index, self.view);
         }
         let silenced =
             if studio.is_monitoring() { PerLayer::default() } else { studio.preview().switches().silenced() };

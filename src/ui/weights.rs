@@ -1,7 +1,8 @@
 //! Live weights for each region and layer, and the chosen region's channels.
 
 use eframe::egui::{
-    Align2, Rect, Response, RichText, Role, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2,
+    Align, Align2, Layout, Rect, Response, RichText, Role, ScrollArea, Sense, StrokeKind, Ui, UiBuilder,
+    WidgetInfo, pos2, vec2,
 };
 
 use super::{View, theme, widgets};
@@ -14,6 +15,8 @@ const ROW_HEIGHT: f32 = 18.0;
 const NAME_WIDTH: f32 = 54.0;
 /// The angle that fills a meter. A head or an eye seldom turns further.
 const FULL_METER_DEG: f32 = 45.0;
+/// Less than this would not show on a meter.
+const LEAST_SHARE: f32 = 0.002;
 
 pub(super) fn ui(
     ui: &mut Ui,
@@ -24,20 +27,9 @@ pub(super) fn ui(
 ) {
     ui.spacing_mut().item_spacing.y = 1.0;
     speech_ui(ui, evaluator.frame().speech_factor);
-    let (header, _) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
-
-    for (layer, cell) in layer_cells(header) {
-        let text = if silenced[layer] { format!("{} (off)", layer.name()) } else { layer.name().into() };
-        ui.painter().text(
-            cell.left_center(),
-            Align2::LEFT_CENTER,
-            text,
-            theme::small_font(),
-            theme::colors(ui).layer(layer),
-        );
-    }
+    headings_ui(ui, silenced);
     for region in Region::ALL {
-        region_ui(ui, evaluator, region, view);
+        region_ui(ui, evaluator, region, silenced, view);
     }
     ui.add_space(8.0);
     ui.label(widgets::title(ui, &format!("{} channels", view.region.name())))
@@ -67,6 +59,23 @@ fn speech_ui(ui: &mut Ui, speech_factor: f32) {
     });
 }
 
+/// A layer that is muted, or left out by a solo, is struck out.
+fn headings_ui(ui: &mut Ui, silenced: PerLayer<bool>) {
+    let (_, row) = ui.allocate_space(vec2(ui.available_width(), 16.0));
+    for (layer, cell) in layer_cells(row) {
+        let name = RichText::new(layer.name()).small();
+        let (name, state) = if silenced[layer] {
+            (name.weak().strikethrough(), "silenced")
+        } else {
+            (name.color(theme::colors(ui).layer(layer)), "shown")
+        };
+        let cell = UiBuilder::new().max_rect(cell).layout(Layout::left_to_right(Align::Center));
+        let heading = ui.new_child(cell).label(name);
+        let text = format!("The {} layer is {state}", layer.name().to_lowercase());
+        widgets::name_for_readers(&heading.on_hover_text(text.as_str()), || text);
+    }
+}
+
 fn layer_cells(row: Rect) -> impl Iterator<Item = (Layer, Rect)> {
     let width = (row.width() - NAME_WIDTH) / Layer::COUNT as f32;
     let cell = move |layer: Layer| {
@@ -85,7 +94,7 @@ fn clickable(ui: &mut Ui, width: f32, name: &dyn Fn() -> String, selected: bool)
     response
 }
 
-fn region_ui(ui: &mut Ui, evaluator: &Evaluator, region: Region, view: &mut View) {
+fn region_ui(ui: &mut Ui, evaluator: &Evaluator, region: Region, silenced: PerLayer<bool>, view: &mut View) {
     let colors = theme::colors(ui);
     let response =
         clickable(ui, ui.available_width(), &|| format!("{} region", region.name()), view.region == region);
@@ -101,7 +110,8 @@ fn region_ui(ui: &mut Ui, evaluator: &Evaluator, region: Region, view: &mut View
     );
     for (layer, cell) in layer_cells(response.rect) {
         let weight = evaluator.frame().weights[region as usize][layer];
-        widgets::meter(ui, cell, weight, colors.layer(layer).gamma_multiply(0.5));
+        let color = if silenced[layer] { colors.hover } else { colors.layer(layer).gamma_multiply(0.5) };
+        widgets::meter(ui, cell, weight, color);
         ui.painter().text(
             cell.left_center() + vec2(4.0, 0.0),
             Align2::LEFT_CENTER,
@@ -242,7 +252,12 @@ fn paint_shares(ui: &Ui, rect: Rect, filled: f32, shares: PerLayer<f32>) {
     let shares = PerLayer(shares.0.map(f32::abs));
     let total: f32 = shares.0.iter().sum();
     let mut left = rect.left();
-    for layer in Layer::ALL.into_iter().filter(|&layer| shares[layer] > 0.002) {
+    // What no layer gave is from hand keys.
+    if total <= LEAST_SHARE && filled > 0.0 {
+        let bar = rect.with_max_x(left + rect.width() * filled.min(1.0));
+        ui.painter().rect_filled(bar, 2, theme::colors(ui).warning.gamma_multiply(0.5));
+    }
+    for layer in Layer::ALL.into_iter().filter(|&layer| shares[layer] > LEAST_SHARE) {
         let right = left + rect.width() * filled.min(1.0) * shares[layer] / total;
         let color = theme::colors(ui).layer(layer).gamma_multiply(0.5);
         ui.painter().rect_filled(rect.with_min_x(left).with_max_x(right), 2, color);

@@ -1,6 +1,6 @@
 //! Arranging the window, and finding commands.
 
-use eframe::egui::{Event, Key, Modifiers, Rect, vec2};
+use eframe::egui::{Key, Modifiers, Rect, vec2};
 use egui_kittest::Harness;
 use mouthpiece::studio::{Command, Workspace};
 
@@ -87,15 +87,9 @@ fn a_message_covers_no_panel() {
 #[test]
 fn a_command_is_found_by_its_words() {
     let mut window = small_window(tempfile::tempdir().unwrap());
-    let mut run = |words: &str| {
-        window.press(Modifiers::COMMAND, Key::K);
-        window.event(Event::Text(words.into()));
-        window.settle();
-        window.press(Modifiers::NONE, Key::Enter);
-    };
-    run("poses work");
-    run("show clock");
-    run("EXPORT");
+    for words in ["poses work", "show clock", "EXPORT"] {
+        window.run_command(words);
+    }
     assert_eq!(window.studio().workspace(), Workspace::Poses);
     assert!(window.shows("Clock panel"));
     assert!(window.shows("OPENTOONZ"));
@@ -108,4 +102,30 @@ fn a_damaged_layout_file_is_named_and_the_usual_layout_is_used() {
     std::fs::write(folder.path().join("config/layouts.json"), r#"{"Tune": {"tabs": 3}}"#).unwrap();
     let window = small_window(folder);
     assert!(window.shows("layouts.json") && window.shows("Clock panel"));
+}
+
+#[test]
+fn an_explanation_has_a_tab_of_its_own_and_the_clock_comes_back() {
+    let mut window = small_window(tempfile::tempdir().unwrap());
+    window.click("Explain jawOpen");
+    assert_eq!(tab(&window, "Explanation").top(), tab(&window, "Clock").top());
+    assert!(window.shows("jawOpen = ") && !window.shows("CLOCK DRIFT"));
+    window.click("Clock panel");
+    assert!(window.shows("CLOCK DRIFT") && !window.shows("Explanation panel"));
+}
+
+#[test]
+fn a_solo_strikes_out_the_other_layers_within_their_columns() {
+    let mut window =
+        Window::build(Harness::builder().with_size([960.0, 540.0]), tempfile::tempdir().unwrap());
+    window.send(Command::Show(Workspace::Compose));
+    window.click("Solo Acting");
+    let headings = [
+        "lip sync layer is silenced",
+        "emotion layer is silenced",
+        "custom layer is silenced",
+        "acting layer is shown",
+    ];
+    let places = headings.map(|heading| window.rect(&format!("The {heading}")));
+    assert!(places.is_sorted_by(|a, b| a.right() < b.left()), "{places:?}");
 }

@@ -2,6 +2,7 @@
 
 mod cast;
 mod close_up;
+mod dialogs;
 mod directing;
 mod disk;
 mod editing;

@@ -70,7 +70,7 @@ fn on_opening_an_untouched_retake_is_analysed_hand_work_is_flagged_and_a_rewritt
 
     assert!(window.shows("Reanalyse it, or accept its track"));
     window.click("Line edited");
-    window.click("Accept track");
+    window.run_command("reanalyse retake");
     assert!(!window.shows("Reanalyse it, or accept its track"));
 }
 

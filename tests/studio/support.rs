@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Event, Key, Modifiers};
 use mouthpiece::project::{Document, Edit, Line, Project, file};
 use mouthpiece::studio::FileCommand;
 
@@ -77,6 +77,14 @@ impl Window {
             self.step();
         }
         panic!("`{text}` never showed; the notices are {:?}", self.studio().notices());
+    }
+
+    /// Runs the first command that Ctrl+K finds.
+    pub fn run_command(&mut self, words: &str) {
+        self.press(Modifiers::COMMAND, Key::K);
+        self.event(Event::Text(words.into()));
+        self.settle();
+        self.press(Modifiers::NONE, Key::Enter);
     }
 
     /// Returns where it went.

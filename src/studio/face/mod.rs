@@ -110,6 +110,7 @@ impl Studio {
         let choice = self.face_choice().clone();
         let is_reload = self.shown_face.shelf.get(&path).is_some();
         let title = opening(&path);
+        let cause = Cause::Face(path.clone());
         let work = move |progress: &_| {
             let signature = Signature::of(&path);
             let mut notes = Vec::new();
@@ -120,15 +121,14 @@ impl Studio {
         };
         self.tasks.spawn(TaskKind::LoadFace, title, work, move |studio, ready| match ready {
             Ok(ready) => {
-                let with_cause = |note: &String| (Cause::Face(ready.path.clone()), note.clone());
-                studio.notices.warn_about(ready.notes.iter().map(with_cause).collect());
+                studio.notices.restate(cause, Level::Warning, ready.notes.clone());
                 if is_reload {
                     studio.report_reloaded(&ready.path);
                 }
                 studio.shelve(ready);
             }
             Err(error) if is_reload => studio.warn_unreadable(&error),
-            Err(error) => studio.notices.add(Level::Error, error),
+            Err(error) => studio.notices.restate(cause, Level::Error, vec![error.to_string()]),
         });
     }
 

@@ -1,6 +1,6 @@
 //! Choosing what to export.
 
-use eframe::egui::{Align, Checkbox, Layout, Sense, TextWrapMode, Ui, UiBuilder, vec2};
+use eframe::egui::{Align, Checkbox, Label, Layout, RichText, Sense, TextWrapMode, Ui, UiBuilder, vec2};
 
 use crate::engine::preset::Scale;
 use crate::formats::ExportOption;
@@ -9,14 +9,25 @@ use crate::ui::file_picker::Purpose;
 use crate::ui::widgets::{self, NumberRow};
 use crate::ui::{View, controls};
 
+/// Of any format. Room is kept for them all, so that nothing moves when another is chosen.
+const MOST_OPTION_ROWS: f32 = 4.0;
+const OPTIONS_WIDTH_PT: f32 = 460.0;
+
 pub(super) fn ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio, view: &mut View) {
     ui.set_width(720.0);
-    ui.heading(format!("Export {}", if request.all_lines { "lines" } else { &studio.line().name }));
+    let subject = if request.all_lines { "lines" } else { &studio.line().name };
+    ui.add(Label::new(RichText::new(format!("Export {subject}")).heading()).truncate());
     formats_ui(ui, request);
     ui.separator();
-    options_ui(ui, request, studio);
+    ui.horizontal_top(|ui| {
+        let row_height = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
+        let (_, room) = ui.allocate_space(vec2(OPTIONS_WIDTH_PT, MOST_OPTION_ROWS * row_height));
+        let column = UiBuilder::new().max_rect(room).layout(Layout::top_down(Align::Min));
+        options_ui(&mut ui.new_child(column), request, studio);
+        controls::cartoon_timing_ui(ui, studio);
+    });
     scope_ui(ui, request, studio);
-    let baking = if request.all_lines && studio.document().has_cast() {
+    let baking = if studio.document().has_cast() {
         format!(
             "Each character keeps its own face, preset and timing; that shown here is of {}.",
             studio.character().label()
@@ -137,5 +148,4 @@ fn options_ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio) {
             &mut request.full_weight,
         );
     }
-    controls::cartoon_timing_ui(ui, studio);
 }

@@ -10,19 +10,20 @@ mod shortcuts;
 mod sound_device;
 mod stream;
 
-use eframe::egui::{Id, Modal, Ui};
+use eframe::egui::{Id, Ui};
 
 pub(super) use search::Search;
 
+use super::View;
 use super::character::CharacterView;
 use super::view::Dialog;
-use super::{View, widgets};
+use super::widgets::{self, Leaving};
 use crate::studio::{FitCommand, SoundCommand, Studio};
 
 pub(super) fn ui(ui: &Ui, studio: &Studio, view: &mut View, character: &mut CharacterView) {
     if let Some(mut dialog) = view.dialog.take() {
-        let modal = Modal::new(Id::unique("dialog").with(std::mem::discriminant(&dialog)));
-        let modal = modal.frame(widgets::modal_frame(ui)).show(ui.ctx(), |ui| {
+        let id = Id::unique("dialog").with(std::mem::discriminant(&dialog));
+        let leaving = widgets::modal_ui(ui, id, &mut |ui| {
             ui.spacing_mut().item_spacing.y = 7.0;
             match &mut dialog {
                 Dialog::Export(request) => export::ui(ui, request, studio, view),
@@ -34,7 +35,9 @@ pub(super) fn ui(ui: &Ui, studio: &Studio, view: &mut View, character: &mut Char
                 Dialog::Shortcuts => shortcuts::ui(ui),
             }
         });
-        if modal.should_close() {
+        // A stray click must not lose choices or a fit, but a list holds neither.
+        let is_a_list = matches!(dialog, Dialog::Search(_) | Dialog::Shortcuts);
+        if leaving == Some(Leaving::Closed) || (is_a_list && leaving.is_some()) {
             studio.send(SoundCommand::EndCalibration);
             studio.send(FitCommand::Discard);
         } else {

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use eframe::egui::{Id, Modal, ScrollArea, Ui};
+use eframe::egui::{Id, ScrollArea, Ui};
 
 use crate::engine::preset::Scale;
 use crate::jobs::line::file_name;
 use crate::studio::{Answer, Choosing, Conflict, Question, SharedFile, Studio};
-use crate::ui::widgets::{self, NumberRow, buttons_ui, cancel_ui};
+use crate::ui::widgets::{self, Leaving, NumberRow, buttons_ui, cancel_ui};
 use crate::ui::{Action, View};
 
 pub(super) fn ui(ui: &Ui, studio: &Studio, view: &mut View) {
@@ -15,23 +15,23 @@ pub(super) fn ui(ui: &Ui, studio: &Studio, view: &mut View) {
     if view.picker.is_open() {
         return;
     }
-    let modal = Modal::new(Id::unique("question").with(std::mem::discriminant(&question)));
-    let modal = modal.frame(widgets::modal_frame(ui)).show(ui.ctx(), |ui| {
+    let id = Id::unique("question").with(std::mem::discriminant(&question));
+    let leaving = widgets::modal_ui(ui, id, &mut |ui| {
         ui.set_width(420.0);
-        match question {
+        match &question {
             Question::Recovery => recovery_ui(ui, studio),
             Question::Conflict(conflict) => conflict_ui(ui, conflict, studio, view),
             Question::UnsavedProject => unsaved_ui(ui, "The project", Action::SaveProject, studio, view),
             Question::UnsavedPreset(name) => {
                 unsaved_ui(ui, &format!("The preset “{name}”"), Action::SavePreset, studio, view)
             }
-            Question::UnsavedSetup(path) => unsaved_setup_ui(ui, &path, studio),
+            Question::UnsavedSetup(path) => unsaved_setup_ui(ui, path, studio),
             Question::Unfinished(title) => unfinished_ui(ui, title, studio),
             Question::Script(review) => super::script::ui(ui, review, studio, view),
             Question::Choices(choosing) => choices_ui(ui, choosing, studio),
         }
     });
-    if modal.should_close() {
+    if leaving == Some(Leaving::Closed) {
         studio.send(Answer::Cancel);
     }
 }
@@ -86,10 +86,7 @@ fn unsaved_ui(ui: &mut Ui, subject: &str, save: Action, studio: &Studio, view: &
     ui.label(format!("{subject} has changes that are not saved."));
     buttons_ui(ui, |ui| {
         save.button_ui(ui, widgets::primary(ui, "Save"), studio, view);
-        if widgets::text_button(ui, "Discard", "Go on without saving them") {
-            studio.send(Answer::Discard);
-        }
-        cancel_ui(ui);
+        discard_or_cancel_ui(ui, studio);
     });
 }
 
@@ -100,11 +97,15 @@ fn unsaved_setup_ui(ui: &mut Ui, path: &Path, studio: &Studio) {
         if widgets::button(ui, widgets::primary(ui, "Try again"), "Save them, and go on", None) {
             studio.send(Answer::SaveSetups);
         }
-        if widgets::text_button(ui, "Discard", "Go on without saving them") {
-            studio.send(Answer::Discard);
-        }
-        cancel_ui(ui);
+        discard_or_cancel_ui(ui, studio);
     });
+}
+
+fn discard_or_cancel_ui(ui: &mut Ui, studio: &Studio) {
+    if widgets::text_button(ui, "Discard", "Go on without saving them") {
+        studio.send(Answer::Discard);
+    }
+    cancel_ui(ui);
 }
 
 fn unfinished_ui(ui: &mut Ui, title: &str, studio: &Studio) {

@@ -33,12 +33,15 @@ pub(super) fn ui(ui: &mut Ui, options: &mut Options, camera: Camera, studio: &St
     }
     controls::frame_rate_ui(ui, studio);
     frames_ui(ui, options, studio);
-    if options.kind != Kind::Sheet {
+    let picture = ui.add_enabled_ui(options.kind != Kind::Sheet, |ui| {
         let current = SIZES.iter().find(|(_, size)| *size == options.size_px).map_or("", |(name, _)| name);
         let sizes = SIZES.map(|(name, size)| (name.to_owned(), size));
         let chosen = widgets::choice_ui(ui, "Size", "In pixels. The face is fitted inside.", current, sizes);
         options.size_px = chosen.unwrap_or(options.size_px);
         captions_ui(ui, options, studio);
+    });
+    if options.kind == Kind::Sheet {
+        picture.response.on_hover_text("A contact sheet has its own size and labels");
     }
     widgets::row_ui(ui, "Background", "The colour behind the face", |ui| {
         let mut is_clear = options.kind == Kind::Frames && options.background.is_none();

@@ -4,18 +4,12 @@ use eframe::egui::{Button, ScrollArea, TextEdit, Ui};
 
 use super::{cast, recording, selection};
 use crate::engine::preset::Scale;
-use crate::jobs::analyse::Method;
+
 use crate::project::LineEdit;
 use crate::studio::{LineCommand, Studio};
 use crate::track::LineTiming;
-use crate::ui::View;
-
 use crate::ui::widgets::{self, NumberRow, section};
-
-const METHODS: [(Method, &str, &str); 2] = [
-    (Method::Neural, "Analyse", "Recognise the speech, and align the transcript if there is one"),
-    (Method::Loudness, "Analyse by loudness", "Five shapes from loudness alone; suits any sound"),
-];
+use crate::ui::{Action, View};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let has_many = studio.document().lines().count() > 1;
@@ -24,9 +18,9 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         section(ui, "Character", true, |ui| cast::ui(ui, studio));
     }
     section(ui, "Selection", true, |ui| selection::ui(ui, studio, view));
-    section(ui, "Track", true, |ui| track_ui(ui, studio));
+    section(ui, "Track", true, |ui| track_ui(ui, studio, view));
     section(ui, "Timing of this take", true, |ui| {
-        sync_ui(ui, studio);
+        sync_ui(ui, studio, view);
         timing_ui(ui, studio);
     });
     if !has_many {
@@ -34,21 +28,12 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     }
 }
 
-fn sync_ui(ui: &mut Ui, studio: &Studio) {
-    let why_disabled = (studio.audio().is_none() || studio.line().track.events().is_empty())
-        .then_some("It takes both audio and a track");
+fn sync_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let measured = studio
         .sync_result()
         .map(|found| (found.summary(), found.confident, found.timing == studio.line().inputs.timing));
     ui.horizontal(|ui| {
-        if widgets::button(
-            ui,
-            Button::new("Auto-sync"),
-            "Measure how early or late the track is against the audio, and whether it drifts",
-            why_disabled,
-        ) {
-            studio.send(LineCommand::MeasureSync);
-        }
+        Action::AutoSync.button_ui(ui, Button::new("Auto-sync"), studio, view);
         if let Some((_, true, is_applied)) = measured
             && widgets::button(
                 ui,
@@ -65,7 +50,7 @@ fn sync_ui(ui: &mut Ui, studio: &Studio) {
     }
 }
 
-fn track_ui(ui: &mut Ui, studio: &Studio) {
+fn track_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let audio = studio.audio().map_or("no audio".into(), |audio| {
         let info = &audio.info;
         format!(
@@ -91,13 +76,9 @@ fn track_ui(ui: &mut Ui, studio: &Studio) {
     if transcript != studio.line().transcript {
         studio.edit_line(LineEdit::SetTranscript(transcript));
     }
-    let why_disabled = studio.audio().is_none().then_some("This line has no audio");
     ui.horizontal(|ui| {
-        for (method, label, help) in METHODS {
-            if widgets::button(ui, Button::new(label), help, why_disabled) {
-                studio.send(LineCommand::Analyse(method));
-            }
-        }
+        Action::Analyse.button_ui(ui, Button::new("Analyse"), studio, view);
+        Action::AnalyseByLoudness.button_ui(ui, Button::new("Analyse by loudness"), studio, view);
     });
 }
 

@@ -6,9 +6,9 @@ use crate::audio::{AudioInfo, VoicePlace};
 use crate::jobs::health::Condition;
 use crate::jobs::line::short_name;
 use crate::studio::{LineCommand, LinesChange, Studio, TableCommand};
-use crate::ui::View;
 use crate::ui::file_picker::Purpose;
 use crate::ui::widgets::{self, choice_ui};
+use crate::ui::{Action, View};
 
 /// Shows nothing while all is well.
 pub(super) fn trouble_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
@@ -19,7 +19,7 @@ pub(super) fn trouble_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         {
             widgets::hint(ui, "This line's files have changed, and are being looked at.");
         }
-        Condition::Retake => retake_ui(ui, studio),
+        Condition::Retake => retake_ui(ui, studio, view),
         Condition::NewTimings => timings_ui(ui, studio),
         Condition::UnclearTake => rivals_ui(ui, studio),
         Condition::Missing if studio.line().awaits_recording() => {
@@ -51,20 +51,14 @@ pub(super) fn trouble_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     ui.add_space(6.0);
 }
 
-fn retake_ui(ui: &mut Ui, studio: &Studio) {
+fn retake_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     widgets::warning(
         ui,
         "This line's recording has changed since its track was made. It is not exported until you choose.",
     );
     ui.horizontal_wrapped(|ui| {
-        let help = "Make a track from the new recording. Blocks that were edited by hand, and cues, stay where they are.";
-        let no_audio = studio.audio().is_none().then_some("The recording is not open yet");
-        if widgets::button(ui, widgets::primary(ui, "Reanalyse retake"), help, no_audio) {
-            studio.send(LineCommand::Analyse(studio.line().origin.method.unwrap_or_default()));
-        }
-        if widgets::button(ui, Button::new("Accept track"), "The track fits the new recording as it is", None) {
-            studio.send(LineCommand::AcceptRetake);
-        }
+        Action::ReanalyseRetake.button_ui(ui, widgets::primary(ui, "Reanalyse retake"), studio, view);
+        Action::AcceptRetake.button_ui(ui, Button::new("Accept track"), studio, view);
     });
 }
 

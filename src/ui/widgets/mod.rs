@@ -11,7 +11,7 @@ use eframe::egui::{self, Button, Color32, Frame, Margin, Mesh, Rect, RichText, U
 
 pub(crate) use device_menu::{DeviceChoice, DeviceMenu};
 pub(crate) use icon::{Icon, icon_button};
-pub(crate) use modal::{buttons_ui, cancel_ui, close_ui, confirm_or_cancel_ui, modal_frame};
+pub(crate) use modal::{Leaving, buttons_ui, cancel_ui, close_ui, confirm_or_cancel_ui, modal_ui};
 pub(crate) use rows::{NumberRow, choice_ui, fields_ui, fields_where_ui, row_ui, share_scale, time_ui};
 
 use super::theme;

@@ -1,11 +1,38 @@
 //! The frame and the buttons of a dialog.
 
-use eframe::egui::{Align, Frame, Layout, Ui};
+use eframe::egui::{Align, Align2, Frame, Id, Key, Layout, Modal, Modifiers, ScrollArea, Ui};
 
 use super::{button, primary, text_button};
 
-pub(crate) fn modal_frame(ui: &Ui) -> Frame {
-    Frame::popup(ui.style()).inner_margin(16).corner_radius(8)
+/// A dialog of this height is in the middle of the window. Others have their top at the same place.
+const CENTRED_HEIGHT_PT: f32 = 700.0;
+const LEAST_GAP_PT: f32 = 8.0;
+
+/// How the user has left a dialog.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Leaving {
+    /// With Esc, or with one of its buttons.
+    Closed,
+    ClickedOutside,
+}
+
+/// Its top stays where it is whatever it holds, and it scrolls in a window that is too low for it.
+pub(crate) fn modal_ui(ui: &Ui, id: Id, content: &mut dyn FnMut(&mut Ui)) -> Option<Leaving> {
+    let window_height = ui.ctx().content_rect().height();
+    let top = ((window_height - CENTRED_HEIGHT_PT) / 2.0).max(LEAST_GAP_PT);
+    let frame = Frame::popup(ui.style()).inner_margin(16).corner_radius(8);
+    let tallest = window_height - top - LEAST_GAP_PT - frame.total_margin().sum().y;
+    let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, top]);
+    let modal = Modal::new(id).area(area).frame(frame).show(ui.ctx(), |ui| {
+        ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, content);
+    });
+    let has_keyboard = modal.is_top_modal && !modal.any_popup_open;
+    let is_escaped = has_keyboard && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+    if is_escaped || modal.response.should_close() {
+        Some(Leaving::Closed)
+    } else {
+        modal.backdrop_response.clicked().then_some(Leaving::ClickedOutside)
+    }
 }
 
 /// A row of buttons at the right; the first one added is the rightmost.
