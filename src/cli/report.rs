@@ -37,12 +37,14 @@ pub(super) fn watching<T>(
     work: impl FnOnce() -> T,
 ) -> T {
     let (working, finished) = mpsc::channel::<()>();
+    // Boxed, so that starting the thread is compiled once for all kinds of work.
+    let watch: Box<dyn FnOnce() + Send> = Box::new(move || {
+        while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+            show(progress.fraction());
+        }
+    });
     std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                show(progress.fraction());
-            }
-        });
+        scope.spawn(watch);
         let _working = working;
         work()
     })

@@ -56,13 +56,18 @@ pub fn each<T: Sync, R>(
             }
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..Shares::new(items.len(), threads).workers {
-            scope.spawn(worker);
-        }
-        worker();
-    });
+    run_on_threads(Shares::new(items.len(), threads).workers, &worker);
     progress.check()
+}
+
+/// This thread is one of them. The work is no type parameter, so that starting threads is compiled once.
+fn run_on_threads(count: usize, work: &(dyn Fn() + Sync)) {
+    std::thread::scope(|scope| {
+        for _ in 1..count {
+            scope.spawn(work);
+        }
+        work();
+    });
 }
 
 /// [`each`], with the results in the items' order.

@@ -1,8 +1,8 @@
 //! Controls of the studio's state that several panels and dialogs show.
 
-use eframe::egui::{Button, ComboBox, Ui};
+use eframe::egui::{Button, Ui};
 
-use super::widgets::{self, NumberRow, choice_ui};
+use super::widgets::{self, Dropdown, NumberRow, choice_ui};
 use super::{Action, View};
 use crate::engine::ItemKind;
 use crate::engine::preset::Scale;
@@ -18,20 +18,17 @@ pub(super) fn preset_menu_ui(
     current: Option<&PresetOrigin>,
     studio: &Studio,
 ) -> Option<PresetOrigin> {
-    let menu = ComboBox::from_id_salt(name).width(124.0).height(400.0).truncate().selected_text(text);
-    let shown = ui.allocate_ui([124.0, ui.spacing().interact_size.y].into(), |ui| {
-        menu.show_ui(ui, |ui| {
-            let picked = |origin: &PresetOrigin| {
-                ui.selectable_label(Some(origin) == current, origin.name())
-                    .on_hover_text(origin.summary())
-                    .clicked()
-            };
-            PresetOrigin::all(studio.folders()).into_iter().filter(picked).last()
-        })
-    });
     let help = "A preset holds the clock, envelope, pose table and composition profile";
-    widgets::name_for_readers(&shown.inner.response.on_hover_text(help), || name.into());
-    shown.inner.inner.flatten()
+    let mut picked = None;
+    Dropdown { name, help, current: text, width_pt: 124.0 }.ui(ui, &mut |ui| {
+        for origin in PresetOrigin::all(studio.folders()) {
+            let item = ui.selectable_label(Some(&origin) == current, origin.name());
+            if item.on_hover_text(origin.summary()).clicked() {
+                picked = Some(origin);
+            }
+        }
+    });
+    picked
 }
 
 /// The menu items that direct the acting.

@@ -1,11 +1,9 @@
 //! The top bar: menus, transport, the preset, and the workspaces.
 
-use eframe::egui::{
-    Align, Button, Checkbox, ComboBox, KeyboardShortcut, Layout, MenuBar, Modifiers, RichText, Ui,
-};
+use eframe::egui::{Align, Button, Checkbox, KeyboardShortcut, Layout, MenuBar, Modifiers, RichText, Ui};
 
 use super::keyboard::WORKSPACE_KEYS;
-use super::widgets::{self, Icon, icon_button};
+use super::widgets::{self, Dropdown, Icon, icon_button};
 use super::{Action, View, controls, theme};
 
 use crate::studio::{Command, FileCommand, LayoutCommand, Panel, PlaybackCommand, Studio, Workspace};
@@ -66,7 +64,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 6.0;
         for (name, groups) in MENUS {
-            ui.menu_button(*name, |ui| menu_ui(ui, groups, studio, view));
+            widgets::menu_button(ui, name, &mut |ui| menu_ui(ui, groups, studio, view));
         }
         ui.set_style(style);
         ui.add_space(4.0);
@@ -84,16 +82,16 @@ fn menu_ui(ui: &mut Ui, groups: &[&[Action]], studio: &Studio, view: &mut View) 
             ui.separator();
         }
         if group.contains(&Action::ResetLayout) {
-            ui.menu_button("Panels", |ui| panels_ui(ui, studio));
+            widgets::menu_button(ui, "Panels", &mut |ui| panels_ui(ui, studio));
         }
         for action in *group {
             action.menu_item_ui(ui, studio, view);
         }
         if group.contains(&Action::AddKey) {
-            ui.menu_button("Acting", |ui| controls::acting_items_ui(ui, studio, view));
+            widgets::menu_button(ui, "Acting", &mut |ui| controls::acting_items_ui(ui, studio, view));
         }
         if group.contains(&Action::Open) {
-            ui.menu_button("Recent files", |ui| recent_files_ui(ui, studio));
+            widgets::menu_button(ui, "Recent files", &mut |ui| recent_files_ui(ui, studio));
         }
     }
 }
@@ -144,20 +142,12 @@ fn transport_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let time = RichText::new(widgets::clock_text(studio.playhead_s(), 3)).monospace().size(14.0);
     ui.label(time)
         .on_hover_text(format!("The playhead, in a line of {}", widgets::clock_text(studio.duration_s(), 3)));
-    let speeds = ComboBox::from_id_salt("speed")
-        .width(58.0)
-        .selected_text(format!("{}×", studio.speed()))
-        .show_ui(ui, |ui| {
-            for speed in SPEEDS {
-                if ui.selectable_label(studio.speed() == speed, format!("{speed}×")).clicked() {
-                    studio.send(PlaybackCommand::SetSpeed(speed));
-                }
-            }
-        });
-    widgets::name_for_readers(
-        &speeds.response.on_hover_text("Playback speed. The pitch stays as it is."),
-        || "Speed".into(),
-    );
+    let name = |speed: f64| format!("{speed}×");
+    let help = "Playback speed. The pitch stays as it is.";
+    let menu = Dropdown { name: "Speed", help, current: &name(studio.speed()), width_pt: 72.0 };
+    if let Some(speed) = menu.choose(ui, SPEEDS.map(|speed| (name(speed), speed))) {
+        studio.send(PlaybackCommand::SetSpeed(speed));
+    }
 }
 
 fn preset_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
@@ -190,13 +180,13 @@ fn workspaces_ui(ui: &mut Ui, studio: &Studio) {
         }
         return;
     }
-    let menu =
-        ComboBox::from_id_salt("workspace").selected_text(studio.workspace().name()).show_ui(ui, |ui| {
-            for choice in choices {
+    let help = "What the window is arranged for";
+    Dropdown { name: "Workspace", help, current: studio.workspace().name(), width_pt: 100.0 }.ui(
+        ui,
+        &mut |ui| {
+            for choice in choices.clone() {
                 choice_ui(ui, choice);
             }
-        });
-    widgets::name_for_readers(&menu.response.on_hover_text("What the window is arranged for"), || {
-        "Workspace".into()
-    });
+        },
+    );
 }

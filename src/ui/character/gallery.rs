@@ -167,7 +167,7 @@ impl SlotCard {
         {
             picked.give_to(self.slot, studio);
         }
-        response.context_menu(|ui| self.menu_ui(ui, studio));
+        widgets::context_menu(&response, &mut |ui| self.menu_ui(ui, studio));
         let state = match (self.own_tile, self.shown_tile) {
             (Some(tile), _) => kit.tiles[tile].path.clone(),
             (None, Some(tile)) => format!("It has no drawing, so {} stands in", kit.tiles[tile].path),
@@ -306,7 +306,7 @@ fn cards_ui(
 }
 
 fn role_menu_ui(response: &Response, file: &KitFile, studio: &Studio) {
-    response.context_menu(|ui| {
+    widgets::context_menu(response, &mut |ui| {
         for (role, text, help) in [
             (Role::Drawing, "A mouth or eyes", "It goes on the pose art, once a shape has it"),
             (Role::Sheet(None), "A sprite sheet", "Cut it into cells, at the gaps between its drawings"),

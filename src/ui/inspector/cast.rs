@@ -96,7 +96,7 @@ fn name_ui(ui: &mut Ui, studio: &Studio) {
 fn look_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let character = studio.character();
     row_ui(ui, "Face", "What this character's lines play on. You can also drop one on the window.", |ui| {
-        let menu = ui.menu_button(face_name(character), |ui| {
+        let menu = widgets::menu_button(ui, &face_name(character), &mut |ui| {
             if widgets::text_button(ui, "Model…", "Open a 3D head, or a list of a rig's shapes") {
                 view.picker.browse(Purpose::Open, studio);
             }
@@ -108,9 +108,7 @@ fn look_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
                 studio.send(FileCommand::UseBuiltinFace);
             }
         });
-        widgets::name_for_readers(&menu.response.on_hover_text("Choose another face"), || {
-            "Character's face".into()
-        });
+        widgets::name_for_readers(&menu.on_hover_text("Choose another face"), || "Character's face".into());
     });
     row_ui(ui, "Preset", "How this character's face moves", |ui| {
         let current = &character.preset_origin;

@@ -1,11 +1,12 @@
 //! The editor of a preset's expressions.
 
-use eframe::egui::{Button, ComboBox, Key, TextEdit, Ui};
+use eframe::egui::{Button, Key, TextEdit, Ui};
 
 use super::expression_sliders;
 use crate::engine::Expression;
 use crate::studio::{ExpressionCommand, Studio};
-use crate::ui::{Action, View, widgets};
+use crate::ui::widgets::{self, Dropdown};
+use crate::ui::{Action, View};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let open = studio.open_expression();
@@ -52,21 +53,17 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
 }
 
 fn menu_ui(ui: &mut Ui, open: Option<Expression>, studio: &Studio) {
-    let text = open.as_ref().map_or("Choose one", Expression::name);
-    let menu = ComboBox::from_id_salt("expression").width(130.0).height(400.0).truncate().selected_text(text);
-    let menu = ui.allocate_ui([130.0, ui.spacing().interact_size.y].into(), |ui| {
-        menu.show_ui(ui, |ui| {
-            for expression in studio.preset().all_expressions() {
-                if expression != Expression::Neutral
-                    && ui.selectable_label(open == Some(expression), expression.name()).clicked()
-                {
-                    studio.send(ExpressionCommand::Open(expression));
-                }
-            }
-        })
-    });
-    let response = menu.inner.response.on_hover_text("Show an expression on the face, and change it");
-    widgets::name_for_readers(&response, || "Edited expression".into());
+    let menu = Dropdown {
+        name: "Edited expression",
+        help: "Show an expression on the face, and change it",
+        current: open.as_ref().map_or("Choose one", Expression::name),
+        width_pt: 130.0,
+    };
+    let expressions =
+        studio.preset().all_expressions().into_iter().filter(|&each| each != Expression::Neutral);
+    if let Some(expression) = menu.choose(ui, expressions.map(|each| (each.name().into(), each))) {
+        studio.send(ExpressionCommand::Open(expression));
+    }
 }
 
 /// The name is taken when the field is left, since half of it may be another's.

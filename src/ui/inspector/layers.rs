@@ -1,6 +1,6 @@
 //! What feeds each layer, with solo and mute.
 
-use eframe::egui::{Align, Button, ComboBox, Layout, RichText, Ui};
+use eframe::egui::{Align, Button, Layout, RichText, Ui};
 
 use super::{pose_editor, takes};
 use crate::channel::Pose;
@@ -8,7 +8,7 @@ use crate::engine::{Expression, Layer, LayerInput, LayerSource, Placement};
 use crate::project::LineEdit;
 use crate::studio::{PreviewCommand, Studio};
 use crate::ui::file_picker::Purpose;
-use crate::ui::widgets::{self, NumberRow};
+use crate::ui::widgets::{self, Dropdown, NumberRow};
 use crate::ui::{View, theme};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
@@ -59,35 +59,31 @@ fn solo_and_mute_ui(ui: &mut Ui, layer: Layer, studio: &Studio) {
 
 fn source_menu_ui(ui: &mut Ui, layer: Layer, input: &mut LayerInput, studio: &Studio, view: &mut View) {
     let source = &mut input.source;
-    let name = match source {
+    let current = &match source {
         LayerSource::Off => "nothing".into(),
         LayerSource::Expression(expression) => expression.name().into(),
         LayerSource::Sliders(_) => "sliders".into(),
-        LayerSource::Curves { name, .. } => name.chars().take(18).collect::<String>(),
+        LayerSource::Curves { name, .. } => name.to_string(),
     };
-    let menu =
-        ComboBox::from_id_salt("source").width(140.0).height(400.0).selected_text(name).show_ui(ui, |ui| {
-            ui.selectable_value(source, LayerSource::Off, "nothing");
-            for expression in studio
-                .preset()
-                .all_expressions()
-                .into_iter()
-                .filter(|&expression| expression != Expression::Neutral)
-            {
-                ui.selectable_value(source, LayerSource::Expression(expression), expression.name());
-            }
-            ui.separator();
-            let sliders = ui.selectable_label(matches!(source, LayerSource::Sliders(_)), "sliders");
-            if sliders.on_hover_text("Set channels by hand, starting from the expression").clicked() {
-                *source = LayerSource::Sliders(source.pose_in(studio.preset()).unwrap_or_default());
-            }
-            if ui.selectable_label(matches!(source, LayerSource::Curves { .. }), "a curve file…").clicked()
-            {
-                view.picker.browse(Purpose::OpenLayer(layer), studio);
-            }
-        });
-    widgets::name_for_readers(&menu.response.on_hover_text("What this layer shows"), || {
-        format!("{} source", layer.name())
+    let name = &format!("{} source", layer.name());
+    Dropdown { name, help: "What this layer shows", current, width_pt: 140.0 }.ui(ui, &mut |ui| {
+        ui.selectable_value(source, LayerSource::Off, "nothing");
+        for expression in studio
+            .preset()
+            .all_expressions()
+            .into_iter()
+            .filter(|&expression| expression != Expression::Neutral)
+        {
+            ui.selectable_value(source, LayerSource::Expression(expression), expression.name());
+        }
+        ui.separator();
+        let sliders = ui.selectable_label(matches!(source, LayerSource::Sliders(_)), "sliders");
+        if sliders.on_hover_text("Set channels by hand, starting from the expression").clicked() {
+            *source = LayerSource::Sliders(source.pose_in(studio.preset()).unwrap_or_default());
+        }
+        if ui.selectable_label(matches!(source, LayerSource::Curves { .. }), "a curve file…").clicked() {
+            view.picker.browse(Purpose::OpenLayer(layer), studio);
+        }
     });
 }
 

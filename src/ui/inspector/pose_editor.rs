@@ -1,12 +1,12 @@
 //! Sliders for the channels of one pose.
 
-use eframe::egui::{Button, ComboBox, Ui};
+use eframe::egui::{Button, Ui};
 
 use crate::channel::{Arkit, Channel, Pose};
 use crate::project::set_channel;
 use crate::studio::Studio;
 use crate::track::Viseme;
-use crate::ui::widgets::{self, NumberRow};
+use crate::ui::widgets::{self, Dropdown, NumberRow};
 
 /// Returns the pose if it was edited. `studio` says which other channels the face has.
 pub(super) fn ui(
@@ -49,31 +49,36 @@ pub(super) fn ui(
 }
 
 fn add_channel_ui(ui: &mut Ui, studio: &Studio, pose: &mut Pose, linked: bool) {
-    let menu = ComboBox::from_id_salt("add").selected_text("Add a channel").height(320.0).show_ui(ui, |ui| {
-        // The mouth is what people come here for, so it leads.
-        let (upper_face, from_jaw) = Arkit::ALL.split_at(Arkit::JawForward as usize);
-        let own =
-            studio.shown_face().rigged().into_iter().flat_map(|rigged| rigged.binding.rig.own_channels());
-        let visemes = Viseme::ALL
-            .map(Channel::Viseme)
-            .into_iter()
-            .filter(|viseme| studio.shown_face().talks_with_visemes() && studio.shown_face().has(viseme));
-        for channel in from_jaw.iter().chain(upper_face).copied().map(Channel::from).chain(visemes).chain(own)
-        {
-            let paired = channel.twin().filter(|twin| linked && !pose.contains_key(twin));
-            if pose.contains_key(&channel) || paired.as_ref().is_some_and(|twin| *twin < channel) {
-                continue;
-            }
-            let name = channel.to_string();
-            if ui
-                .selectable_label(false, if paired.is_some() { name.trim_end_matches("Left") } else { &name })
-                .clicked()
+    let name = "Add a channel";
+    Dropdown { name, help: "Make this pose move another channel", current: name, width_pt: 122.0 }.ui(
+        ui,
+        &mut |ui| {
+            // The mouth is what people come here for, so it leads.
+            let (upper_face, from_jaw) = Arkit::ALL.split_at(Arkit::JawForward as usize);
+            let own =
+                studio.shown_face().rigged().into_iter().flat_map(|rigged| rigged.binding.rig.own_channels());
+            let visemes = Viseme::ALL
+                .map(Channel::Viseme)
+                .into_iter()
+                .filter(|viseme| studio.shown_face().talks_with_visemes() && studio.shown_face().has(viseme));
+            for channel in
+                from_jaw.iter().chain(upper_face).copied().map(Channel::from).chain(visemes).chain(own)
             {
-                set_channel(pose, &channel, 0.3, paired.is_some());
+                let paired = channel.twin().filter(|twin| linked && !pose.contains_key(twin));
+                if pose.contains_key(&channel) || paired.as_ref().is_some_and(|twin| *twin < channel) {
+                    continue;
+                }
+                let name = channel.to_string();
+                if ui
+                    .selectable_label(
+                        false,
+                        if paired.is_some() { name.trim_end_matches("Left") } else { &name },
+                    )
+                    .clicked()
+                {
+                    set_channel(pose, &channel, 0.3, paired.is_some());
+                }
             }
-        }
-    });
-    widgets::name_for_readers(&menu.response.on_hover_text("Make this pose move another channel"), || {
-        "Add a channel".into()
-    });
+        },
+    );
 }

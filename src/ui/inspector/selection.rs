@@ -1,6 +1,6 @@
 //! The controls for whatever is selected on the timeline.
 
-use eframe::egui::{Button, ComboBox, RichText, Ui, vec2};
+use eframe::egui::{Button, RichText, Ui, vec2};
 
 use crate::engine::EmotionCue;
 use crate::face::Face;
@@ -8,7 +8,7 @@ use crate::face::Face;
 use crate::studio::{EditorCommand, Selection, Studio, Workspace};
 use crate::track::{TrackEdit, Viseme};
 use crate::ui::actions::RETYPE_KEYS;
-use crate::ui::widgets::{self, NumberRow, fields_where_ui};
+use crate::ui::widgets::{self, Dropdown, NumberRow, fields_where_ui};
 use crate::ui::{Action, View, controls, theme};
 
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
@@ -158,18 +158,15 @@ fn blocks_ui(ui: &mut Ui, studio: &Studio) {
     }
     if let Face::Tiles(kit) = studio.shown_face().face() {
         let mut pin = first.pin.clone();
-        let menu = ComboBox::from_id_salt("pin")
-            .selected_text(pin.as_ref().map_or("Pin a drawing".into(), |pin| format!("Pinned: {pin}")))
-            .show_ui(ui, |ui| {
-                ui.selectable_value(&mut pin, None, "Follow the viseme");
-                for shape in kit.sets().flat_map(|set| set.shapes()) {
-                    ui.selectable_value(&mut pin, Some(shape.into()), shape);
-                }
-            });
-        widgets::name_for_readers(
-            &menu.response.on_hover_text("Show this drawing here, whatever the viseme"),
-            || "Pinned drawing".into(),
-        );
+        let current = &pin.as_ref().map_or("Pin a drawing".into(), |pin| format!("Pinned: {pin}"));
+        let help = "Show this drawing here, whatever the viseme";
+        Dropdown { name: "Pinned drawing", help, current, width_pt: 140.0 }.ui(ui, &mut |ui| {
+            ui.selectable_value(&mut pin, None, "Follow the viseme");
+            for shape in kit.sets().flat_map(|set| set.shapes()) {
+                ui.selectable_value(&mut pin, Some(shape.into()), shape);
+            }
+        });
+
         if pin != first.pin {
             studio.edit_blocks(|blocks| TrackEdit::Pin(blocks, pin));
         }
@@ -180,18 +177,12 @@ fn emotion_ui(ui: &mut Ui, index: usize, studio: &Studio) {
     let before = studio.line().inputs.cues.emotions[index].clone();
     let mut cue = before.clone();
     ui.horizontal(|ui| {
-        let menu = ComboBox::from_id_salt("cue").height(400.0).selected_text(cue.expression.name()).show_ui(
-            ui,
-            |ui| {
-                for expression in studio.preset().all_expressions() {
-                    ui.selectable_value(&mut cue.expression, expression, expression.name());
-                }
-            },
-        );
-        widgets::name_for_readers(
-            &menu.response.on_hover_text("It also picks a 2D character's mouth family"),
-            || "Cue expression".into(),
-        );
+        let help = "It also picks a 2D character's mouth family";
+        let menu =
+            Dropdown { name: "Cue expression", help, current: before.expression.name(), width_pt: 130.0 };
+        let expressions =
+            studio.preset().all_expressions().into_iter().map(|each| (each.name().into(), each));
+        cue.expression = menu.choose(ui, expressions).unwrap_or(cue.expression);
         widgets::hint(
             ui,
             format!("{} to {}", widgets::clock_text(cue.start_s, 2), widgets::clock_text(cue.end_s, 2)),
@@ -212,16 +203,9 @@ fn pose_ui(ui: &mut Ui, index: usize, studio: &Studio) {
     let Face::Tiles(kit) = studio.shown_face().face().clone() else {
         return widgets::hint(ui, "Poses show on a 2D character.");
     };
-    let menu = ComboBox::from_id_salt("pose cue")
-        .width(240.0)
-        .height(400.0)
-        .selected_text(cue.pose.as_str())
-        .show_ui(ui, |ui| {
-            for pose in &kit.poses {
-                if ui.selectable_label(cue.pose == pose.path, &pose.path).clicked() {
-                    studio.send(EditorCommand::AddPose(pose.path.as_str().into(), cue.start_s));
-                }
-            }
-        });
-    widgets::name_for_readers(&menu.response.on_hover_text("The pose from here on"), || "Cue pose".into());
+    let menu =
+        Dropdown { name: "Cue pose", help: "The pose from here on", current: &cue.pose, width_pt: 240.0 };
+    if let Some(pose) = menu.choose(ui, kit.poses.iter().map(|pose| (pose.path.clone(), pose))) {
+        studio.send(EditorCommand::AddPose(pose.path.as_str().into(), cue.start_s));
+    }
 }

@@ -1,6 +1,6 @@
 //! The monitor's controls: the feed, its agents, its captures and the demo game.
 
-use eframe::egui::{Button, ComboBox, Ui};
+use eframe::egui::{Button, Ui};
 
 use super::findings;
 use crate::link::demo_game::Game;
@@ -70,19 +70,21 @@ fn agent_ui(ui: &mut Ui, studio: &Studio) {
     let Some(shown) = monitoring.snapshot.agent.as_ref().map(|agent| agent.name.clone()) else { return };
     ui.horizontal(|ui| {
         let troubled = monitoring.snapshot.agents.iter().filter(|(_, findings)| *findings > 0).count();
-        let menu = ComboBox::from_id_salt("agent")
-            .width(120.0)
-            .height(400.0)
-            .selected_text(format!("{shown:.16}"))
-            .show_ui(ui, |ui| {
-                for (name, findings) in &monitoring.snapshot.agents {
-                    let label = if *findings > 0 { format!("{name} ({findings})") } else { name.to_string() };
-                    if ui.selectable_label(*name == shown, label).clicked() {
-                        studio.send(MonitorCommand::ShowAgent(name.clone()));
-                    }
+        let menu = widgets::Dropdown {
+            name: "Agent",
+            help: "The character to show",
+            current: &shown,
+            width_pt: 120.0,
+        };
+        menu.ui(ui, &mut |ui| {
+            for (name, findings) in &monitoring.snapshot.agents {
+                let label = if *findings > 0 { format!("{name} ({findings})") } else { name.to_string() };
+                if ui.selectable_label(*name == shown, label).clicked() {
+                    studio.send(MonitorCommand::ShowAgent(name.clone()));
                 }
-            });
-        widgets::name_for_readers(&menu.response.on_hover_text("The character to show"), || "Agent".into());
+            }
+        });
+
         let is_frozen = matches!(monitoring.cursor, Cursor::Frozen(_));
         if widgets::button(
             ui,

@@ -9,7 +9,7 @@ use super::editing::{dragged_to_s, lane_response, taken_at_s};
 use super::spans::{self, SpanGrip};
 use crate::engine::{ActingItem, Action as ItemAction, ItemKind, Layer};
 use crate::studio::{ActingCommand, EditorCommand, PlaybackCommand, Selection, Studio, clearest_s};
-use crate::ui::{Action, View, controls, theme};
+use crate::ui::{Action, View, controls, theme, widgets};
 
 /// In a wider view the generated items would be too narrow to pick, and are not listed.
 const WIDEST_LISTED_S: f64 = 90.0;
@@ -84,7 +84,7 @@ pub(super) fn ui(ui: &Ui, lane: Rect, kind: ItemKind, axis: &Axis, studio: &Stud
         spans::paint_note(ui, lane, why);
     }
     paint_marked_span(ui, lane, kind, axis, studio);
-    response.context_menu(|ui| menu_ui(ui, kind, studio, view));
+    widgets::context_menu(&response, &mut |ui| menu_ui(ui, kind, studio, view));
     response.on_hover_text_at_pointer(
         "Drag one or its ends, or double-click to add one. To have none somewhere, drag over that time from \
          an empty place, and press Delete.",

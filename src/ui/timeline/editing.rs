@@ -6,7 +6,7 @@ use eframe::egui::{
 
 use super::{Axis, GRAB_DISTANCE};
 use crate::studio::{EditorCommand, PlaybackCommand, Studio, Workspace};
-use crate::ui::{Action, View, controls, theme};
+use crate::ui::{Action, View, controls, theme, widgets};
 
 /// What a drag has hold of.
 #[derive(Clone, Copy)]
@@ -88,7 +88,7 @@ pub(super) fn ui(ui: &Ui, words: Option<Rect>, blocks: Rect, axis: &Axis, studio
             _ if response.double_clicked() => studio.send(EditorCommand::PlaySelection),
             _ => {}
         }
-        response.context_menu(|ui| menu_ui(ui, studio, view));
+        widgets::context_menu(&response, &mut |ui| menu_ui(ui, studio, view));
     }
 }
 
@@ -105,10 +105,10 @@ fn menu_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     ui.separator();
     if studio.workspace() == Workspace::Act {
         controls::acting_items_ui(ui, studio, view);
-        ui.menu_button("Blocks", |ui| blocks_ui(ui, view));
+        widgets::menu_button(ui, "Blocks", &mut |ui| blocks_ui(ui, view));
     } else {
         blocks_ui(ui, view);
-        ui.menu_button("Acting", |ui| controls::acting_items_ui(ui, studio, view));
+        widgets::menu_button(ui, "Acting", &mut |ui| controls::acting_items_ui(ui, studio, view));
     }
 }
 

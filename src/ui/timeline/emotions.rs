@@ -76,7 +76,7 @@ pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio, view: &mut V
     for placed in &cues {
         paint_cue(ui, placed, is_selected(&placed.index), axis, studio);
     }
-    response.context_menu(|ui| menu_ui(ui, studio, view));
+    widgets::context_menu(&response, &mut |ui| menu_ui(ui, studio, view));
 }
 
 fn take_hold(response: &Response, picked: Option<usize>, seconds: f64, studio: &Studio) {

@@ -145,7 +145,7 @@ pub(super) fn ui(ui: &Ui, plot: &Plot, samples: &CurveSamples, studio: &Studio, 
     if (response.clicked() || response.drag_stopped()) && studio.has_selected_keys() {
         studio.send(EditorCommand::ShowDirecting);
     }
-    response.context_menu(|ui| menu_ui(ui, studio, view));
+    widgets::context_menu(&response, &mut |ui| menu_ui(ui, studio, view));
 }
 
 fn select(studio: &Studio, places: KeyPlaces) {

@@ -1,7 +1,8 @@
 //! Choosing a sound device.
 
-use eframe::egui::{ComboBox, Ui};
+use eframe::egui::Ui;
 
+use super::Dropdown;
 use crate::audio::device::Device;
 
 const DEFAULT: &str = "The system's default";
@@ -28,16 +29,17 @@ impl DeviceMenu<'_> {
                 .map_or(id.clone(), |device| device.name.clone())
         };
         let mut chosen = device_id.clone();
-        let menu = ComboBox::from_id_salt(self.name).width(self.width_pt).truncate();
-        let menu = menu.selected_text(device_id.as_ref().map_or(DEFAULT.into(), name_of)).show_ui(ui, |ui| {
-            ui.selectable_value(&mut chosen, None, DEFAULT);
-            for device in self.devices {
-                ui.selectable_value(&mut chosen, Some(device.id.clone()), &device.name)
-                    .on_hover_text(&device.id);
-            }
-        });
-        let response = menu.response.on_hover_text("The choice is kept for this computer");
-        super::name_for_readers(&response, || self.name.into());
+        let current = &device_id.as_ref().map_or(DEFAULT.into(), name_of);
+        let help = "The choice is kept for this computer";
+        let response =
+            Dropdown { name: self.name, help, current, width_pt: self.width_pt }.ui(ui, &mut |ui| {
+                ui.selectable_value(&mut chosen, None, DEFAULT);
+                for device in self.devices {
+                    ui.selectable_value(&mut chosen, Some(device.id.clone()), &device.name)
+                        .on_hover_text(&device.id);
+                }
+            });
+
         if chosen != *device_id {
             Some(DeviceChoice::Chosen(chosen))
         } else {

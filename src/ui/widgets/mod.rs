@@ -2,6 +2,7 @@
 
 mod device_menu;
 mod icon;
+mod menus;
 mod modal;
 mod rows;
 
@@ -11,6 +12,7 @@ use eframe::egui::{self, Button, Color32, Frame, Margin, Mesh, Rect, RichText, U
 
 pub(crate) use device_menu::{DeviceChoice, DeviceMenu};
 pub(crate) use icon::{Icon, icon_button};
+pub(crate) use menus::{Dropdown, context_menu, menu_button};
 pub(crate) use modal::{Leaving, buttons_ui, cancel_ui, close_ui, confirm_or_cancel_ui, modal_ui};
 pub(crate) use rows::{NumberRow, choice_ui, fields_ui, fields_where_ui, row_ui, share_scale, time_ui};
 

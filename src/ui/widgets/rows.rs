@@ -1,10 +1,10 @@
 //! One line of an inspector: a label, a slider, a number with its unit, and a reset.
 
 use eframe::egui::{
-    Align, Checkbox, Color32, ComboBox, DragValue, Label, Layout, Slider, SliderClamping, TextStyle, Ui, vec2,
+    Align, Checkbox, Color32, DragValue, Label, Layout, Slider, SliderClamping, TextStyle, Ui, vec2,
 };
 
-use super::{Icon, icon_button, name_for_readers};
+use super::{Dropdown, Icon, icon_button, name_for_readers};
 use crate::engine::preset::{Field, FieldKind, Scale, Settings};
 use crate::formats;
 
@@ -44,10 +44,7 @@ impl NumberRow<'_> {
         let decimals = (2.4 - span.log10()).floor().max(0.0) as usize;
         let height = ui.spacing().interact_size.y;
 
-        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, height), Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            ui.add(Label::new(label).truncate()).on_hover_text(help);
-        });
+        label_ui(ui, label, help);
         let text = format!("{} {unit}", decimal_text(*value, decimals));
         let text_width = ui
             .painter()
@@ -131,14 +128,18 @@ fn decimal_text(value: f64, decimals: usize) -> String {
 /// A label of the width that number rows have, then other controls.
 pub(crate) fn row_ui<T>(ui: &mut Ui, label: &str, help: &str, controls: impl FnOnce(&mut Ui) -> T) -> T {
     let row = ui.horizontal(|ui| {
-        let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
-        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            ui.add(Label::new(label).truncate()).on_hover_text(help);
-        });
+        label_ui(ui, label, help);
         controls(ui)
     });
     row.inner
+}
+
+fn label_ui(ui: &mut Ui, label: &str, help: &str) {
+    let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(LABEL_WIDTH);
+        ui.add(Label::new(label).truncate()).on_hover_text(help);
+    });
 }
 
 /// A labelled time, in seconds. Returns it if it was changed.
@@ -165,20 +166,6 @@ pub(crate) fn choice_ui<T>(
     choices: impl IntoIterator<Item = (String, T)>,
 ) -> Option<T> {
     row_ui(ui, label, help, |ui| {
-        let menu = ComboBox::from_id_salt(label)
-            .selected_text(current)
-            .width(ui.available_width() - 24.0)
-            .truncate();
-        let menu = menu.height(360.0).show_ui(ui, |ui| {
-            let mut chosen = None;
-            for (name, choice) in choices {
-                if ui.selectable_label(name == current, name).clicked() {
-                    chosen = Some(choice);
-                }
-            }
-            chosen
-        });
-        name_for_readers(&menu.response.on_hover_text(help), || label.into());
-        menu.inner.flatten()
+        Dropdown { name: label, help, current, width_pt: ui.available_width() - 24.0 }.choose(ui, choices)
     })
 }

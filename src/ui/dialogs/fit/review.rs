@@ -1,6 +1,6 @@
 //! The capture beside the fitted preset, and what the fit found.
 
-use eframe::egui::{self, Align2, Button, Color32, ComboBox, FontId, Grid, Key, Rect, RichText};
+use eframe::egui::{self, Align2, Button, Color32, FontId, Grid, Key, Rect, RichText};
 use eframe::egui::{ScrollArea, Sense, Shape, Slider, Ui, vec2};
 
 use super::curves;
@@ -13,7 +13,7 @@ use crate::studio::{FitCommand, Review, ReviewCommand, Studio};
 use crate::ui::character::CharacterView;
 use crate::ui::character::model_view::{self, Shot};
 use crate::ui::theme;
-use crate::ui::widgets::{self, Icon, icon_button};
+use crate::ui::widgets::{self, Dropdown, Icon, icon_button};
 
 const FACE_WIDTH: f32 = 290.0;
 const FACTS_WIDTH: f32 = 330.0;
@@ -125,30 +125,25 @@ fn playback_ui(ui: &mut Ui, review: &Review, send: &impl Fn(ReviewCommand)) {
 
 fn choices_ui(ui: &mut Ui, review: &Review, send: &impl Fn(ReviewCommand)) {
     let outcome = review.outcome();
-    let channels = ComboBox::from_id_salt("channel").width(160.0).selected_text(review.channel.to_string());
-    let channels = channels.show_ui(ui, |ui| {
-        for channel in &outcome.fitted.channels {
-            if ui.selectable_label(*channel == review.channel, channel.to_string()).clicked() {
-                send(ReviewCommand::ShowChannel(channel.clone()));
-            }
-        }
-    });
-    widgets::name_for_readers(&channels.response.on_hover_text("The channel that the curves show"), || {
-        "Channel".into()
-    });
+    let current = &review.channel.to_string();
+    let menu =
+        Dropdown { name: "Channel", help: "The channel that the curves show", current, width_pt: 160.0 };
+    if let Some(channel) =
+        menu.choose(ui, outcome.fitted.channels.iter().map(|each| (each.to_string(), each)))
+    {
+        send(ReviewCommand::ShowChannel(channel.clone()));
+    }
     if outcome.performances.len() == 1 {
         return;
     }
-    let name = file_name(&review.performance().pair.audio);
-    let takes =
-        ComboBox::from_id_salt("take").width(160.0).truncate().selected_text(name).show_ui(ui, |ui| {
-            for (take, performance) in outcome.performances.iter().enumerate() {
-                if ui.selectable_label(take == review.take, file_name(&performance.pair.audio)).clicked() {
-                    send(ReviewCommand::ShowTake(take));
-                }
+    let current = &file_name(&review.performance().pair.audio);
+    Dropdown { name: "Take", help: "The take that is shown", current, width_pt: 160.0 }.ui(ui, &mut |ui| {
+        for (take, performance) in outcome.performances.iter().enumerate() {
+            if ui.selectable_label(take == review.take, file_name(&performance.pair.audio)).clicked() {
+                send(ReviewCommand::ShowTake(take));
             }
-        });
-    widgets::name_for_readers(&takes.response.on_hover_text("The take that is shown"), || "Take".into());
+        }
+    });
 }
 
 fn facts_ui(ui: &mut Ui, review: &Review) {

@@ -1,6 +1,6 @@
 //! The search and the filters above the table.
 
-use eframe::egui::{ComboBox, Id, TextEdit, Ui};
+use eframe::egui::{Id, TextEdit, Ui};
 
 use crate::studio::{ApprovalFilter, Query, Studio, TableCommand, Trouble};
 use crate::ui::widgets::{self, Icon, icon_button};
@@ -99,7 +99,7 @@ fn fixed_menu_ui<T: PartialEq>(
 }
 
 /// One that filters stands out.
-fn menu_ui<T: PartialEq>(
+fn menu_ui<T>(
     ui: &mut Ui,
     name: &str,
     width: f32,
@@ -107,16 +107,13 @@ fn menu_ui<T: PartialEq>(
     value: &mut Option<T>,
     choices: impl Iterator<Item = (String, Option<T>)>,
 ) {
-    ui.allocate_ui([width, ui.spacing().interact_size.y].into(), |ui| {
+    ui.scope(|ui| {
         if value.is_some() {
             ui.visuals_mut().widgets.inactive.weak_bg_fill = ui.visuals().selection.bg_fill;
         }
-        let menu = ComboBox::from_id_salt(name).width(width).height(400.0).truncate().selected_text(current);
-        let menu = menu.show_ui(ui, |ui| {
-            for (text, choice) in choices {
-                ui.selectable_value(value, choice, text);
-            }
-        });
-        widgets::name_for_readers(&menu.response.on_hover_text(name), || name.into());
+        let menu = widgets::Dropdown { name, help: name, current, width_pt: width };
+        if let Some(choice) = menu.choose(ui, choices) {
+            *value = choice;
+        }
     });
 }

@@ -195,7 +195,7 @@ fn line_ui(row: &mut TableRow, line: &Line, headings: &[&Heading], studio: &Stud
     if response.secondary_clicked() && !is_selected {
         studio.send(TableCommand::Select(id()));
     }
-    response.context_menu(|ui| menus::selection_ui(ui, studio, view));
+    widgets::context_menu(&response, &mut |ui| menus::selection_ui(ui, studio, view));
 }
 
 /// For screen readers, which cannot read what is only painted.

@@ -21,7 +21,7 @@ pub(super) fn selection_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     );
     item(ui, "Withdraw approval", "List them as not approved", LinesChange::WithdrawApproval);
     ui.separator();
-    ui.menu_button("Give to", |ui| {
+    widgets::menu_button(ui, "Give to", &mut |ui| {
         ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
             for character in studio.document().characters() {
                 item(
@@ -33,7 +33,7 @@ pub(super) fn selection_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
             }
         });
     });
-    ui.menu_button("Set emotion", |ui| {
+    widgets::menu_button(ui, "Set emotion", &mut |ui| {
         item(ui, "none", "Empty their emotion layer; cues stay", LinesChange::SetEmotion(None));
         for expression in studio.preset().all_expressions() {
             item(

@@ -100,10 +100,10 @@ fn footer_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
             1 => "Change line".into(),
             count => format!("Change {count} lines"),
         };
-        let menu = ui.menu_button(title, |ui| menus::selection_ui(ui, studio, view));
-        menu.response.on_hover_text("Ctrl+click, Shift+click and Ctrl+A select several");
-        let menu = ui.menu_button("Import and export", |ui| menus::files_ui(ui, studio, view));
-        menu.response.on_hover_text("The script, more lines, retakes, exports and the report");
+        let menu = widgets::menu_button(ui, &title, &mut |ui| menus::selection_ui(ui, studio, view));
+        menu.on_hover_text("Ctrl+click, Shift+click and Ctrl+A select several");
+        let menu = widgets::menu_button(ui, "Import and export", &mut |ui| menus::files_ui(ui, studio, view));
+        menu.on_hover_text("The script, more lines, retakes, exports and the report");
         if ui.available_size_before_wrap().x > 200.0 {
             let room = ui.available_size_before_wrap();
             ui.allocate_ui_with_layout(room, Layout::right_to_left(Align::Center), |ui| {

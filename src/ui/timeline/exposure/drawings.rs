@@ -56,7 +56,7 @@ pub(super) fn ui(ui: &Ui, rect: Rect, axis: &Axis, kit: &Kit, studio: &Studio, t
             StrokeKind::Middle,
         );
     }
-    response.context_menu(|ui| {
+    widgets::context_menu(&response, &mut |ui| {
         for swatch in keys::palette(kit, studio) {
             if ui.button(swatch.shape).on_hover_text(&kit.tiles[swatch.tile].path).clicked() {
                 studio.set_drawing(&chosen, swatch.set, swatch.shape);
