@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{ClockSource, CurveSamples, Editor, FaceClock, Monitoring, Notice, Preview, Rigged, ShownFace};
+use super::{ClockSource, CurveSamples, Editor, FaceClock, Monitoring, Notice, Preview, ShownFace};
 use super::{Sound, Streaming, Studio, TaskKind, TaskStatus, Wake};
 use crate::channel::Channel;
 use crate::engine::{Preset, Readouts};
@@ -162,8 +162,9 @@ impl Studio {
         let evaluator = self.preview.side(0);
         let is_applied = self.preview.switches().apply_to_face;
         match self.shown_face.rigged() {
-            Some(Rigged { binding, .. }) => {
-                Readouts::of_rig(evaluator, binding, &binding.driver(evaluator), is_applied, latency_ms)
+            Some(rigged) => {
+                let driver = rigged.driver(&self.preview, 0);
+                Readouts::of_rig(evaluator, &rigged.binding, &driver, is_applied, latency_ms)
             }
             None => Readouts::new(
                 evaluator,

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use super::understudy::{Part, Place, Understudy};
 use super::{Preview, Studio};
-use crate::engine::PerLayer;
+
 use crate::jobs::live::Microphone;
 use crate::link::stream::{Humanoid, Protocol, Stream};
 
@@ -25,8 +25,8 @@ pub(crate) struct Streaming {
 struct Sending {
     address: SocketAddr,
     understudy: Understudy,
-    /// What the preview was built for when the understudy last learned its part.
-    learned: Option<(u64, PerLayer<bool>)>,
+    /// The preview's count of builds when the understudy last learned its part.
+    learned: u64,
 }
 
 impl Default for Streaming {
@@ -73,7 +73,7 @@ impl Studio {
         self.streaming.sending = stream.map(|stream| Sending {
             address,
             understudy: Understudy::start(stream, part_of(&self.preview)),
-            learned: self.preview.built_for(),
+            learned: self.preview.build_count(),
         });
         self.streaming.follow_voice(self.microphone.as_ref().map(|open| &open.microphone));
     }
@@ -92,8 +92,8 @@ impl Studio {
             duration_s: self.duration_s(),
             held: self.preview.switches().held,
         };
-        if sending.learned != self.preview.built_for() {
-            sending.learned = self.preview.built_for();
+        if sending.learned != self.preview.build_count() {
+            sending.learned = self.preview.build_count();
             sending.understudy.learn(part_of(&self.preview));
         }
         sending.understudy.follow(place, humanoid);

@@ -82,3 +82,14 @@ fn on_every_sample_head() {
     }
     assert!(talking >= 5, "only {talking} heads moved");
 }
+
+#[test]
+fn the_count_of_bound_shapes_follows_the_line() {
+    let mut window = Window::new();
+    let shapes = [("Head", "jawOpen"), ("Head", "cheekPuff")];
+    window.drop_files(&[&Gltf::with(&shapes).save(&window.folder)]);
+    assert!(window.shows("1 shape"));
+    let puffed = LayerSource::Sliders([(mouthpiece::channel::Arkit::CheekPuff.into(), 0.5)].into());
+    window.edit_line(LineEdit::SetLayer(Layer::Custom, puffed.into()));
+    assert!(window.shows("2 shapes bound"));
+}

@@ -1,6 +1,6 @@
 //! The face that shows, and what is worked out about it whenever the document changes.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell, RefMut};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -11,12 +11,14 @@ use super::shelf::{Ready, Shelf};
 use super::trial::Trial;
 use super::weights::PoseWeights;
 use crate::channel::{Arkit, Channel};
-use crate::engine::{DrawingCues, Inputs, Preset};
+use crate::engine::rig::Driver;
+use crate::engine::{DrawingCues, Expression, Inputs, Preset};
 use crate::face::model::{Gpu, Renderer, RigPose};
 use crate::face::rig::{Drive, FaceBinding, Report};
 use crate::face::tiles::{Audit, Exposure, Kit, Lids};
 use crate::face::{Face, FaceSetup};
 use crate::project::{Character, Project};
+use crate::studio::Preview;
 use crate::track::{LineTiming, Track};
 
 pub(crate) struct Rigged {
@@ -25,9 +27,27 @@ pub(crate) struct Rigged {
     setup: Arc<FaceSetup>,
     /// Made on demand, since a dragged slider changes the preset on every frame.
     report: OnceCell<Report>,
+    /// For each side of the preview.
+    drivers: [RefCell<Option<KeptDriver>>; 2],
+}
+
+struct KeptDriver {
+    /// The preview's count of builds, and the expression that it showed in place of the line.
+    made_for: (u64, Option<Expression>),
+    driver: Driver,
 }
 
 impl Rigged {
+    /// For one side of the preview. It is kept until that side's evaluator changes.
+    pub fn driver(&self, preview: &Preview, side: usize) -> RefMut<'_, Driver> {
+        let made_for = (preview.build_count(), preview.tried_expression());
+        let make = || KeptDriver { made_for, driver: self.binding.driver(preview.side(side)) };
+        RefMut::map(self.drivers[side].borrow_mut(), |kept| {
+            kept.take_if(|kept| kept.made_for != made_for);
+            &mut kept.get_or_insert_with(make).driver
+        })
+    }
+
     pub fn report(&self) -> &Report {
         self.report.get_or_init(|| Report::new(&self.binding, &self.setup.bindings, &self.character.preset))
     }
@@ -120,6 +140,7 @@ impl ShownFace {
                     character: character.clone(),
                     setup: setup.clone(),
                     report: OnceCell::new(),
+                    drivers: Default::default(),
                 });
             }
             Face::Tiles(kit) => self.step(&kit, character, setup, track, &document.line().inputs, duration_s),

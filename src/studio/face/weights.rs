@@ -55,11 +55,11 @@ fn index_of(viseme: Viseme) -> usize {
 impl Studio {
     /// The rig under preset A (`side` 0) or B.
     pub(crate) fn rig_pose(&self, side: usize) -> Option<RigPose> {
-        if self.preview.switches().apply_to_face {
-            self.rig_pose_of(self.preview.side(side))
-        } else {
-            Some(RigPose::rest(&self.shown_face.rigged()?.binding.rig))
+        let rigged = self.shown_face.rigged()?;
+        if !self.preview.switches().apply_to_face {
+            return Some(RigPose::rest(&rigged.binding.rig));
         }
+        Some(RigPose::of(&mut rigged.driver(&self.preview, side), self.preview.side(side).frame()))
     }
 
     /// The rig showing an evaluator's last frame.

@@ -66,6 +66,8 @@ pub struct Preview {
     live: Option<LiveFace>,
     /// The project's revision and the silenced layers that the evaluators were built for.
     built_for: Option<(u64, PerLayer<bool>)>,
+    /// How many times they have been built.
+    build_count: u64,
     /// What they were given then.
     inputs: Inputs,
     speech_revision: u64,
@@ -87,6 +89,7 @@ impl Preview {
             trial: None,
             live: None,
             built_for: None,
+            build_count: 0,
             inputs: line.inputs.clone(),
             speech_revision: 0,
             curves: None,
@@ -135,6 +138,7 @@ impl Preview {
             return;
         }
         self.built_for = wanted;
+        self.build_count += 1;
         let line = project.document().line();
         let character = project.document().character_of(line);
         let inputs = Inputs { silenced, ..line.inputs.clone() };
@@ -284,8 +288,8 @@ impl Preview {
     }
 
     /// Changes whenever the evaluators are given something new.
-    pub(super) fn built_for(&self) -> Option<(u64, PerLayer<bool>)> {
-        self.built_for
+    pub(super) fn build_count(&self) -> u64 {
+        self.build_count
     }
 
     pub(super) fn inputs(&self) -> &Inputs {
