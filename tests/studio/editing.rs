@@ -188,3 +188,16 @@ fn the_engines_components_are_chosen_under_engine_compatible() {
         assert_eq!(window.preset().engine_components, components);
     }
 }
+
+#[test]
+fn the_scrollbar_moves_the_view_by_as_much_as_it_is_dragged() {
+    let mut window = Window::new();
+    window.state_mut().view.timeline.0 = 2.0..6.0;
+    window.settle();
+    let bar = window.rect("Scroll through time");
+    let duration_s = window.studio().duration_s();
+    let at = |seconds: f64| bar.lerp_inside([(seconds / duration_s) as f32, 0.5]);
+    window.drag(at(2.5), at(3.5));
+    let start_s = window.state().view.timeline.0.start;
+    assert!((start_s - 3.0).abs() < 0.02, "{start_s}");
+}

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use eframe::egui::{Color32, Mesh, Rect, Response, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
 
-use super::Axis;
-use super::editing::{dragged_to_s, lane_response, taken_at_s};
-use super::spans::{self, SpanGrip};
+use super::pointer::{dragged_to_s, lane_response, taken_at_s};
+use super::spans::SpanGrip;
+use super::{Axis, text};
 use crate::engine::{ActingItem, Action as ItemAction, ItemKind, Layer};
 use crate::studio::{ActingCommand, EditorCommand, PlaybackCommand, Selection, Studio, clearest_s};
 use crate::ui::{Action, View, controls, theme, widgets};
@@ -79,9 +79,9 @@ pub(super) fn ui(ui: &Ui, lane: Rect, kind: ItemKind, axis: &Axis, studio: &Stud
     paint_items(ui, lane, &items, axis, studio);
     if !is_listed {
         paint_hand_work(ui, lane, kind, axis, studio);
-        spans::paint_note(ui, lane, "Zoom in to see and change them");
+        text::paint_note(ui, lane, "Zoom in to see and change them");
     } else if let Some(why) = studio.why_lane_is_off(kind) {
-        spans::paint_note(ui, lane, why);
+        text::paint_note(ui, lane, why);
     }
     paint_marked_span(ui, lane, kind, axis, studio);
     widgets::context_menu(&response, &mut |ui| menu_ui(ui, kind, studio, view));
@@ -175,7 +175,7 @@ fn paint_items(ui: &Ui, lane: Rect, items: &[(ActingItem, Origin)], axis: &Axis,
             ItemAction::Accent { nod, brows } => _ = painter.add(peak(nod.abs().max(brows.abs()))),
             ItemAction::Glance { left_deg, up_deg } => {
                 painter.rect_filled(rect, 3, color.gamma_multiply(0.45));
-                spans::paint_name(ui, rect.intersect(lane), &direction_text(left_deg, up_deg));
+                text::paint_name(ui, rect.intersect(lane), &direction_text(left_deg, up_deg));
             }
         }
         if is_selected(item, studio) {

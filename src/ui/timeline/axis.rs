@@ -4,6 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use eframe::egui::Rangef;
 
+use crate::project::Line;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Axis {
     pub shown_s: Range<f64>,
@@ -30,6 +32,12 @@ impl Axis {
     /// Whether any of a span is in view.
     pub fn shows(&self, span_s: &Range<f64>) -> bool {
         span_s.end >= self.shown_s.start && span_s.start <= self.shown_s.end
+    }
+
+    /// The indices of a line's events of which some part is in view.
+    pub fn events_in_view(&self, line: &Line) -> Range<usize> {
+        let first = line.event_at(self.shown_s.start).unwrap_or(0);
+        first..line.event_at(self.shown_s.end).map_or(0, |last| last + 1)
     }
 
     /// The visible part of a span.

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align2, Mesh, Rect, Role, Sense, Shape, Ui, WidgetInfo, pos2};
+use eframe::egui::{Mesh, Rect, Role, Sense, Shape, Ui, WidgetInfo};
 
-use super::Axis;
+use super::{Axis, text};
 use crate::engine::{Evaluator, MouthPart, Pull};
 use crate::studio::Studio;
 use crate::ui::{explanation, theme};
@@ -46,17 +46,13 @@ impl Strips {
 }
 
 pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio, kept: &mut Strips) {
-    let colors = theme::colors(ui);
     let row_height = lane.height() / PARTS.len() as f32;
-    let legend_x = super::gutter_of(lane).left();
     for part in PARTS {
-        let place = pos2(legend_x, lane.top() + row_height * part as usize as f32 + row_height / 2.0);
-        ui.painter().text(place, Align2::LEFT_CENTER, part.name(), theme::small_font(), colors.weak);
+        let top = lane.top() + row_height * part as usize as f32;
+        text::paint_title(ui, lane.with_min_y(top).with_max_y(top + row_height), part.name());
     }
     if axis.seconds_per_point() * f64::from(COLUMN_WIDTH) > LONGEST_COLUMN_S {
-        let text = "Zoom in to see how the sounds blend";
-        ui.painter().text(lane.center(), Align2::CENTER_CENTER, text, theme::small_font(), colors.weak);
-        return;
+        return text::paint_note(ui, lane, "Zoom in to see how the sounds blend");
     }
 
     let evaluator = studio.preview().evaluator();

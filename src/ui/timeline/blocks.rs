@@ -5,6 +5,7 @@ use std::ops::Range;
 use eframe::egui::{Align2, FontId, Mesh, Rect, Shape, Ui, pos2, vec2};
 
 use super::Axis;
+use super::text::paint_note;
 use crate::project::Line;
 use crate::studio::Studio;
 use crate::track::Viseme;
@@ -16,18 +17,12 @@ const MIN_BLOCK_WIDTH: f32 = 3.0;
 pub(super) fn ui(ui: &Ui, words: Option<Rect>, blocks: Rect, axis: &Axis, studio: &Studio) {
     let line = studio.line();
     if line.track.events().is_empty() {
-        let text = if !studio.is_preparing_line() {
-            "No track. Analyse the audio under Line, or drop a track here."
-        } else {
+        let note = if studio.is_preparing_line() {
             "Listening…"
+        } else {
+            "No track. Analyse the audio under Line, or drop a track here."
         };
-        ui.painter().text(
-            blocks.center(),
-            Align2::CENTER_CENTER,
-            text,
-            theme::small_font(),
-            theme::colors(ui).weak,
-        );
+        paint_note(ui, blocks, note);
     }
     if let Some(words) = words {
         paint_words(ui, words, axis, line);
@@ -49,14 +44,7 @@ fn paint_words(ui: &Ui, lane: Rect, axis: &Axis, line: &Line) {
     let colors = theme::colors(ui);
     let words = in_view(&line.track.words, |word| &word.samples, axis, line);
     if words.len() as f32 * 2.0 * MIN_BLOCK_WIDTH > lane.width() {
-        ui.painter().text(
-            lane.center(),
-            Align2::CENTER_CENTER,
-            "Zoom in to read the words",
-            theme::small_font(),
-            colors.weak,
-        );
-        return;
+        return paint_note(ui, lane, "Zoom in to read the words");
     }
     for word in words {
         let rect = Rect::from_x_y_ranges(axis.x_range(line.audio_span(&word.samples)), lane.y_range())
@@ -82,8 +70,7 @@ fn paint_events(ui: &Ui, lane: Rect, axis: &Axis, line: &Line, duration_s: f64) 
     let block = |across, weight: f32| {
         Rect::from_x_y_ranges(across, lane.bottom() - (0.5 + 0.5 * weight) * lane.height()..=lane.bottom())
     };
-    let shown = line.event_at(axis.shown_s.start).unwrap_or(0)
-        ..line.event_at(axis.shown_s.end).map_or(0, |last| last + 1);
+    let shown = axis.events_in_view(line);
     let mut mesh = Mesh::default();
     let mut labels = Vec::new();
     if shown.len() as f32 * MIN_BLOCK_WIDTH > lane.width() {

@@ -2,9 +2,9 @@
 
 use eframe::egui::{Pos2, Rect, Response, ScrollArea, Shape, Stroke, Ui, pos2, vec2};
 
-use super::Axis;
-use super::editing::{dragged_to_s, lane_response, taken_at};
-use super::spans::{self, SpanGrip};
+use super::pointer::{dragged_to_s, lane_response, taken_at};
+use super::spans::SpanGrip;
+use super::{Axis, text};
 use crate::engine::{EmotionCue, Expression, Layer};
 use crate::studio::{EditorCommand, PlaybackCommand, Selection, Studio};
 use crate::ui::{Action, View, theme, widgets};
@@ -71,7 +71,7 @@ pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio, view: &mut V
     }
 
     if studio.line().inputs.cues.emotions.is_empty() {
-        spans::paint_hint(ui, lane, "Double-click to add an emotion, or right-click to choose one");
+        text::paint_hint(ui, lane, "Double-click to add an emotion, or right-click to choose one");
     }
     for placed in &cues {
         paint_cue(ui, placed, is_selected(&placed.index), axis, studio);
@@ -107,7 +107,7 @@ fn paint_cue(ui: &Ui, &Placed { cue, row, .. }: &Placed, is_selected: bool, axis
     let outline = if is_selected { Stroke::new(1.5, colors.text) } else { Stroke::NONE };
     ui.painter_at(row).add(Shape::convex_polygon(corners, color.gamma_multiply(0.5), outline));
     let across = Rect::from_x_y_ranges(axis.x_range(cue.start_s..cue.end_s), row.y_range());
-    spans::paint_name(ui, across, cue.expression.name());
+    text::paint_name(ui, across, cue.expression.name());
 }
 
 fn menu_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {

@@ -1,6 +1,6 @@
 //! The timeline of a game's feed, in the game's time.
 
-use eframe::egui::{Align2, Mesh, Rect, Role, Sense, Shape, Ui, WidgetInfo, pos2};
+use eframe::egui::{Align2, Mesh, Rect, Shape, Ui, pos2};
 
 use super::{Axis, curves, ruler};
 use crate::channel::{Arkit, Channel};
@@ -13,12 +13,10 @@ pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, view: &View) {
     let colors = theme::colors(ui);
     let whole = ui.max_rect();
     let Some(agent) = &studio.monitoring().snapshot.agent else {
-        let text = "The game's visemes and weights will run along here";
-        ui.painter().text(whole.center(), Align2::CENTER_CENTER, text, theme::small_font(), colors.weak);
-        return;
+        return super::text::paint_note(ui, whole, "The game's visemes and weights will run along here");
     };
     let mut window = studio.monitoring().window.clone();
-    let (body, axis) = super::frame_ui(ui, &mut window, agent.reachable_s());
+    let (body, axis) = super::navigation::frame_ui(ui, &mut window, agent.reachable_s());
     if window != studio.monitoring().window {
         studio.send(MonitorCommand::ShowSpan(window));
     }
@@ -49,8 +47,7 @@ pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, view: &View) {
     paint_weights(ui, weights, &axis, agent, channel);
     super::paint_playhead(ui, body, axis.x(agent.moment.time_s));
 
-    let response = ui.interact(body, ui.scope_id().with("feed"), Sense::DRAG | Sense::CLICK);
-    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Feed timeline"));
+    let response = super::pointer::lane_response(ui, body, "Feed timeline");
     if let Some(pointer) = response.interact_pointer_pos()
         && !ui.input(|input| input.pointer.middle_down())
     {

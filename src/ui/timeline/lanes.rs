@@ -1,8 +1,8 @@
 //! Which lanes a line has, and how they share the timeline's height.
 
-use eframe::egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
-use super::{blend, emotions, exposure, gutter_of};
+use super::{blend, emotions, exposure, text};
 use crate::engine::{ItemKind, Layer};
 use crate::face::Face;
 use crate::studio::{Studio, Workspace};
@@ -138,14 +138,7 @@ impl Plan {
         for need in &self.0 {
             let rect = take(ui, &mut room, need.height);
             if let Some(name) = need.lane.name() {
-                let place = gutter_of(rect).left_center();
-                ui.painter().text(
-                    place,
-                    Align2::LEFT_CENTER,
-                    name,
-                    theme::small_font(),
-                    theme::colors(ui).weak,
-                );
+                text::paint_title(ui, rect, name);
             }
             placed.push((need.lane, rect));
         }

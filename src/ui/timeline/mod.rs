@@ -3,33 +3,32 @@
 mod acting;
 mod axis;
 mod blend;
+mod block_editing;
 mod blocks;
 mod channel_menu;
 mod curves;
-mod editing;
 mod emotions;
 mod exposure;
 mod feed;
 mod keys;
 mod lanes;
+mod navigation;
+mod pointer;
 mod poses;
 mod region_weights;
 mod ruler;
 mod spans;
 mod spectrogram;
 mod takes;
+mod text;
 mod waveform;
 
-use std::ops::Range;
-
-use eframe::egui::{
-    CursorIcon, PointerButton, Rect, Role, Sense, Shape, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2,
-};
+use eframe::egui::{Rect, Shape, Stroke, Ui, UiBuilder, pos2, vec2};
 
 use super::{View, theme};
 use crate::channel::Channel;
 use crate::project::LineId;
-use crate::studio::{KeyCommand, PlaybackCommand, Studio, TimeWindow};
+use crate::studio::{KeyCommand, Studio, TimeWindow};
 use axis::Axis;
 use lanes::{Lane, Plan};
 
@@ -38,7 +37,6 @@ pub(super) use feed::ui as feed_ui;
 
 const GUTTER_WIDTH: f32 = 104.0;
 const RULER_HEIGHT: f32 = 20.0;
-const SCROLLBAR_HEIGHT: f32 = 9.0;
 /// A drag that starts this near an edge moves that edge.
 const GRAB_DISTANCE: f32 = 6.0;
 
@@ -89,24 +87,6 @@ impl Timeline {
     }
 }
 
-/// Takes zooming and panning. Gives the room for lanes, and their axis.
-fn frame_ui(ui: &Ui, timeline: &mut TimeWindow, whole_s: Range<f64>) -> (Rect, Axis) {
-    let whole = ui.max_rect();
-    let body = Rect::from_min_max(
-        whole.min + vec2(GUTTER_WIDTH, 3.0),
-        whole.max - vec2(8.0, SCROLLBAR_HEIGHT + 2.0),
-    );
-    navigate(ui, body, timeline);
-    scrollbar_ui(
-        ui,
-        Rect::from_x_y_ranges(body.x_range(), body.bottom()..=whole.bottom()),
-        timeline,
-        whole_s.clone(),
-    );
-    timeline.keep_within(whole_s);
-    (body, Axis::new(timeline.0.clone(), body.x_range()))
-}
-
 /// The ruler, and the room below it.
 fn split_off_ruler(body: Rect) -> (Rect, Rect) {
     let (ruler, room) = body.split_top_bottom_at_y((body.top() + RULER_HEIGHT).round());
@@ -123,7 +103,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut T
     let whole = ui.max_rect();
     timeline.follow(studio, &mut view.timeline);
     timeline.follow_channel(studio, &view.channel);
-    let (body, axis) = frame_ui(ui, &mut view.timeline, 0.0..studio.duration_s());
+    let (body, axis) = navigation::frame_ui(ui, &mut view.timeline, 0.0..studio.duration_s());
     let body = timeline.sheet.tools_ui(ui, body, studio);
     let (ruler, room) = split_off_ruler(body);
     let plan = Plan::new(studio, view, room.height());
@@ -132,7 +112,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut T
     let mut lanes_ui = ui.new_child(UiBuilder::new().id_salt("lanes").max_rect(whole));
     lanes_ui.shrink_clip_rect(Rect::from_x_y_ranges(whole.x_range(), room.y_range()));
     let lanes = plan.place(&lanes_ui, room.translate(vec2(0.0, -timeline.scroll)));
-    scrub_ui(ui, room, &axis, studio);
+    navigation::scrub_ui(ui, room, &axis, studio);
     ruler::ui(ui, ruler, body, &axis, studio);
     for &(lane, rect) in &lanes {
         let ui = &mut lanes_ui;
@@ -147,9 +127,9 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut T
             Lane::Words => {}
             Lane::Visemes => {
                 let words = lanes.iter().find(|(lane, _)| *lane == Lane::Words).map(|&(_, rect)| rect);
-                editing::ui(ui, words, rect, &axis, studio, view);
+                block_editing::ui(ui, words, rect, &axis, studio, view);
                 blocks::ui(ui, words, rect, &axis, studio);
-                editing::paint_selection(ui, rect, body, &axis, studio);
+                block_editing::paint_selection(ui, rect, body, &axis, studio);
             }
             Lane::Drawings => timeline.sheet.drawings_ui(ui, rect, &axis, studio),
             Lane::Blend => blend::ui(ui, rect, &axis, studio, &mut timeline.strips),
@@ -162,67 +142,6 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View, timeline: &mut T
         }
     }
     paint_playhead(ui, body, axis.x(studio.playhead_s()));
-}
-
-fn navigate(ui: &Ui, body: Rect, timeline: &mut TimeWindow) {
-    let Some(pointer) = ui.ctx().pointer_hover_pos() else { return };
-    if !ui.rect_contains_pointer(body) {
-        return;
-    }
-    let scroll = ui.input(|input| input.smooth_scroll_delta);
-    let pinch = ui.input(|input| input.zoom_delta());
-    let dragged = ui.input(|input| if input.pointer.middle_down() { input.pointer.delta().x } else { 0.0 });
-    let axis = Axis::new(timeline.0.clone(), body.x_range());
-    // A trackpad moves both ways at once; the larger is what is meant.
-    let (pan, wheel) = if scroll.x.abs() > scroll.y.abs() { (scroll.x, 0.0) } else { (0.0, scroll.y) };
-    let factor = pinch * (wheel / 200.0).exp();
-    if factor != 1.0 {
-        timeline.zoom(factor.into(), axis.seconds(pointer.x));
-    }
-    timeline.pan(-f64::from(pan + dragged) * axis.seconds_per_point());
-}
-
-fn scrollbar_ui(ui: &Ui, rect: Rect, timeline: &mut TimeWindow, whole_s: Range<f64>) {
-    let whole = Axis::new(whole_s.clone(), rect.x_range());
-    let response = ui.interact(rect, ui.scope_id().with("scrollbar"), Sense::DRAG | Sense::CLICK);
-    if let Some(pointer) = response.interact_pointer_pos() {
-        timeline.put(whole.seconds(pointer.x), 0.5);
-    }
-    if timeline.length_s() < whole_s.end - whole_s.start {
-        let thumb =
-            Rect::from_x_y_ranges(whole.x_range(timeline.0.clone()), rect.y_range()).expand2(vec2(6.0, -3.0));
-        ui.painter_at(rect).rect_filled(
-            thumb,
-            3,
-            if response.hovered() { theme::colors(ui).weak } else { theme::colors(ui).hover },
-        );
-    }
-}
-
-/// A click moves the playhead. A drag scrubs, and playback picks up where it ends.
-fn scrub_ui(ui: &Ui, lanes: Rect, axis: &Axis, studio: &Studio) {
-    let response = ui
-        .interact(lanes, ui.scope_id().with("scrub"), Sense::DRAG | Sense::CLICK)
-        .on_hover_cursor(CursorIcon::Text);
-    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Timeline"));
-    let Some(seconds) =
-        response.interact_pointer_pos().map(|pointer| axis.seconds(lanes.x_range().clamp(pointer.x)))
-    else {
-        return;
-    };
-
-    if response.drag_started_by(PointerButton::Primary) {
-        ui.data_mut(|data| data.insert_temp(response.id, studio.is_playing()));
-    }
-    if response.dragged_by(PointerButton::Primary) {
-        studio.send(PlaybackCommand::Scrub(seconds));
-    } else if response.drag_stopped_by(PointerButton::Primary)
-        && ui.data(|data| data.get_temp(response.id)) == Some(true)
-    {
-        studio.send(PlaybackCommand::Play);
-    } else if response.clicked() {
-        studio.send(PlaybackCommand::GoTo(seconds));
-    }
 }
 
 fn paint_playhead(ui: &Ui, body: Rect, x: f32) {

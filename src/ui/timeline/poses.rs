@@ -2,8 +2,8 @@
 
 use eframe::egui::{Align2, Rect, Ui, vec2};
 
-use super::editing::{dragged_to_s, lane_response, taken_at_s};
-use super::spans::paint_hint;
+use super::pointer::{dragged_to_s, lane_response, taken_at_s};
+use super::text::paint_hint;
 use super::{Axis, GRAB_DISTANCE};
 use crate::face::Face;
 use crate::studio::{EditorCommand, Selection, Studio};

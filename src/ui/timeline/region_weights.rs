@@ -1,23 +1,16 @@
 //! The lane of one region's layer weights, over the speech factor.
 
-use eframe::egui::{Align2, Rect, Shape, Ui};
+use eframe::egui::{Rect, Shape, Ui};
 
 use super::curves::{Plot, area_under};
-use super::{Axis, gutter_of};
+use super::{Axis, text};
 use crate::engine::{Layer, Region};
 use crate::studio::Studio;
 use crate::ui::theme;
 
 pub(super) fn paint(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio, region: Region) {
     let colors = theme::colors(ui);
-    let name = format!("{} weights", region.name());
-    ui.painter().text(
-        gutter_of(lane).left_center(),
-        Align2::LEFT_CENTER,
-        name,
-        theme::small_font(),
-        colors.weak,
-    );
+    text::paint_title(ui, lane, &format!("{} weights", region.name()));
     let Some(samples) = studio.preview().curves() else { return };
     let points =
         |lane, values: &[f32]| Plot { lane, axis, range: 0.0..=1.0 }.points(&samples.times_s, values);

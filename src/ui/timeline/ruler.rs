@@ -1,7 +1,8 @@
 //! The time ruler, where the loop is marked.
 
-use eframe::egui::{Align2, PointerButton, Rect, Role, Sense, Ui, WidgetInfo, pos2};
+use eframe::egui::{Align2, PointerButton, Rect, Ui, pos2};
 
+use super::pointer::lane_response;
 use super::{Axis, GRAB_DISTANCE, exposure};
 use crate::face::Face;
 use crate::studio::{PlaybackCommand, Studio};
@@ -48,20 +49,19 @@ pub(super) fn paint_scale(ui: &Ui, ruler: Rect, body: Rect, axis: &Axis) {
         let seconds = number as f64 * step_s;
         let x = axis.x(seconds);
         painter.vline(x, ruler.top() + 4.0..=body.bottom(), (1.0, colors.line));
-        painter.text(
-            pos2(x + 5.0, ruler.center().y),
-            Align2::LEFT_CENTER,
-            widgets::clock_text(seconds, decimals),
-            theme::small_font(),
-            colors.weak,
-        );
+        let label =
+            painter.layout_no_wrap(widgets::clock_text(seconds, decimals), theme::small_font(), colors.weak);
+        let place = Align2::LEFT_CENTER.anchor_size(pos2(x + 5.0, ruler.center().y), label.size());
+        // A part of a time would read as another time.
+        if place.left() >= ruler.left() && place.right() <= ruler.right() {
+            painter.galley(place.min, label, colors.weak);
+        }
     }
 }
 
 fn mark_loop(ui: &Ui, ruler: Rect, axis: &Axis, studio: &Studio) {
-    let response = ui.interact(ruler, ui.scope_id().with("ruler"), Sense::DRAG | Sense::CLICK);
-    let response = response.on_hover_text("Drag to mark a range to loop; double-click to clear it");
-    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Ruler"));
+    let response = lane_response(ui, ruler, "Ruler")
+        .on_hover_text("Drag to mark a range to loop; double-click to clear it");
     let Some(seconds) = response.interact_pointer_pos().map(|pointer| axis.seconds(pointer.x)) else {
         return;
     };
@@ -84,7 +84,7 @@ fn mark_loop(ui: &Ui, ruler: Rect, axis: &Axis, studio: &Studio) {
         if marked != studio.loop_s() {
             studio.send(PlaybackCommand::SetLoop(marked));
         }
-    } else if response.drag_stopped() {
+    } else if response.drag_stopped_by(PointerButton::Primary) {
         studio.send(PlaybackCommand::EnterLoop);
     } else if response.double_clicked() {
         studio.send(PlaybackCommand::SetLoop(None));

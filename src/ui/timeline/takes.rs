@@ -2,9 +2,9 @@
 
 use eframe::egui::{Rect, Shape, Stroke, Ui, pos2};
 
-use super::Axis;
-use super::editing::{dragged_to_s, lane_response, taken_at_s};
+use super::pointer::{dragged_to_s, lane_response, taken_at_s};
 use super::spans::{self, Part, SpanGrip};
+use super::{Axis, text};
 use crate::engine::{Layer, Placement};
 use crate::studio::{EditorCommand, PlacedTake, Selection, Studio};
 use crate::ui::theme;
@@ -69,6 +69,6 @@ fn paint(ui: &Ui, lane: Rect, layer: Layer, take: &PlacedTake, axis: &Axis, is_s
     let outline = if is_selected { Stroke::new(1.5, colors.text) } else { Stroke::NONE };
     if used.is_positive() {
         painter.add(Shape::convex_polygon(corners, colors.layer(layer).gamma_multiply(0.5), outline));
-        spans::paint_name(ui, used, take.name);
+        text::paint_name(ui, used, take.name);
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Weak};
 
-use eframe::egui::{Align2, Mesh, Rect, Shape, Ui};
+use eframe::egui::{Mesh, Rect, Shape, Ui};
 
-use super::Axis;
+use super::{Axis, text};
 use crate::audio::{BlockCache, Clip};
 use crate::studio::Studio;
 use crate::ui::theme;
@@ -20,11 +20,10 @@ pub(super) struct Waveform {
 
 impl Waveform {
     pub fn paint(&mut self, ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
-        let colors = theme::colors(ui);
-        let painter = ui.painter_at(lane);
         let Some(clip) = studio.audio().map(|audio| &audio.clip) else {
-            let text = if studio.is_preparing_line() { "" } else { "No audio. Drop some on the window." };
-            painter.text(lane.center(), Align2::CENTER_CENTER, text, theme::small_font(), colors.weak);
+            if !studio.is_preparing_line() {
+                text::paint_note(ui, lane, "No audio. Drop some on the window.");
+            }
             return;
         };
         let made_for = Some((axis.clone(), lane, ui.visuals().dark_mode));
@@ -32,7 +31,7 @@ impl Waveform {
         if self.made_for != made_for || !self.clip.ptr_eq(&shown) {
             *self = Self { clip: shown, made_for, mesh: outline(ui, lane, axis, clip).into() };
         }
-        painter.add(Shape::Mesh(self.mesh.clone()));
+        ui.painter_at(lane).add(Shape::Mesh(self.mesh.clone()));
     }
 }
 

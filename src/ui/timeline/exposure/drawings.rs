@@ -6,7 +6,7 @@ use eframe::egui::{Align2, Button, FontId, Mesh, Rangef, Rect, Response, Shape, 
 use eframe::egui::{pos2, vec2};
 
 use super::super::Axis;
-use super::super::editing::{dragged_to_s, lane_response, taken_at_s};
+use super::super::pointer::{dragged_to_s, lane_response, taken_at_s};
 use super::{frames, keys};
 use crate::face::tiles::{Cel, Exposure, Kit, frames_of};
 use crate::studio::{EditorCommand, PlaybackCommand, Selection, Studio};
@@ -206,8 +206,7 @@ impl Lane<'_> {
     fn dropped(&self) -> Vec<Dropped> {
         let line = self.studio.line();
         let layout = &self.studio.setup().layout;
-        let first = line.event_at(self.axis.shown_s.start).unwrap_or(0);
-        let shown = first..line.event_at(self.axis.shown_s.end).map_or(0, |last| last + 1);
+        let shown = self.axis.events_in_view(line);
         let shapes = self.exposure.shapes(self.kit, self.studio.stance(self.kit));
         let Some(shapes) = shapes else { return Vec::new() };
         if shown.len() as f32 * 2.0 > self.rect.width() {
