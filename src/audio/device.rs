@@ -44,6 +44,7 @@ pub trait Direction: 'static {
 
     fn usual_config(device: &cpal::Device) -> Result<cpal::SupportedStreamConfig, cpal::Error>;
 
+    /// Its callback is boxed, or cpal would compile every backend again for each type of sample.
     fn build_stream<T>(
         device: &cpal::Device,
         config: StreamConfig,

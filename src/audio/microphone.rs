@@ -59,6 +59,8 @@ impl Tap {
 
 pub struct Inward;
 
+type Callback = Box<dyn FnMut(&cpal::Data, &cpal::InputCallbackInfo) + Send>;
+
 impl Direction for Inward {
     type Connection = Tap;
     const NOUN: &str = "microphone";
@@ -86,13 +88,15 @@ impl Direction for Inward {
     {
         let (mut intake, tap) = Intake::new(config.sample_rate, config.channels);
         let on_error = health.error_handler();
-        let take = move |buffer: &[T], info: &cpal::InputCallbackInfo| {
+        let take = move |data: &cpal::Data, info: &cpal::InputCallbackInfo| {
+            let buffer = data.as_slice::<T>().expect("the stream was opened for this type");
             let timestamp = info.timestamp();
             let now = Instant::now();
             let age = timestamp.callback.saturating_duration_since(timestamp.capture);
             intake.take(buffer, now.checked_sub(age).unwrap_or(now));
             health.count_callback();
         };
-        Ok((device.build_input_stream(config, take, on_error, Some(FIRST_CALLBACKS))?, tap))
+        let take: Callback = Box::new(take);
+        Ok((device.build_input_stream_raw(config, T::FORMAT, take, on_error, Some(FIRST_CALLBACKS))?, tap))
     }
 }

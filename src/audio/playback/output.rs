@@ -13,6 +13,8 @@ pub type Output = KeptOpen<Outward>;
 
 pub struct Outward;
 
+type Callback = Box<dyn FnMut(&mut cpal::Data, &cpal::OutputCallbackInfo) + Send>;
+
 impl Direction for Outward {
     type Connection = Connection;
     const NOUN: &str = "sound device";
@@ -37,12 +39,16 @@ impl Direction for Outward {
     ) -> Result<(cpal::Stream, Connection), cpal::Error> {
         let (mut renderer, connection) = Renderer::new(config.sample_rate, config.channels);
         let on_error = health.error_handler();
-        let fill = move |buffer: &mut [T], info: &cpal::OutputCallbackInfo| {
+        let fill = move |data: &mut cpal::Data, info: &cpal::OutputCallbackInfo| {
+            let buffer = data.as_slice_mut::<T>().expect("the stream was opened for this type");
             let timestamp = info.timestamp();
             let latency = timestamp.playback.saturating_duration_since(timestamp.callback);
             renderer.fill(buffer, Instant::now(), latency);
             health.count_callback();
         };
-        Ok((device.build_output_stream(config, fill, on_error, Some(FIRST_CALLBACKS))?, connection))
+        let fill: Callback = Box::new(fill);
+        let stream =
+            device.build_output_stream_raw(config, T::FORMAT, fill, on_error, Some(FIRST_CALLBACKS))?;
+        Ok((stream, connection))
     }
 }
