@@ -13,7 +13,7 @@ use crate::progress::Progress;
 use crate::track::{LineTiming, Track, Word};
 
 const DEMO_AUDIO: &[u8] = include_bytes!("../../assets/demo/line.ogg");
-const DEMO_TRACK: &[u8] = include_bytes!("../../assets/demo/line.tsv");
+const DEMO_TRACK: &[u8] = include_bytes!("../../assets/demo/line.json");
 const DEMO_TEXT: &str = include_str!("../../assets/demo/line.txt");
 
 #[derive(Clone, Debug, PartialEq, Eq)]

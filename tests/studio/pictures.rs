@@ -7,7 +7,7 @@ use mouthpiece::engine::{Expression, Layer, LayerInput, LayerSource};
 use mouthpiece::project::{LineEdit, Theme};
 use mouthpiece::studio::{ClockSource, Command, EditorCommand, MonitorCommand, PlaybackCommand};
 use mouthpiece::studio::{PreviewCommand, TimeWindow};
-use mouthpiece::track::{Track, Viseme, Word};
+use mouthpiece::track::Viseme;
 
 use crate::window::Window;
 
@@ -98,35 +98,10 @@ fn monitoring_a_game() {
     take(&mut window, "monitor");
 }
 
-/// They are given, so that a picture does not hang on the recogniser's last digits.
-fn give_words(window: &mut Window) {
-    let mut track = Track::clone(&window.studio().line().track);
-    let words = [
-        (2.16, 2.5, "Drop"),
-        (2.5, 2.6, "in"),
-        (2.6, 2.72, "your"),
-        (2.72, 3.32, "voice"),
-        (3.57, 3.77, "and"),
-        (3.77, 4.09, "watch"),
-        (4.09, 4.24, "my"),
-        (4.24, 4.57, "lips"),
-        (4.57, 5.02, "follow"),
-        (5.02, 5.32, "every"),
-        (5.32, 5.8, "breath"),
-    ];
-    let word = |(start_s, end_s, text): (f64, f64, &str)| Word {
-        samples: track.sample_at(start_s)..track.sample_at(end_s),
-        text: text.into(),
-    };
-    track.words = words.map(word).into();
-    window.edit_line(LineEdit::EditTrack("test", track.into()));
-}
-
 #[test]
 fn editing_a_word() {
     let mut window = window();
     window.click("Line");
-    give_words(&mut window);
     window.menu("View", "Spectrogram");
     window.send(EditorCommand::AddEmotion(Expression::Surprised, Some(2.9)));
     window.state_mut().view.timeline.0 = 1.9..6.1;
@@ -174,7 +149,6 @@ fn a_cast_from_a_script() {
 fn directing_a_line() {
     let mut window = window();
     window.click("Act");
-    give_words(&mut window);
     window.send(EditorCommand::AddEmotion(Expression::Happy, Some(4.2)));
     window.send(EditorCommand::AddEmotion(Expression::Surprised, Some(4.8)));
     window.state_mut().view.timeline.0 = 1.5..6.5;
