@@ -112,6 +112,10 @@ impl Studio {
     }
 
     fn rename_expression(&mut self, old: Expression, name: &str) {
+        // Leaving the field sends its name too, which must not take back the error about another.
+        if name == old.name() {
+            return;
+        }
         let named = match Expression::named(name) {
             Ok(new) if self.preset().expression(new.name()).is_some_and(|taken| taken != old) => {
                 Err(format!("“{old}” keeps its name: there is already an expression called “{new}”"))
