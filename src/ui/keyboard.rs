@@ -18,6 +18,13 @@ pub(super) const WORKSPACE_KEYS: [Key; Workspace::ALL.len()] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
 
 pub(super) fn take_shortcuts(ui: &Ui, studio: &Studio, view: &mut View) {
+    // Each step of a drag is made from the line as it was, and would undo any edit that came between.
+    if studio.editor().is_dragging() {
+        if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Space)) {
+            Action::PlayPause.run(studio, view);
+        }
+        return;
+    }
     let typing = ui.ctx().text_edit_focused();
     if view.is_full_screen && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
         view.is_full_screen = false;

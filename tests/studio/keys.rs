@@ -248,3 +248,21 @@ fn lanes_that_do_not_fit_are_scrolled() {
     window.drag(bar.center(), bar.center_bottom());
     assert!((window.rect("Curve lane").bottom() - room.bottom()).abs() <= 3.0);
 }
+
+#[test]
+fn a_key_press_during_a_drag_edits_nothing() {
+    let mut window = Window::new();
+    window.send(Command::Show(Workspace::Act));
+    let weight = window.value_at(JawOpen, 3.0);
+    let [from, midway, to] = [0.0, 0.2, 0.4].map(|by| window.at_weight(3.0, weight + by));
+    window.hover_at(from);
+    window.drag_at(from);
+    window.hover_at(midway);
+    window.run_steps(3);
+    window.key_press(Key::Delete);
+    window.run_steps(3);
+    window.hover_at(to);
+    window.drop_at(to);
+    window.settle();
+    assert!((window.value_at(JawOpen, 3.0) - (weight + 0.4)).abs() < 0.03);
+}

@@ -141,7 +141,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn is_dragging(&self) -> bool {
+    pub(crate) fn is_dragging(&self) -> bool {
         self.drag_origin.is_some()
     }
 
