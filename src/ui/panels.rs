@@ -5,7 +5,7 @@ use eframe::egui::{Ui, UiBuilder, vec2};
 use super::character::CharacterView;
 use super::inspector::{self, Gallery};
 use super::timeline::{self, Timeline};
-use super::{View, drift_plot, explanation, face_view, microphone, monitor, weights};
+use super::{View, drift_plot, explanation, face_view, microphone, monitor, weights, widgets};
 use crate::engine::{Evaluator, PerLayer};
 use crate::studio::{Panel, Studio};
 
@@ -64,7 +64,9 @@ impl<'a> Panels<'a> {
 
     fn weights_ui(&mut self, ui: &mut Ui) {
         let studio = self.studio;
-        let Some(evaluator) = shown_evaluator(studio) else { return };
+        let Some(evaluator) = shown_evaluator(studio) else {
+            return widgets::hint(ui, "The weights of a game's face will show here.");
+        };
         if !self.shows_clock
             && let Some((_, index)) = self.explained()
         {

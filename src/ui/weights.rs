@@ -13,6 +13,8 @@ use crate::studio::ShownFace;
 
 const ROW_HEIGHT: f32 = 18.0;
 const NAME_WIDTH: f32 = 54.0;
+/// In a lower panel the regions scroll with the channels, which would otherwise have no room.
+const LEAST_FIXED_HEIGHT: f32 = 220.0;
 /// The angle that fills a meter. A head or an eye seldom turns further.
 const FULL_METER_DEG: f32 = 45.0;
 /// Less than this would not show on a meter.
@@ -25,6 +27,20 @@ pub(super) fn ui(
     silenced: PerLayer<bool>,
     view: &mut View,
 ) {
+    let scrolling = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(20.0);
+    if ui.available_height() < LEAST_FIXED_HEIGHT {
+        scrolling.show(ui, |ui| {
+            regions_ui(ui, evaluator, silenced, view);
+            channels_ui(ui, evaluator, face, view);
+        });
+    } else {
+        regions_ui(ui, evaluator, silenced, view);
+        scrolling.show(ui, |ui| channels_ui(ui, evaluator, face, view));
+    }
+}
+
+/// With the title of the channels under them.
+fn regions_ui(ui: &mut Ui, evaluator: &Evaluator, silenced: PerLayer<bool>, view: &mut View) {
     ui.spacing_mut().item_spacing.y = 1.0;
     speech_ui(ui, evaluator.frame().speech_factor);
     headings_ui(ui, silenced);
@@ -35,10 +51,6 @@ pub(super) fn ui(
     ui.label(widgets::title(ui, &format!("{} channels", view.region.name())))
         .on_hover_text("Click a channel to see why it has its value");
     ui.add_space(3.0);
-    ScrollArea::vertical()
-        .auto_shrink(false)
-        .min_scrolled_height(20.0)
-        .show(ui, |ui| channels_ui(ui, evaluator, face, view));
 }
 
 fn speech_ui(ui: &mut Ui, speech_factor: f32) {
@@ -72,7 +84,8 @@ fn headings_ui(ui: &mut Ui, silenced: PerLayer<bool>) {
         let cell = UiBuilder::new().max_rect(cell).layout(Layout::left_to_right(Align::Center));
         let heading = ui.new_child(cell).label(name);
         let text = format!("The {} layer is {state}", layer.name().to_lowercase());
-        widgets::name_for_readers(&heading.on_hover_text(text.as_str()), || text);
+        heading.widget_info(|| WidgetInfo::labeled(Role::ColumnHeader, true, &text));
+        heading.on_hover_text(text);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Key, Modifiers, Rect, vec2};
 use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
 use mouthpiece::studio::{Command, Workspace};
 
 use crate::window::Window;
@@ -128,4 +129,13 @@ fn a_solo_strikes_out_the_other_layers_within_their_columns() {
     ];
     let places = headings.map(|heading| window.rect(&format!("The {heading}")));
     assert!(places.is_sorted_by(|a, b| a.right() < b.left()), "{places:?}");
+}
+
+#[test]
+fn the_channels_can_be_reached_in_the_smallest_window() {
+    let mut window =
+        Window::build(Harness::builder().with_size([960.0, 540.0]), tempfile::tempdir().unwrap());
+    window.get_by_label("Explain jawOpen").scroll_to_me();
+    window.run_steps(12);
+    assert!(window.rect("Explain jawOpen").bottom() < tab(&window, "Timeline").top());
 }

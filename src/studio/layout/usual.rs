@@ -13,8 +13,8 @@ pub(super) fn layout(workspace: Workspace) -> Layout {
     let face = Layout::from(Face);
     match workspace {
         Workspace::Tune | Workspace::Compose | Workspace::Monitor => face
-            .with(Right, Points(METERS_PT), Layout::from(Weights).with(Top, Share(0.36), Clock))
-            .with(Bottom, Share(0.31), Timeline)
+            .with(Right, Points(METERS_PT), Layout::from(Weights).with(Top, Share(0.38), Clock))
+            .with(Bottom, Share(0.33), Timeline)
             .with(Right, Points(CONTROLS_PT), Controls),
         Workspace::Line => face.with(Left, Share(0.42), Lines).with(Bottom, Share(0.42), Timeline).with(
             Right,

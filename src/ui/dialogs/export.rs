@@ -110,6 +110,9 @@ fn formats_ui(ui: &mut Ui, request: &mut ExportRequest) {
 /// Only those that the format has.
 fn options_ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio) {
     let exporter = request.exporter;
+    if !exporter.uses(ExportOption::FrameRate) {
+        widgets::hint(ui, "This format keeps exact times, so it has no frame rate.");
+    }
     let usual = ExportRequest::default();
     let row = |ui: &mut Ui, label, help, scale: Scale, reset_to, value: &mut f64| {
         NumberRow { label, help, scale: &scale, reset_to }.ui(ui, value)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use eframe::egui::{Align2, FontId, Mesh, Rect, Shape, Ui, pos2, vec2};
 
 use super::Axis;
-use super::text::paint_note;
+use super::text::{paint_note, paint_within};
 use crate::project::Line;
 use crate::studio::Studio;
 use crate::track::Viseme;
@@ -50,15 +50,7 @@ fn paint_words(ui: &Ui, lane: Rect, axis: &Axis, line: &Line) {
         let rect = Rect::from_x_y_ranges(axis.x_range(line.audio_span(&word.samples)), lane.y_range())
             .shrink2(vec2(0.5, 1.0));
         ui.painter().rect_filled(rect, 2, colors.control);
-        if rect.width() > 10.0 {
-            ui.painter_at(rect).text(
-                rect.left_center() + vec2(3.0, 0.0),
-                Align2::LEFT_CENTER,
-                &word.text,
-                theme::small_font(),
-                colors.text,
-            );
-        }
+        paint_within(ui, rect, Align2::LEFT_CENTER, &word.text);
     }
 }
 

@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, Rect, Ui, vec2};
 
 use super::pointer::{dragged_to_s, lane_response, taken_at_s};
-use super::text::paint_hint;
+use super::text::{paint_hint, paint_within};
 use super::{Axis, GRAB_DISTANCE};
 use crate::face::Face;
 use crate::studio::{EditorCommand, Selection, Studio};
@@ -46,13 +46,7 @@ pub(super) fn ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
                 2,
                 if is_selected { ui.visuals().selection.bg_fill } else { colors.control },
             );
-            ui.painter_at(rect).text(
-                rect.left_center() + vec2(4.0, 0.0),
-                Align2::LEFT_CENTER,
-                &cue.pose,
-                theme::small_font(),
-                colors.text,
-            );
+            paint_within(ui, rect, Align2::LEFT_CENTER, &cue.pose);
         }
     }
 }

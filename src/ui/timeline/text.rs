@@ -1,9 +1,12 @@
 //! The words that are painted in lanes and beside them.
 
-use eframe::egui::{Align2, Rect, Ui};
+use eframe::egui::text::{LayoutJob, TextWrapping};
+use eframe::egui::{Align2, Rect, Ui, vec2};
 
 use super::gutter_of;
 use crate::ui::theme;
+
+const NARROWEST_TEXT_PT: f32 = 6.0;
 
 /// In the gutter beside a lane, or beside one of its rows.
 pub(super) fn paint_title(ui: &Ui, row: Rect, title: &str) {
@@ -24,13 +27,23 @@ pub(super) fn paint_hint(ui: &Ui, lane: Rect, text: &str) {
     }
 }
 
-/// In the middle of a span's rectangle, or from its start if it does not fit.
+/// In the middle of a span's rectangle.
 pub(super) fn paint_name(ui: &Ui, rect: Rect, name: &str) {
-    if rect.width() > 30.0 {
-        let color = theme::colors(ui).text;
-        let text = ui.painter().layout_no_wrap(name.into(), theme::small_font(), color);
-        let mut corner = rect.center() - text.size() / 2.0;
-        corner.x = corner.x.max(rect.left() + 2.0);
-        ui.painter_at(rect).galley(corner, text, color);
+    paint_within(ui, rect, Align2::CENTER_CENTER, name);
+}
+
+/// A text that does not fit ends in an ellipsis, since a cut letter would read as another.
+pub(super) fn paint_within(ui: &Ui, rect: Rect, align: Align2, text: &str) {
+    let room = rect.shrink2(vec2(2.0, 0.0));
+    if room.width() < NARROWEST_TEXT_PT {
+        return;
+    }
+    let color = theme::colors(ui).text;
+    let mut job = LayoutJob::simple_singleline(text.into(), theme::small_font(), color);
+    job.wrap = TextWrapping::truncate_at_width(room.width());
+    let galley = ui.painter().layout_job(job);
+    if galley.rows.iter().any(|row| row.text() != "…") {
+        let place = align.align_size_within_rect(galley.size(), room);
+        ui.painter_at(rect).galley(place.min, galley, color);
     }
 }
