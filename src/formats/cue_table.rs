@@ -67,7 +67,9 @@ fn time(cell: &str) -> Option<f64> {
 }
 
 fn is_header(row: &Row) -> bool {
-    CueColumns::named(row.cells()).has_cues()
+    // It takes two names, and counting them spares matching each row of a track against all that are known.
+    let names = row.cells().filter(|cell| cell.contains(char::is_alphabetic)).count();
+    names > 1 && CueColumns::named(row.cells()).has_cues()
 }
 
 fn is_known_cue(row: &Row) -> bool {

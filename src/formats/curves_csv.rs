@@ -13,13 +13,13 @@ use crate::engine::Evaluator;
 
 pub(super) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
     let is_header = |row: &Row| {
-        columns::time_column(row.cells()).is_some() && row.cells().filter(|cell| !cell.is_empty()).count() > 1
+        row.cells().filter(|cell| !cell.is_empty()).count() > 1 && columns::time_column(row.cells()).is_some()
     };
     // Tracks, transcripts and titles have the word "time" too, so it takes a known channel or a row of numbers.
     let names_a_channel =
         |row: &Row| row.cells().any(|cell| !matches!(Channel::from_name(cell), Channel::Own(_)));
     let has_no_numbers = |row: &Row| row.cells().all(|cell| number(cell).is_none());
-    let table = table::find(text, &|row| is_header(row) && names_a_channel(row) && has_no_numbers(row))
+    let table = table::find(text, &|row| has_no_numbers(row) && is_header(row) && names_a_channel(row))
         .or_else(|| table::find(text, &is_header))?;
     let mut rows = table.rows;
     let header = rows.header()?;

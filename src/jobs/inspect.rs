@@ -8,12 +8,12 @@ use serde_json::{Map, Value, json};
 use super::line::{self, Take};
 use super::monitor::Capture;
 use super::script::{Draft, Entry};
-use crate::audio::VoicePlace;
+use crate::audio::Decoder;
 use crate::engine::{Preset, problems};
-use crate::formats::{self, Content, FileError};
+use crate::formats::{self, Content, FileError, InFile};
 use crate::link::monitor::Monitor;
 use crate::progress::Progress;
-use crate::project::{AudioRef, Character, Document, Line, ScriptSource, file};
+use crate::project::{Character, Document, Line, ScriptSource, file};
 use crate::track::{Track, Viseme};
 
 /// A JSON object, with at least `kind`, `format` and `warnings`.
@@ -39,8 +39,8 @@ pub fn inspect(path: &Path) -> Result<Value, FileError> {
     let format = import.format;
     let mut facts = match import.content {
         Content::Audio => {
-            let audio = AudioRef::File(path.to_owned());
-            let (info, _) = line::measure(&audio, VoicePlace::default(), &Progress::default())?;
+            let decoder = Decoder::open(path).in_file(path)?;
+            let info = line::read_to_end(decoder, &Progress::default()).in_file(path)?;
             warnings.extend([info.unknown_delay(), info.damage()].into_iter().flatten());
             json!({
                 "kind": "audio",

@@ -139,15 +139,24 @@ pub(super) fn plain_text_error(path: &Path) -> FileError {
 
 /// Whether a file that was found in a folder is meant as a track. A broken one is, so that it gets reported.
 pub(crate) fn is_track(path: &Path) -> bool {
-    formats::has_ending(path, formats::TEXT_EXTENSIONS)
-        && match formats::read(path) {
-            Ok(Import { content: Content::Track(_), .. }) => true,
-            Ok(Import { content: Content::Transcript(_), .. })
-            | Err(FileError { cause: FormatError::Unknown(_), .. }) => {
-                formats::has_ending(path, &["tsv", "pgo", "pg2", "TextGrid"])
-            }
-            Ok(_) | Err(FileError { cause: FormatError::Preset(_), .. }) => false,
-            // An empty transcript may still hold a byte-order mark and a line end.
-            Err(_) => !is_named_as_text(path) || path.metadata().is_ok_and(|file| file.len() > 8),
+    read_if_track(path).is_some()
+}
+
+/// What such a file holds, or `None` if it is not meant as a track.
+pub(crate) fn read_if_track(path: &Path) -> Option<Result<Import, FileError>> {
+    if !formats::has_ending(path, formats::TEXT_EXTENSIONS) {
+        return None;
+    }
+    let read = formats::read(path);
+    let is_track = match &read {
+        Ok(Import { content: Content::Track(_), .. }) => true,
+        Ok(Import { content: Content::Transcript(_), .. })
+        | Err(FileError { cause: FormatError::Unknown(_), .. }) => {
+            formats::has_ending(path, &["tsv", "pgo", "pg2", "TextGrid"])
         }
+        Ok(_) | Err(FileError { cause: FormatError::Preset(_), .. }) => false,
+        // An empty transcript may still hold a byte-order mark and a line end.
+        Err(_) => !is_named_as_text(path) || path.metadata().is_ok_and(|file| file.len() > 8),
+    };
+    is_track.then_some(read)
 }

@@ -19,7 +19,7 @@ pub use timings::with_new_timings;
 
 use super::about;
 use super::analyse::{self, Method};
-use crate::audio::{self, AudioInfo, VoicePlace};
+use crate::audio::{self, AudioError, AudioInfo, Decoder, VoicePlace};
 use crate::formats::{self, Choices, Content, FileError, Import, InFile};
 use crate::progress::Progress;
 use crate::project::{AudioRef, Fingerprint, Line, TrackOrigin};
@@ -228,20 +228,30 @@ impl MadeLine {
     }
 }
 
-/// Decodes a whole recording, since headers misstate lengths.
-pub fn measure(
+/// Decodes a whole recording, since headers misstate lengths. What it says of the voice's channel means nothing.
+fn measure(
     audio: &AudioRef,
     selection: VoicePlace,
     progress: &Progress,
 ) -> Result<(AudioInfo, Option<Fingerprint>), FileError> {
     let file = audio.checksum();
-    let mut decoder = audio.open(selection, progress).in_file(audio.path())?;
-    while decoder.next_block().in_file(audio.path())?.is_some() {
-        progress.check().in_file(audio.path())?;
+    // A fingerprint is of all channels, so the slow search for the voice is only needed to choose an audio track.
+    let any_channel = VoicePlace { channel: selection.channel.or(Some(1)), ..selection };
+    let mut decoder = audio.open(any_channel, progress).in_file(audio.path())?;
+    if decoder.info().audio_tracks > 1 {
+        decoder = audio.open(selection, progress).in_file(audio.path())?;
     }
-    let info = decoder.info().clone();
+    let info = read_to_end(decoder, progress).in_file(audio.path())?;
     let fingerprint = file.map(|file| Fingerprint::new(file, &info));
     Ok((info, fingerprint))
+}
+
+/// All that is known of a recording once it has been decoded.
+pub(super) fn read_to_end(mut decoder: Decoder, progress: &Progress) -> Result<AudioInfo, AudioError> {
+    while decoder.next_block()?.is_some() {
+        progress.check()?;
+    }
+    Ok(decoder.info().clone())
 }
 
 /// Whether a file holds sound, by its content. A damaged one counts by its ending, so that it gets reported as one.

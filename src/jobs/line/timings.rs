@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{MadeLine, Recipe, measure};
-use crate::formats::{self, Checksum, FileError, FormatError, InFile};
-use crate::jobs::about;
+use crate::formats::{self, Checksum, FileError, FormatError, Import, InFile};
+use crate::jobs::{about, open};
 use crate::progress::Progress;
 use crate::project::{Line, TrackFile};
 use crate::track::Track;
@@ -22,11 +22,17 @@ pub(crate) struct Timings {
 }
 
 impl Timings {
-    pub fn read(path: &Path) -> Self {
+    /// `None` if the file is not meant as a track.
+    pub fn if_track(path: &Path) -> Option<Self> {
         let file = checksum_of(path);
+        Some(Self::new(path, file, open::read_if_track(path)?))
+    }
+
+    /// `file` is from before the reading, so that a change meanwhile counts as a later one.
+    fn new(path: &Path, file: Option<Checksum>, read: Result<Import, FileError>) -> Self {
         let recipe = Recipe { takes_first_voice: true, ..Recipe::default() };
         let mut warnings = Vec::new();
-        let track = formats::read(path).and_then(|import| recipe.chosen_track(path, import, &mut warnings));
+        let track = read.and_then(|import| recipe.chosen_track(path, import, &mut warnings));
         let events_crc32 = track.as_ref().ok().map(events_checksum);
         let seen = TrackFile { file, events_crc32, ..TrackFile::unread(path) };
         Self { path: path.to_owned(), seen, track, warnings }
@@ -37,7 +43,7 @@ impl Timings {
         let known = line.origin.track_file.as_ref()?;
         let path = line.track_file_path()?;
         let file = checksum_of(&path)?;
-        (known.file != Some(file)).then(|| Self::read(&path))
+        (known.file != Some(file)).then(|| Self::new(&path, Some(file), formats::read(&path)))
     }
 
     /// Another name for the sound is no news, and nor is the line's own track, exported there.

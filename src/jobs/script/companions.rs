@@ -72,7 +72,14 @@ impl Companions {
         recipe: &Recipe,
         progress: &Progress,
     ) -> Result<MadeLine, FileError> {
-        let (tracks, others): (Vec<_>, Vec<_>) = self.of(recording).partition(|path| open::is_track(path));
+        let mut tracks = Vec::new();
+        let mut others = Vec::new();
+        for path in self.of(recording) {
+            match Timings::if_track(path) {
+                Some(timings) => tracks.push(timings),
+                None => others.push(path),
+            }
+        }
         let mut recipe = recipe.clone();
         if matches!(recipe.transcript, Transcript::Sidecar)
             && analyse::sidecar_path(recording).is_none()
@@ -80,14 +87,16 @@ impl Companions {
         {
             recipe.transcript = Transcript::Given(formats::read_transcript(text)?);
         }
-        let Some((track, unused)) = tracks.split_first() else { return recipe.analyse(recording, progress) };
-        let read = Timings::read(track);
-        let mut made = match read.track {
-            Ok(timings) => {
+        let mut tracks = tracks.into_iter();
+        let Some(Timings { path, seen, track, warnings }) = tracks.next() else {
+            return recipe.analyse(recording, progress);
+        };
+        let mut made = match track {
+            Ok(track) => {
                 let mut made = recipe.start(recording);
                 // The words are only for later analysis, and the file beside the recording may be this very track.
-                made.warnings = read.warnings;
-                made.take_track(timings, track, progress)?;
+                made.warnings = warnings;
+                made.take_track(track, &path, progress)?;
                 made
             }
             Err(error) => {
@@ -96,9 +105,9 @@ impl Companions {
                 made
             }
         };
-        made.line.origin.track_file = Some(read.seen);
-        for path in unused {
-            made.warnings.extend(about(path, [format!("{} was used instead", track.display())]));
+        made.line.origin.track_file = Some(seen);
+        for unused in tracks {
+            made.warnings.extend(about(&unused.path, [format!("{} was used instead", path.display())]));
         }
         Ok(made)
     }
