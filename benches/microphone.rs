@@ -4,6 +4,8 @@
 //! default microphone. A vowel is played again and again. A second recorder dates each, and the face is taken
 //! from the Live Link stream.
 
+#[path = "../tests/monitor/live_link.rs"]
+mod live_link;
 mod support;
 
 use std::io::{Read, Write};
@@ -12,7 +14,6 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use mouthpiece::audio::{Clip, Decoder};
-use mouthpiece::channel::Arkit;
 use mouthpiece::progress::Progress;
 use mouthpiece::project::Line;
 use mouthpiece::track::Viseme;
@@ -21,8 +22,6 @@ use support::{percentile, report};
 const VOWELS: usize = 30;
 const PERIOD_S: f64 = 1.0;
 const VOWEL_S: f64 = 0.15;
-/// Of a Live Link datagram: its 61 values come last.
-const VALUES_BYTES: usize = 4 * 61;
 
 /// The demo's longest `aa`, cut so that it starts at full loudness, and followed by silence.
 fn one_period() -> (u32, Vec<u8>) {
@@ -55,11 +54,9 @@ fn onsets_s(mut pipe: impl Read, epoch: Instant) -> Vec<f64> {
 /// Each datagram's time of arrival, and its jaw.
 fn jaws(socket: &UdpSocket, epoch: Instant) -> Vec<(f64, f32)> {
     socket.set_read_timeout(Some(Duration::from_secs(3))).unwrap();
-    let mut datagram = [0; 1024];
     let mut jaws = Vec::new();
-    while let Ok(length) = socket.recv(&mut datagram) {
-        let values = datagram[length - VALUES_BYTES..length].as_chunks().0;
-        jaws.push((epoch.elapsed().as_secs_f64(), f32::from_be_bytes(values[Arkit::JawOpen as usize])));
+    while let Ok(jaw) = live_link::next_jaw(socket) {
+        jaws.push((epoch.elapsed().as_secs_f64(), jaw));
     }
     jaws
 }

@@ -5,8 +5,7 @@ use std::net::UdpSocket;
 use std::process::Command;
 use std::time::Duration;
 
-use mouthpiece::channel::Arkit;
-
+use crate::live_link::next_jaw;
 use crate::support::{Folder, Ran, SPEECH};
 
 /// The start of the demo line as a WAV, and as raw samples of each kind.
@@ -51,11 +50,9 @@ fn a_streamed_face_talks_and_ends_at_rest() {
     let arguments = format!("--rate 24000 --stream livelink --to {}", receiver.local_addr().unwrap());
     let mut child = listen(&folder, "mono.raw", &arguments).spawn().unwrap();
     let mut jaws = Vec::new();
-    let mut datagram = [0; 1024];
     while child.try_wait().unwrap().is_none() {
-        while let Ok(length) = receiver.recv(&mut datagram) {
-            let values = datagram[length - 4 * 61..length].as_chunks().0;
-            jaws.push(f32::from_be_bytes(values[Arkit::JawOpen as usize]));
+        while let Ok(jaw) = next_jaw(&receiver) {
+            jaws.push(jaw);
         }
     }
     assert!(child.wait().unwrap().success());

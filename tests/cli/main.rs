@@ -9,6 +9,8 @@ mod guard;
 mod import;
 mod lines;
 mod listen;
+#[path = "../monitor/live_link.rs"]
+mod live_link;
 mod manual;
 mod motion;
 mod options;

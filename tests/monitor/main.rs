@@ -3,6 +3,7 @@
 mod captures;
 mod diagnosis;
 mod late_faults;
+mod live_link;
 mod network;
 mod senders;
 mod streams;

@@ -12,21 +12,28 @@ use mouthpiece::track::Viseme;
 use rosc::OscPacket;
 use serde_json::{Value, json};
 
+use crate::live_link;
+
 /// Every channel has a value of its own.
 fn face() -> Values {
     std::array::from_fn(|index| (index + 1) as f32 / 128.0)
 }
 
-/// The second datagram of a stream whose face stands still.
-fn received(protocol: Protocol, face: &Values) -> Vec<u8> {
+/// A socket whose next datagram is the second of a stream whose face stands still.
+fn receiving(protocol: Protocol, face: &Values) -> UdpSocket {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let mut buffer = [0; 4096];
     socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
     let mut stream = Stream::start(protocol, socket.local_addr().unwrap()).unwrap();
     let now = Instant::now();
     stream.show(face, now);
     stream.show(face, now + Duration::from_millis(60));
-    let length = socket.recv(&mut buffer).and_then(|_| socket.recv(&mut buffer)).unwrap();
+    socket.recv(&mut [0; 4096]).unwrap();
+    socket
+}
+
+fn received(protocol: Protocol, face: &Values) -> Vec<u8> {
+    let mut buffer = [0; 4096];
+    let length = receiving(protocol, face).recv(&mut buffer).unwrap();
     buffer[..length].to_vec()
 }
 
@@ -43,12 +50,8 @@ fn decoded_by(library: &str, datagram: &[u8]) -> Value {
 
 #[test]
 fn a_paused_face_keeps_being_sent() {
-    let datagram = received(Protocol::LiveLinkFace, &face());
-    assert_eq!(
-        datagram[datagram.len() - 244..][4 * 17..][..4],
-        (18.0f32 / 128.0).to_be_bytes(),
-        "jawOpen is number 17"
-    );
+    let socket = receiving(Protocol::LiveLinkFace, &face());
+    assert_eq!(live_link::next_jaw(&socket).unwrap(), face()[Arkit::JawOpen as usize]);
 }
 
 #[test]
@@ -56,8 +59,7 @@ fn live_link_carries_turns_in_radians() {
     let mut turned = [0.0; _];
     turned[Rotation::HeadPitch.index()] = -90.0;
     let datagram = Protocol::LiveLinkFace.packet(&turned, 0.0);
-    let pitch = &datagram[datagram.len() - 244..][4 * 53..][..4];
-    assert_eq!(pitch, (-std::f32::consts::FRAC_PI_2).to_be_bytes());
+    assert_eq!(live_link::values(&datagram)[53], -std::f32::consts::FRAC_PI_2);
 }
 
 #[test]
@@ -128,13 +130,12 @@ fn live_link_packets_equal_a_real_recording_byte_for_byte() {
     while let Some((length, after)) = rest.split_first_chunk() {
         let (packet, after) = after.split_at(u32::from_be_bytes(*length) as usize);
         let word = |at: usize| *packet[at..].first_chunk().unwrap();
-        let values = std::array::from_fn(|index| f32::from_be_bytes(word(76 + 4 * index)));
         let ours = live_link_packet(
             "DEADC0DE-1337-1337-1337-CAFEBABE",
             "LLV Default Device",
             i32::from_be_bytes(word(59)),
             f32::from_be_bytes(word(63)),
-            &values,
+            &live_link::values(packet),
         );
         assert_eq!(ours, packet);
         rest = after;

@@ -10,6 +10,8 @@ mod fitting;
 mod jobs;
 mod keys;
 mod layout;
+#[path = "../monitor/live_link.rs"]
+mod live_link;
 mod microphone;
 mod monitoring;
 mod motion;

@@ -142,6 +142,7 @@ fn quitting_first_ends_a_recording() {
 /// The window is never stepped while these wait, as if it were hidden.
 mod streams {
     use super::*;
+    use crate::live_link::next_jaw;
 
     fn start_stream(window: &mut Window) -> UdpSocket {
         let receiver = UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -153,12 +154,6 @@ mod streams {
         receiver
     }
 
-    fn next_jaw(receiver: &UdpSocket) -> f32 {
-        let mut datagram = [0; 1024];
-        let length = receiver.recv(&mut datagram).unwrap();
-        f32::from_be_bytes(datagram[length - 4 * 61..length].as_chunks().0[Arkit::JawOpen as usize])
-    }
-
     #[test]
     fn a_playing_line_is_streamed_though_nothing_is_drawn() {
         let mut window = Window::new();
@@ -166,7 +161,7 @@ mod streams {
         window.click("Loop");
         window.click("Play line");
         let mut jaws = std::collections::HashSet::new();
-        assert!((0..3000).any(|_| jaws.insert(next_jaw(&receiver).to_bits()) && jaws.len() > 60));
+        assert!((0..3000).any(|_| jaws.insert(next_jaw(&receiver).unwrap().to_bits()) && jaws.len() > 60));
     }
 
     #[test]
@@ -178,7 +173,7 @@ mod streams {
         let mut intake = plug_in(&mut window, sample_rate);
         assert!(voice.chunks(sample_rate as usize / 50).cycle().take(3000).any(|block| {
             intake.take(block, Instant::now());
-            next_jaw(&receiver) > 0.2
+            next_jaw(&receiver).unwrap() > 0.2
         }));
     }
 }

@@ -92,11 +92,10 @@ fn the_previewed_face_is_streamed_out() {
     window.menu("Play", "Stream the face…");
     window.type_into("Send to", &receiver.local_addr().unwrap().to_string());
     window.click("Start sending");
-    let mut datagram = [0; 1024];
     receiver.set_read_timeout(Some(std::time::Duration::from_secs(30))).unwrap();
-    let length = receiver.recv(&mut datagram).unwrap();
     let jaw_open = window.face(mouthpiece::channel::Arkit::JawOpen);
-    assert!(jaw_open > 0.1 && datagram[length - 244 + 4 * 17..][..4] == jaw_open.to_be_bytes());
+    assert!(jaw_open > 0.1);
+    assert_eq!(crate::live_link::next_jaw(&receiver).unwrap(), jaw_open);
 }
 
 #[test]
