@@ -7,7 +7,6 @@ mod window;
 use std::net::UdpSocket;
 use std::time::{Duration, Instant};
 
-use mouthpiece::engine::Preset;
 use mouthpiece::link::capture::Packet;
 use mouthpiece::link::demo_game::{Game, Speaker};
 use mouthpiece::link::listener::SharedSession;
@@ -79,7 +78,7 @@ fn a_crowd() {
 fn eight_hours() {
     let game = Game::default();
     let mut speakers = speakers(4);
-    let session = SharedSession::new(Monitor::new(Preset::default()));
+    let session = SharedSession::new(Monitor::default());
     let mut session = session.lock();
     let started = Instant::now();
     let mut resident_mb = Vec::new();

@@ -19,6 +19,8 @@ public sealed class MouthpieceFeed : IDisposable
     public float LeadMs;
     /// <summary>The delay from the mixer to the speaker, as the engine reports it.</summary>
     public float LatencyMs;
+    /// <summary>The shipped preset that is nearest to what the game plays. The documented engines play reference.</summary>
+    public string Preset = "reference";
     /// <summary>Seconds that never run backwards, and are not scaled or paused with the game.</summary>
     public Func<double> Now = () => Stopwatch.GetTimestamp() / (double)Stopwatch.Frequency;
 
@@ -49,6 +51,9 @@ public sealed class MouthpieceFeed : IDisposable
         Add(LeadMs);
         Add(LatencyMs);
         Send("clock");
+        Begin();
+        Add(Preset);
+        Send("preset");
     }
 
     /// <summary>One sentence's events. Names are sil, PP, FF, TH, DD, kk, CH, SS, nn, RR, aa, E, ih, oh, ou.</summary>

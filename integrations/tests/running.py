@@ -78,7 +78,7 @@ class Monitor:
 
     @contextlib.contextmanager
     def listening(self) -> Iterator[None]:
-        command = [str(STUDIO), "monitor", "--json", "--preset=natural", "--port=0"]
+        command = [str(STUDIO), "monitor", "--json", "--port=0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
             try:
                 assert process.stderr
@@ -87,6 +87,10 @@ class Monitor:
             finally:
                 process.send_signal(signal.SIGINT)
             self.report = json.loads(process.communicate()[0])
+
+    def presets(self) -> dict[str, str]:
+        """What each agent was expected to play."""
+        return {agent["name"]: agent["preset"] for agent in self.report["agents"]}
 
     def faults(self) -> dict[str, float]:
         """On a busy machine the sound really stalls and jitters, so those two say nothing of the host."""

@@ -103,13 +103,15 @@ class Godot(unittest.TestCase):
             monitor = Monitor()
             with monitor.listening():
                 installed.godot_scene("monitored", f"127.0.0.1:{monitor.port}", fault)
-            self.assertEqual([agent["name"] for agent in monitor.report["agents"]], ["Toy"])
+            self.assertEqual(monitor.presets(), {"Toy": "natural"})
             if not monitor.saw_a_busy_machine():
                 return monitor
         self.skipTest("this machine is so busy that the sound stalled in every attempt")
 
     def test_the_monitor_finds_nothing_in_the_healthy_scene(self) -> None:
-        self.assertEqual(self.monitored("none").faults(), {})
+        monitor = self.monitored("none")
+        self.assertEqual(monitor.faults(), {})
+        self.assertEqual(monitor.report["agents"][0]["standing"], "healthy")
 
     def test_the_monitor_finds_a_wrong_sample_rate(self) -> None:
         faults = self.monitored("wrong rate").faults()

@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 import installed
-from running import JAW_AT_REST, PICTURES, Monitor, rows, run
+from running import JAW_AT_REST, PICTURES, ROOT, Monitor, rows, run
 
 
 class Web(unittest.TestCase):
@@ -34,15 +34,16 @@ class Web(unittest.TestCase):
     def test_the_relay_feeds_the_monitor(self) -> None:
         monitor = Monitor()
         relay = installed.web_site() / "node_modules/.bin/mouthpiece-relay"
+        preset = installed.served(ROOT / "presets/cartoon.json")
         with monitor.listening():
             command = [str(relay), "--port=0", f"--monitor-port={monitor.port}"]
             with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
                 try:
                     assert process.stdout
                     port = re.findall(r"\d+", process.stdout.readline())[0]
-                    installed.browser("monitored", f"http://127.0.0.1:{port}")
+                    installed.browser("monitored", f"http://127.0.0.1:{port}", preset)
                 finally:
                     process.terminate()
-        self.assertEqual([agent["name"] for agent in monitor.report["agents"]], ["Toy"])
+        self.assertEqual(monitor.presets(), {"Toy": "its own preset"})
         if not monitor.saw_a_busy_machine():
             self.assertEqual(monitor.faults(), {})

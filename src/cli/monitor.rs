@@ -16,7 +16,7 @@ use crate::link::demo_game::{Game, Running};
 use crate::link::diagnosis::Kind;
 use crate::link::feed::DEFAULT_PORT;
 use crate::link::listener::{Listener, SharedSession};
-use crate::link::monitor::{MAX_AGENTS, Monitor};
+use crate::link::monitor::{ExpectedPreset, MAX_AGENTS, Monitor};
 use crate::progress::Progress;
 use crate::project::{Line, PresetOrigin, UserFolders};
 
@@ -40,9 +40,9 @@ pub(super) struct MonitorArguments {
     /// Read a capture file instead of listening
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// The preset that the game is expected to play
-    #[arg(long, value_name = "NAME|FILE", default_value = "reference")]
-    preset: PathBuf,
+    /// The preset that the game is expected to play [default: the one that it names, or else reference]
+    #[arg(long, value_name = "NAME|FILE")]
+    preset: Option<PathBuf>,
     /// Print JSON; implies --headless
     #[arg(long)]
     json: bool,
@@ -68,46 +68,41 @@ fn wait(limit: Option<Duration>) -> Result<(), Failure> {
 
 impl MonitorArguments {
     pub fn run(self) -> Result<(), Failure> {
-        let origin = PresetOrigin::find(&self.preset, &UserFolders::default())?;
-        let mut monitor = Monitor::new(origin.load()?);
+        let find = |preset: &PathBuf| PresetOrigin::find(preset, &UserFolders::default());
+        let origin = self.preset.as_ref().map(find).transpose()?;
+        let chosen = origin.as_ref().map(job::load_preset).transpose()?;
         if !(self.headless || self.json || self.strict || self.seconds.is_some()) {
-            return self.open_window(origin);
+            return self.open_window(chosen);
         }
+        let mut monitor = Monitor::new(chosen, Vec::new());
         let Some(path) = &self.replay else { return self.listen(monitor) };
         report::warnings(Capture::File(path.clone()).replay(&mut monitor, &Progress::default())?.as_slice());
         self.report(&monitor)
     }
 
     #[cfg(feature = "studio")]
-    fn open_window(self, preset: PresetOrigin) -> Result<(), Failure> {
+    fn open_window(self, preset: Option<ExpectedPreset>) -> Result<(), Failure> {
         super::open_window(move |studio| {
             studio.start_monitor(SocketAddr::new(self.bind, self.port), preset, self.record, self.replay)
         })
     }
 
     #[cfg(not(feature = "studio"))]
-    fn open_window(self, _: PresetOrigin) -> Result<(), Failure> {
+    fn open_window(self, _: Option<ExpectedPreset>) -> Result<(), Failure> {
         Err(Failure::Usage("this build has no studio; add --headless".into()))
     }
 
     fn listen(&self, monitor: Monitor) -> Result<(), Failure> {
         let session = SharedSession::new(monitor);
-        // The port first, so that failing to get it leaves an old capture alone. The lock holds packets back meanwhile.
-        let listener = {
-            let mut held = session.lock();
-            let listener = Listener::start(SocketAddr::new(self.bind, self.port), session.clone(), || ());
-            if let (Some(path), Ok(_)) = (&self.record, &listener) {
-                match job::start_recording(path) {
-                    Ok(recording) => held.recording = Some(recording),
-                    Err(error) => {
-                        // The listener's thread needs the lock before it can end.
-                        drop(held);
-                        return Err(error.into());
-                    }
-                }
-            }
-            listener.map_err(|error| Failure::Other(error.to_string()))?
-        };
+        // The port comes first, so that failing to get it leaves an old capture alone. The lock holds packets back.
+        let mut held = session.lock();
+        let listener = Listener::start(SocketAddr::new(self.bind, self.port), session.clone(), || ())
+            .map_err(|error| Failure::Other(error.to_string()))?;
+        let recording = self.record.as_deref().map(job::start_recording).transpose();
+        let started = recording.map(|recording| held.recording = recording);
+        // Before any return, since the listener's thread needs the lock to end.
+        drop(held);
+        started?;
         report::message("listening", listener.address);
         wait(self.seconds)?;
         drop(listener);
@@ -144,12 +139,7 @@ impl MonitorArguments {
 
 fn write_plain(out: &mut dyn Write, monitor: &Monitor) -> Result<(), FormatError> {
     for (name, agent) in monitor.agents() {
-        writeln!(
-            out,
-            "{}: {}",
-            name.escape_debug(),
-            if agent.findings().is_empty() { "nothing wrong was found" } else { "" }
-        )?;
+        writeln!(out, "{}: {}", name.escape_debug(), agent.standing())?;
         for finding in agent.findings() {
             writeln!(
                 out,

@@ -9,7 +9,7 @@ use super::line::{self, Take};
 use super::monitor::Capture;
 use super::script::{Draft, Entry};
 use crate::audio::Decoder;
-use crate::engine::{Preset, problems};
+use crate::engine::problems;
 use crate::formats::{self, Content, FileError, InFile};
 use crate::link::monitor::Monitor;
 use crate::progress::Progress;
@@ -26,7 +26,7 @@ pub fn inspect(path: &Path) -> Result<Value, FileError> {
     } else if formats::script::is_script(path) {
         return script_facts(path);
     } else if Capture::is_in(path) {
-        let mut monitor = Monitor::new(Preset::default());
+        let mut monitor = Monitor::default();
         let warnings = Capture::File(path.into()).replay(&mut monitor, &Default::default())?;
         let agents = Vec::from_iter(monitor.agents().keys());
         let packets = monitor.counters.packets;

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use crate::formats::{FileError, FileKind, FormatError, Guard, InFile};
 use crate::link::capture::{self, Packet};
 use crate::link::listener::Recording;
-use crate::link::monitor::Monitor;
+use crate::link::monitor::{ExpectedPreset, Monitor};
 use crate::progress::Progress;
+use crate::project::PresetOrigin;
 
 /// Packets that can be replayed.
 #[derive(Clone, Debug)]
@@ -33,6 +34,10 @@ impl Capture {
             Self::File(path) => path,
             Self::Memory(_) => "the live feed".as_ref(),
         }
+    }
+
+    pub fn name(&self) -> std::ffi::os_str::Display<'_> {
+        self.path().file_name().unwrap_or_default().display()
     }
 
     /// Gives `take` each packet. Returns a warning if the capture was cut short.
@@ -88,6 +93,10 @@ impl Capture {
     }
 }
 
+pub(crate) fn load_preset(origin: &PresetOrigin) -> Result<ExpectedPreset, FileError> {
+    Ok(ExpectedPreset::new(&origin.name(), origin.load()?).expect("a preset is checked when it is read"))
+}
+
 /// Starts a capture file, in place of an earlier capture but of nothing else.
 pub(crate) fn start_recording(path: &Path) -> Result<Recording, FileError> {
     Guard::default().check(path, FileKind::Capture)?;
@@ -96,7 +105,13 @@ pub(crate) fn start_recording(path: &Path) -> Result<Recording, FileError> {
 
 /// The findings, the agents and what became of the packets.
 pub fn report(monitor: &Monitor) -> Value {
-    let agents =
-        monitor.agents().iter().map(|(name, agent)| json!({ "name": name.as_str(), "notes": agent.notes() }));
+    let agents = monitor.agents().iter().map(|(name, agent)| {
+        json!({
+            "name": name.as_str(),
+            "standing": agent.standing().name(),
+            "preset": agent.preset().name.as_str(),
+            "notes": agent.notes(),
+        })
+    });
     json!({ "findings": Vec::from_iter(monitor.findings()), "agents": Vec::from_iter(agents), "packets": monitor.counters })
 }

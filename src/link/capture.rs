@@ -18,6 +18,13 @@ pub struct Packet {
     pub bytes: Arc<[u8]>,
 }
 
+impl Packet {
+    /// It also costs its allocation and its place in a queue.
+    pub(super) fn memory_bytes(&self) -> usize {
+        self.bytes.len() + 64
+    }
+}
+
 pub(crate) fn looks_like_capture(head: &[u8]) -> bool {
     head.len() >= 12 && (head.starts_with(MAGIC.as_bytes()) || MAGIC.as_bytes().starts_with(head))
 }
@@ -79,9 +86,10 @@ impl<R: BufRead> Reader<R> {
         self.source.read_exact(&mut length)?;
         let mut bytes = vec![0; u16::from_le_bytes(length).into()];
         self.source.read_exact(&mut bytes)?;
-        let arrival_s = Some(f64::from_le_bytes(time)).filter(|seconds| (0.0..1e9).contains(seconds));
-        let arrival_s =
-            arrival_s.ok_or_else(|| io::Error::new(ErrorKind::InvalidData, "the capture is damaged"))?;
+        let arrival_s = f64::from_le_bytes(time);
+        if !(0.0..1e9).contains(&arrival_s) {
+            return Err(io::Error::new(ErrorKind::InvalidData, "the capture is damaged"));
+        }
         Ok(Packet { arrival_s, bytes: bytes.into() })
     }
 }
@@ -97,12 +105,10 @@ impl Recent {
     const MAX_BYTES: usize = 64 << 20;
 
     pub fn push(&mut self, packet: Packet) {
-        // Each packet also costs its allocation and its place in the queue.
-        let cost = |packet: &Packet| packet.bytes.len() + 64;
-        self.bytes += cost(&packet);
+        self.bytes += packet.memory_bytes();
         self.packets.push_back(packet);
         while let Some(oldest) = self.packets.pop_front_if(|_| self.bytes > Self::MAX_BYTES) {
-            self.bytes -= cost(&oldest);
+            self.bytes -= oldest.memory_bytes();
         }
     }
 }

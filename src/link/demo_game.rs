@@ -1,6 +1,6 @@
 //! A simulated game that speaks a line over and over, with faults that can be switched on.
 
-use std::net::{SocketAddr, UdpSocket};
+use std::net::SocketAddr;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use smol_str::SmolStr;
 
 use super::diagnosis::Kind;
-use super::feed::{Body, Message};
+use super::feed::{self, Body, Message};
 use super::simulated_audio::SimulatedAudio;
 use crate::channel::Arkit;
 use crate::engine::preset::settings;
@@ -117,6 +117,7 @@ impl Speaker {
             self.ended_at_s = None;
             self.player.begin_turn(SAMPLE_RATE).expect("the rate is not 0");
             bodies.push(Body::Turn { sample_rate: SAMPLE_RATE });
+            bodies.extend(Body::of_preset("reference"));
             self.clock_sent_ms = None;
         }
         // The feed states the lead at the moment that the position moves, half a buffer above the average.
@@ -205,7 +206,7 @@ pub(crate) struct Running(Arc<Mutex<Game>>);
 
 impl Running {
     pub fn start(game: Game, line: &Track, agents: usize, to: SocketAddr) -> std::io::Result<Self> {
-        let socket = super::stream::connect(to)?;
+        let socket = feed::connect(to)?;
         let name = |index: usize| if agents == 1 { "demo".into() } else { format!("demo {:02}", index + 1) };
         let mut speakers: Vec<_> =
             (0..agents).map(|index| Speaker::new(&name(index), line, index as u64)).collect();
@@ -219,7 +220,8 @@ impl Running {
             {
                 let time_s = epoch.elapsed().as_secs_f64();
                 for message in speakers.iter_mut().flat_map(|speaker| speaker.step(&game, time_s)) {
-                    send(&socket, &message);
+                    // Like a real game, it does not care whether anyone listens.
+                    socket.send(&message.encode()).ok();
                 }
                 next_frame_s = (next_frame_s + 1.0 / game.fps).max(time_s);
                 std::thread::sleep(Duration::from_secs_f64(next_frame_s).saturating_sub(epoch.elapsed()));
@@ -231,9 +233,4 @@ impl Running {
     pub fn set(&self, game: Game) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = game;
     }
-}
-
-/// Like a real game, it does not care whether anyone listens.
-fn send(socket: &UdpSocket, message: &Message) {
-    socket.send(&message.encode()).ok();
 }

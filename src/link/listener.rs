@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::net::{SocketAddr, UdpSocket};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
@@ -15,7 +15,7 @@ use super::monitor::Monitor;
 
 const SOCKET_BUFFER_BYTES: usize = 8 << 20;
 /// How much may wait between the two threads before packets are dropped, and counted.
-const MAX_WAITING_BYTES: u64 = 128 << 20;
+const MAX_WAITING_BYTES: usize = 128 << 20;
 const TICK: Duration = Duration::from_millis(50);
 const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -70,30 +70,26 @@ impl Session {
 
 /// A session that threads share, and the instant that its arrival times count from.
 #[derive(Clone)]
-pub struct SharedSession(Arc<Mutex<Session>>, Instant);
+pub struct SharedSession {
+    session: Arc<Mutex<Session>>,
+    epoch: Instant,
+}
 
 impl SharedSession {
     pub fn new(monitor: Monitor) -> Self {
-        Self(
-            Arc::new(Mutex::new(Session {
-                monitor,
-                recent: Recent::default(),
-                recording: None,
-                recording_fault: None,
-            })),
-            Instant::now(),
-        )
+        let session = Session { monitor, recent: Recent::default(), recording: None, recording_fault: None };
+        Self { session: Arc::new(Mutex::new(session)), epoch: Instant::now() }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Session> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[derive(Default)]
 struct Flow {
     stopping: AtomicBool,
-    waiting_bytes: AtomicU64,
+    waiting_bytes: AtomicUsize,
     dropped: AtomicU64,
 }
 
@@ -120,7 +116,7 @@ impl Listener {
         };
         let (address, socket) = bind().map_err(|cause| ListenError { address, cause })?;
         let flow = Arc::new(Flow::default());
-        let epoch = session.1;
+        let epoch = session.epoch;
         let (sender, packets) = mpsc::channel();
         let receiving = Arc::clone(&flow);
         let analysing = Arc::clone(&flow);
@@ -146,15 +142,16 @@ fn receive(socket: &UdpSocket, epoch: Instant, flow: &Flow, packets: &mpsc::Send
     let mut stop_at = None;
     // After a stop it empties the socket, but for one tick at most: the game may well go on sending.
     while stop_at.is_none_or(|stop_at| Instant::now() < stop_at) {
-        stop_at = stop_at.or_else(|| flow.stopping.load(Relaxed).then(|| Instant::now() + TICK / 2));
+        if stop_at.is_none() && flow.stopping.load(Relaxed) {
+            stop_at = Some(Instant::now() + TICK / 2);
+        }
         let Ok(length) = socket.recv(&mut buffer) else { continue };
         if flow.waiting_bytes.load(Relaxed) > MAX_WAITING_BYTES {
             flow.dropped.fetch_add(1, Relaxed);
         } else {
-            flow.waiting_bytes.fetch_add(length as u64 + 64, Relaxed);
-            packets
-                .send(Packet { arrival_s: epoch.elapsed().as_secs_f64(), bytes: buffer[..length].into() })
-                .ok();
+            let packet = Packet { arrival_s: epoch.elapsed().as_secs_f64(), bytes: buffer[..length].into() };
+            flow.waiting_bytes.fetch_add(packet.memory_bytes(), Relaxed);
+            packets.send(packet).ok();
         }
     }
 }
@@ -170,16 +167,13 @@ fn analyse(
     loop {
         let received = packets.recv_timeout(TICK);
         // Decoding is most of the work, and needs no lock.
-        let mut messages = Vec::new();
-        if let Ok(packet) = &received {
-            super::feed::decode(&packet.bytes, &mut |message| messages.push(message));
-        }
+        let messages = received.as_ref().map(|packet| super::feed::decode(&packet.bytes)).unwrap_or_default();
 
         let mut session = session.lock();
         session.monitor.counters.dropped += flow.dropped.swap(0, Relaxed);
         let changed = match received {
             Ok(packet) => {
-                flow.waiting_bytes.fetch_sub(packet.bytes.len() as u64 + 64, Relaxed);
+                flow.waiting_bytes.fetch_sub(packet.memory_bytes(), Relaxed);
                 session.monitor.take_decoded(packet.arrival_s, messages);
                 session.record(|file| capture::write_packet(file, &packet));
                 session.recent.push(packet);

@@ -1,5 +1,4 @@
 use mouthpiece::channel::Arkit;
-use mouthpiece::engine::Preset;
 use mouthpiece::link::demo_game::Game;
 use mouthpiece::link::diagnosis::Kind;
 use mouthpiece::link::feed::{Body, Message};
@@ -21,10 +20,7 @@ fn assert_named(kind: Kind, seconds: f64, inject: impl Fn(&mut Game, &mut fastra
         {
             faults.push(format!("seed {seed}: {expected} gave {:?} in {game:?}", found(&monitor)));
         } else if let Some(remedy) = monitor.findings().find_map(|finding| finding.remedy) {
-            let treated = watch_with(
-                Monitor::with_remedies(Preset::default(), vec![("npc".into(), remedy)]),
-                &messages,
-            );
+            let treated = watch_with(Monitor::new(None, vec![("npc".into(), remedy)]), &messages);
             faults.extend(
                 found(&treated)
                     .first()
@@ -155,8 +151,7 @@ fn a_replay_with_the_sync_offset_moves_the_applied_face_onto_the_expected_one() 
         let messages = play(&Game { face_lag_ms, ..Game::default() }, 9.0, &mut fastrand::Rng::with_seed(1));
         let recorded = watch(&messages);
         let remedy = recorded.findings().find_map(|finding| finding.remedy).unwrap();
-        let treated =
-            watch_with(Monitor::with_remedies(Preset::default(), vec![("npc".into(), remedy)]), &messages);
+        let treated = watch_with(Monitor::new(None, vec![("npc".into(), remedy)]), &messages);
         let [before, after] = [&recorded, &treated].map(distance);
         assert!(after < 0.3 * before, "{face_lag_ms} ms: {before} became {after}");
     }

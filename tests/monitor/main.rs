@@ -5,10 +5,11 @@ mod diagnosis;
 mod late_faults;
 mod live_link;
 mod network;
+mod presets;
 mod senders;
+mod standing;
 mod streams;
 
-use mouthpiece::engine::Preset;
 use mouthpiece::link::capture::Packet;
 use mouthpiece::link::demo_game::{Game, Speaker};
 use mouthpiece::link::diagnosis::Kind;
@@ -74,7 +75,7 @@ fn watch_with(mut monitor: Monitor, messages: &[Message]) -> Monitor {
 }
 
 fn watch(messages: &[Message]) -> Monitor {
-    watch_with(Monitor::new(Preset::default()), messages)
+    watch_with(Monitor::default(), messages)
 }
 
 fn found(monitor: &Monitor) -> Vec<(Kind, f64)> {

@@ -1,6 +1,5 @@
 //! Trouble between the game and the monitor is counted, and never passes for a sync fault.
 
-use mouthpiece::engine::Preset;
 use mouthpiece::link::capture::Packet;
 use mouthpiece::link::demo_game::Game;
 use mouthpiece::link::diagnosis::Kind;
@@ -85,7 +84,7 @@ fn a_pause_is_no_stall_even_when_its_messages_are_lost() {
 fn joining_late_or_missing_the_clock_finds_nothing() {
     let messages = play(&Game::default(), 8.0, &mut fastrand::Rng::with_seed(1));
     assert_eq!(found(&watch(&messages[100..])), []);
-    for missing in 0..3 {
+    for missing in 0..4 {
         assert_eq!(
             found(&watch(&[&messages[..missing], &messages[missing + 1..]].concat())),
             [],
@@ -112,7 +111,7 @@ fn a_game_that_starts_again_is_followed() {
 #[test]
 fn damaged_packets_never_crash_it() {
     for (_, mut rng) in seeds() {
-        let mut monitor = Monitor::new(Preset::default());
+        let mut monitor = Monitor::default();
         for packet in packets(&play(&Game::default(), 4.0, &mut rng)) {
             let mut bytes = packet.bytes.to_vec();
             match rng.u8(..8) {
@@ -147,7 +146,7 @@ fn oversized_packets_and_a_65th_agent_are_refused() {
         (0..3000).fold(message("deep".into()).encode(), nest),
         message("x".repeat(5000)).encode(),
     ];
-    let mut monitor = Monitor::new(Preset::default());
+    let mut monitor = Monitor::default();
     for bytes in
         oversized.into_iter().chain((0..65).map(|index| nest(message(format!("npc {index}")).encode(), 0)))
     {

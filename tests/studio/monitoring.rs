@@ -85,6 +85,20 @@ fn a_capture_is_diagnosed_replayed_with_the_fix_and_its_turn_opened_as_a_line() 
 }
 
 #[test]
+fn a_game_is_expected_to_play_what_it_says_unless_a_preset_is_chosen() {
+    let mut window = Window::new();
+    let expected =
+        |window: &Window| window.studio().monitoring().snapshot.agent.as_ref().unwrap().preset_name.clone();
+    open_capture(&mut window, &Game::default());
+    assert_eq!(expected(&window), "reference");
+    window.click("Expected preset");
+    window.click("cartoon");
+    assert_eq!(expected(&window), "cartoon");
+    window.click("Reset");
+    assert_eq!(expected(&window), "reference");
+}
+
+#[test]
 fn the_previewed_face_is_streamed_out() {
     let mut window = Window::new();
     let receiver = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();

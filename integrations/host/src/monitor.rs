@@ -1,7 +1,7 @@
 //! One character's feed to the monitor.
 
 use std::collections::VecDeque;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 
 use mouthpiece_feed::{Body, DEFAULT_PORT, MAX_NAME_BYTES, Message, Weights};
 use mouthpiece_runtime::channel::Arkit;
@@ -10,8 +10,6 @@ use mouthpiece_runtime::track::{Event, LineTiming, SmolStr, Track};
 
 use crate::Error;
 
-/// A longer batch is split, to stay within the 9 KB that macOS allows a datagram.
-const MAX_EVENTS_PER_PACKET: usize = 400;
 /// If a host does not take its packets, the oldest are dropped.
 const MAX_KEPT_PACKETS: usize = 4096;
 
@@ -50,20 +48,28 @@ impl Monitor {
         self.unsent.push((self.turn, body));
     }
 
-    pub fn begin_turn(&mut self, track: &Track, timing: LineTiming) {
+    /// The preset goes with each turn, for a monitor that starts after the game.
+    pub fn begin_turn(&mut self, track: &Track, timing: LineTiming, preset: &str) {
         self.turn = self.turn.wrapping_add(1);
         self.clock_ms = None;
         self.note(Body::Turn { sample_rate: track.sample_rate() });
+        self.note_preset(preset);
         let as_heard = |event: &Event| {
             let sample = track.sample_at(timing.audio_seconds(track.seconds(event.sample)));
-            Event::new(sample, event.viseme, event.weight)
+            Event { sample, ..event.clone() }
         };
         self.note_events(&Vec::from_iter(track.events().iter().map(as_heard)));
     }
 
     pub fn note_events(&mut self, events: &[Event]) {
-        for batch in events.chunks(MAX_EVENTS_PER_PACKET) {
-            self.note(Body::Visemes(batch.to_vec()));
+        for body in Body::of_events(events) {
+            self.note(body);
+        }
+    }
+
+    pub fn note_preset(&mut self, name_or_json: &str) {
+        for body in Body::of_preset(name_or_json) {
+            self.note(body);
         }
     }
 
@@ -120,14 +126,8 @@ fn connect(address: &str) -> Result<UdpSocket, Error> {
             .map_err(|_| Error::invalid(&subject, "write it as 127.0.0.1 or 127.0.0.1:9470"))?,
     };
     let open = || {
-        let from: IpAddr = match to.ip() {
-            ip if ip.is_loopback() => ip,
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let socket = UdpSocket::bind((from, 0))?;
+        let socket = mouthpiece_feed::connect(to)?;
         socket.set_nonblocking(true)?;
-        socket.connect(to)?;
         Ok(socket)
     };
     open().map_err(|error: std::io::Error| Error::invalid(&subject, error))

@@ -123,8 +123,10 @@ export async function troubles() {
   return rows;
 }
 
-export async function monitored(relay) {
+export async function monitored(relay, preset) {
   const { player, voice, sound } = await startVoice();
+  // A whole preset file is sent in several parts.
+  player.setPreset(await text(preset));
   player.startMonitor("Toy", relay);
   await voice.play(sound, await text(`${DEMO}/line.mpline`));
   await sleep(0.5);

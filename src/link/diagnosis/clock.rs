@@ -32,6 +32,7 @@ pub(super) struct Verdict {
     pub stated_rate: u32,
     pub drift_ms_per_min: Option<Episode>,
     pub has_judged_drift: bool,
+    pub played_s: f64,
     pub jitter_ms: Option<Episode>,
     pub stall_ms: Option<Episode>,
     pub buffer_s: f64,
@@ -46,8 +47,9 @@ struct Totals {
     /// Those that are, of one stated rate.
     off_rate: (Fit, u32),
     scatter: SinceChange<Scatter>,
-    /// Since the gain last changed.
     played_s: f64,
+    /// The part of that since the gain last changed.
+    steady_s: f64,
     /// The last drift, and the worst jitter, that a change put an end to.
     ended_drift: Option<Episode>,
     ended_jitter: Option<Episode>,
@@ -111,12 +113,13 @@ impl ClockEvidence {
     pub(super) fn verdict(&self) -> Verdict {
         let mut totals = self.totals.clone();
         self.chunk.add_to(&mut totals);
-        let Totals { off_rate, played_s, freeze_ms, buffer_s, ended_drift, ended_jitter, .. } = totals;
+        let Totals { off_rate, played_s, steady_s, freeze_ms, buffer_s, ended_drift, ended_jitter, .. } =
+            totals;
         let in_time = (totals.in_time.0.total(), totals.in_time.1);
         let wrong_rate = [off_rate, in_time]
             .into_iter()
             .find_map(|(fit, stated)| Some((fit.sure_gain(WRONG_RATE, 6.0)?, fit.first?, stated)));
-        let has_judged_drift = wrong_rate.is_none() && played_s >= DRIFT_EVIDENCE_S;
+        let has_judged_drift = wrong_rate.is_none() && steady_s >= DRIFT_EVIDENCE_S;
         let drift = if has_judged_drift { drift_ms_per_min(&in_time.0) } else { None };
         let jitters = [totals.scatter.total().jitter_ms(), ended_jitter].into_iter().flatten();
         let noise_ms = jitters.clone().map(|jitter| jitter.value).fold(0.0, f64::max);
@@ -127,6 +130,7 @@ impl ClockEvidence {
             stated_rate: wrong_rate.map_or(in_time.1, |(.., stated)| stated),
             drift_ms_per_min: drift.or(ended_drift),
             has_judged_drift,
+            played_s,
             jitter_ms: jitters.clone().find(|jitter| jitter.value >= JITTER_MS),
             stall_ms: (freeze_ms.value >= least_stall_ms).then(|| freeze_ms.into()),
             buffer_s,
@@ -173,7 +177,7 @@ impl Totals {
         let rate_before = std::mem::replace(&mut self.in_time.1, stated_rate);
         let Some(ended) = self.in_time.0.push(fit) else { return };
         let since = self.in_time.0.total();
-        self.played_s = since.span_s();
+        self.steady_s = since.span_s();
         if ended.span_s() >= Fit::LASTING_S && ended.sure_gain(WRONG_RATE, 6.0).is_some() {
             self.add_off_rate(&ended, rate_before);
         } else if ended.span_s() >= DRIFT_EVIDENCE_S
@@ -192,7 +196,9 @@ impl Chunk {
         else {
             return;
         };
-        totals.played_s += span_s(&readings[moving.start.saturating_sub(2)..moving.end]);
+        let played_s = span_s(&readings[moving.start.saturating_sub(2)..moving.end]);
+        totals.played_s += played_s;
+        totals.steady_s += played_s;
         let mut buffer_s = pace.buffer_s;
         let mut start = moving.start;
         let found = breaks::find(readings, &pace);

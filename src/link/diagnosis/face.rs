@@ -14,7 +14,7 @@ const SAMPLE_INTERVAL_S: f64 = 0.015;
 /// Samples are compared once they span this long.
 const BATCH_S: f64 = 3.0;
 const MIN_SPAN_S: f64 = 1.0;
-/// Below this, the game's face is not ours at any lag, and nothing is said.
+/// Below this, the game's face is not ours at any lag, and no lag is given.
 const MIN_CORRELATION: f64 = 0.6;
 /// A track that repeats itself fits at several lags; of those this close to the best, the smallest is taken.
 const TIE: f64 = 0.01;
@@ -26,6 +26,17 @@ const SAME_LAG_SHARE: f64 = 0.15;
 /// A lag is believed to have changed, or to have held, once clear batches of this length agree on it.
 const LASTING_S: f64 = 4.0;
 
+/// Whether the game's face could be timed against ours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::link) enum FaceTiming {
+    /// Too little speech has been compared.
+    #[default]
+    Unknown,
+    Measured,
+    /// Ours has been speaking, and the game's is not like it at any lag.
+    Unrelated,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Sums {
     values: f64,
@@ -35,11 +46,9 @@ struct Sums {
 
 impl Sums {
     fn add(&mut self, value: f64, applied: f64) {
-        *self = Self {
-            values: self.values + value,
-            squares: self.squares + value * value,
-            products: self.products + value * applied,
-        };
+        self.values += value;
+        self.squares += value * value;
+        self.products += value * applied;
     }
 
     fn merge(&mut self, other: &Self) {
@@ -50,6 +59,10 @@ impl Sums {
 
     fn spread(&self, count: f64) -> f64 {
         (self.squares - self.values * self.values / count).max(1e-9).sqrt()
+    }
+
+    fn is_moving(&self, count: f64) -> bool {
+        self.spread(count) / count.sqrt() > 0.002
     }
 }
 
@@ -167,6 +180,17 @@ impl FaceEvidence {
         }
     }
 
+    pub(super) fn timing(&self) -> FaceTiming {
+        let pool = &self.current;
+        if pool.lag_ms(MIN_CORRELATION).is_some() {
+            FaceTiming::Measured
+        } else if pool.span_s >= LASTING_S && pool.expected[REACH].is_moving(pool.count) {
+            FaceTiming::Unrelated
+        } else {
+            FaceTiming::Unknown
+        }
+    }
+
     /// The present lag, then those that have ended. Positive when the game's face is late.
     pub(super) fn lags_ms(&self) -> impl Iterator<Item = Episode> {
         [self.current.lag_ms(MIN_CORRELATION), self.ended_latest, self.ended_earliest].into_iter().flatten()
@@ -198,14 +222,13 @@ impl Pool {
         };
         let correlations: Vec<f64> = self.expected.iter().map(correlation).collect();
         let best = correlations.iter().copied().fold(0.0, f64::max);
-        let is_moving = applied.spread(count) / count.sqrt() > 0.002;
         let peaks = correlations
             .array_windows()
             .enumerate()
             .filter(|(_, [below, at, above])| at >= below && at > above && *at > best - TIE);
         let (index, [below, at, above]) = peaks.min_by_key(|(index, _)| (index + 1).abs_diff(REACH))?;
         let steps = (index + 1) as f64 - REACH as f64 + (below - above) / (2.0 * (below - 2.0 * at + above));
-        let is_sure = best >= least_correlation && is_moving && self.span_s >= MIN_SPAN_S;
+        let is_sure = best >= least_correlation && applied.is_moving(count) && self.span_s >= MIN_SPAN_S;
         let when = self.first?;
         is_sure.then_some(Episode::since(when, steps * LAG_STEP_S * 1000.0))
     }

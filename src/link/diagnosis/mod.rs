@@ -12,6 +12,7 @@ mod scatter;
 mod steps;
 
 pub(super) use clock::COARSEST_TIME_S;
+pub(super) use face::FaceTiming;
 pub(crate) use finding::Finding;
 pub use finding::Kind;
 pub(super) use reading::Reading;
@@ -75,6 +76,9 @@ pub(super) struct Conclusions {
     /// How far a smoothed position is behind the true one on average: half a buffer.
     pub staleness_s: f64,
     pub has_judged_drift: bool,
+    /// How much playback the clock was judged on.
+    pub played_s: f64,
+    pub face_timing: FaceTiming,
 }
 
 /// The evidence about one agent. It stays the same size however long the game runs.
@@ -156,6 +160,8 @@ impl Diagnosis {
             findings: found.into_iter().filter_map(finding).collect(),
             staleness_s: verdict.buffer_s / 2.0,
             has_judged_drift: verdict.has_judged_drift,
+            played_s: verdict.played_s,
+            face_timing: if verdict.real_rate.is_none() { self.face.timing() } else { FaceTiming::Unknown },
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::ExpectedPreset;
 use crate::channel::Arkit;
 use crate::track::{Event, Track, Viseme};
 
@@ -59,11 +60,12 @@ pub struct Batch {
     pub events: Arc<[Event]>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Turn {
     pub number: i32,
     pub start_s: f64,
     pub sample_rate: u32,
+    pub preset: ExpectedPreset,
     pub batches: VecDeque<Batch>,
     /// When it ended, and the corrected position then.
     pub end: Option<(f64, f64)>,

@@ -4,20 +4,21 @@ mod agent;
 mod history;
 mod order;
 mod playback;
+mod preset;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::Serialize;
 use smol_str::SmolStr;
 
 pub(crate) use agent::Agent;
+pub use agent::Standing;
 pub(crate) use history::{Moment, Turn};
+pub use preset::ExpectedPreset;
 
 use super::capture::Packet;
 use super::diagnosis::{Finding, Remedy};
 use super::feed::{self, BadPacket, Message};
-use crate::engine::{CompiledPreset, Preset};
 
 pub(crate) const MAX_AGENTS: usize = 64;
 /// Moments kept for scrubbing, shared among the agents: about an hour of one, or a minute of 64.
@@ -42,10 +43,11 @@ pub struct Counters {
     pub last_problem: Option<String>,
 }
 
+/// By default each agent is expected to play the preset that it names.
+#[derive(Default)]
 pub struct Monitor {
     pub counters: Counters,
-    preset: Arc<Preset>,
-    compiled: CompiledPreset,
+    chosen_preset: Option<ExpectedPreset>,
     agents: BTreeMap<SmolStr, Agent>,
     remedies: Vec<(SmolStr, Remedy)>,
     upkeep_at_s: f64,
@@ -53,26 +55,10 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    /// `preset` is what the game is expected to play. It must pass [`Preset::check`].
-    pub fn new(preset: Preset) -> Self {
-        Self::with_remedies(preset, Vec::new())
-    }
-
-    /// Sees the feed as it would have been had each agent's remedy been in place.
-    pub fn with_remedies(preset: Preset, remedies: Vec<(SmolStr, Remedy)>) -> Self {
-        Self {
-            counters: Counters::default(),
-            compiled: CompiledPreset::new(preset.clone()).expect("a preset is checked when it is read"),
-            preset: preset.into(),
-            agents: BTreeMap::new(),
-            remedies,
-            upkeep_at_s: 0.0,
-            upkeeps: 0,
-        }
-    }
-
-    pub fn preset(&self) -> &Arc<Preset> {
-        &self.preset
+    /// A chosen preset is expected of every agent. With remedies, the feed is seen as it would have been had
+    /// each been in place for its agent.
+    pub fn new(chosen_preset: Option<ExpectedPreset>, remedies: Vec<(SmolStr, Remedy)>) -> Self {
+        Self { chosen_preset, remedies, ..Self::default() }
     }
 
     pub fn agents(&self) -> &BTreeMap<SmolStr, Agent> {
@@ -85,9 +71,7 @@ impl Monitor {
     }
 
     pub fn take_packet(&mut self, packet: &Packet) {
-        let mut messages = Vec::new();
-        feed::decode(&packet.bytes, &mut |message| messages.push(message));
-        self.take_decoded(packet.arrival_s, messages);
+        self.take_decoded(packet.arrival_s, feed::decode(&packet.bytes));
     }
 
     /// Takes what [`feed::decode`] made of one packet.
@@ -118,7 +102,7 @@ impl Monitor {
                 self.remedies.iter().filter(|(agent, _)| *agent == message.agent).map(|&(_, remedy)| remedy);
             self.agents.insert(
                 message.agent.clone(),
-                Agent::new(message.agent.clone(), &self.compiled, remedies.collect()),
+                Agent::new(message.agent.clone(), self.chosen_preset.clone(), remedies.collect()),
             );
             let share = HISTORY_MOMENTS / self.agents.len().next_power_of_two();
             for agent in self.agents.values_mut() {
@@ -143,7 +127,8 @@ impl Monitor {
         }
         // One agent at a time, in turn, so that whoever is waiting to draw never waits long.
         let turn = self.upkeeps % self.agents.len().max(1);
-        self.agents.values_mut().nth(turn).is_some_and(|agent| agent.refresh_findings(now_s)) | released
+        let refreshed = self.agents.values_mut().nth(turn).is_some_and(|agent| agent.refresh_findings(now_s));
+        released || refreshed
     }
 
     /// The feed is over: nothing waits any longer, and the findings are final.

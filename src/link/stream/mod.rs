@@ -3,10 +3,11 @@
 mod vmc;
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::feed::connect;
 use crate::channel::{Arkit, Channel, Rotation};
 use crate::engine::Evaluator;
 use crate::engine::rig::viseme_weight;
@@ -102,14 +103,6 @@ pub fn live_link_packet(
     packet.push(values.len() as u8);
     packet.extend(values.iter().flat_map(|value| value.to_be_bytes()));
     packet
-}
-
-/// A socket that sends to one address, and is itself on loopback if that is.
-pub(super) fn connect(to: SocketAddr) -> io::Result<UdpSocket> {
-    let any: IpAddr = if to.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
-    let socket = UdpSocket::bind((if to.ip().is_loopback() { to.ip() } else { any }, 0))?;
-    socket.connect(to)?;
-    Ok(socket)
 }
 
 /// Call one of its `show` methods on every frame, even while the face is still.

@@ -1,29 +1,29 @@
-//! Watching a game: listening, recording, replaying, and the demo game.
+//! Watching a game: the monitor's state, and the commands that change it.
 
+mod cursor;
+mod live;
+mod replay;
 mod snapshot;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::atomic::AtomicBool;
 
 use smol_str::SmolStr;
 
+pub use cursor::Cursor;
+use replay::Replay;
 pub(crate) use snapshot::{AgentView, Snapshot};
 
-use super::{Level, Studio, TaskKind, TimeWindow, Workspace};
-use crate::engine::{CompiledPreset, Preset};
-use crate::jobs::monitor::{Capture, start_recording};
+use super::{Level, Studio, TimeWindow, Workspace};
+use crate::jobs::monitor::Capture;
 use crate::link::demo_game::{Game, Running};
 use crate::link::diagnosis::Remedy;
 use crate::link::feed::DEFAULT_PORT;
 use crate::link::listener::{Listener, SharedSession};
-use crate::link::monitor::Monitor;
-use crate::project::{Line, PresetOrigin};
-
-/// How much of the timeline lies after a moving playhead, for the track that is still to be played.
-const FUTURE_SHARE: f64 = 0.2;
+use crate::link::monitor::{ExpectedPreset, Monitor};
+use crate::project::PresetOrigin;
 
 pub enum MonitorCommand {
     SetAddress(SocketAddr),
@@ -31,6 +31,8 @@ pub enum MonitorCommand {
     StopListening,
     /// Sets the preset that the game is expected to play, and looks at the feed afresh.
     ExpectPreset(PresetOrigin),
+    /// Goes back to the preset that each agent names.
+    ExpectGamesPreset,
     ShowAgent(SmolStr),
     ShowSpan(TimeWindow),
     FreezeAt(f64),
@@ -53,21 +55,6 @@ pub enum MonitorCommand {
     SetGame(Game),
 }
 
-/// Which moment is shown.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cursor {
-    Newest,
-    Frozen(f64),
-    /// Running through a replay from a time, since an instant.
-    Playing(f64, Instant),
-}
-
-pub struct Replay {
-    pub capture: Capture,
-    remedies: Vec<(SmolStr, Remedy)>,
-    session: SharedSession,
-}
-
 pub struct Monitoring {
     pub address: SocketAddr,
     pub game: Game,
@@ -79,9 +66,8 @@ pub struct Monitoring {
     pub snapshot: Snapshot,
     pub window: TimeWindow,
 
-    preset_name: String,
-    preset: Preset,
-    compiled: CompiledPreset,
+    /// Expected of every agent, in place of the one that it names.
+    chosen_preset: Option<ExpectedPreset>,
     live: SharedSession,
     listener: Option<Listener>,
     demo: Option<Running>,
@@ -100,10 +86,8 @@ impl Default for Monitoring {
             snapshot: Snapshot::default(),
             window: TimeWindow(0.0..10.0),
 
-            preset_name: "reference".into(),
-            preset: Preset::default(),
-            compiled: CompiledPreset::new(Preset::default()).expect("the documented values are in range"),
-            live: SharedSession::new(Monitor::new(Preset::default())),
+            chosen_preset: None,
+            live: SharedSession::new(Monitor::default()),
             listener: None,
             demo: None,
             wants_waking: Arc::default(),
@@ -125,76 +109,12 @@ impl Monitoring {
         self.replay.as_ref().map_or(&[], |replay| &replay.remedies)
     }
 
-    pub(crate) fn preset_name(&self) -> &str {
-        &self.preset_name
+    pub(crate) fn chosen_preset_name(&self) -> Option<&str> {
+        self.chosen_preset.as_ref().map(|preset| preset.name.as_str())
     }
 
     pub(super) fn is_replaying(&self) -> bool {
         matches!(self.cursor, Cursor::Playing(..)) && self.snapshot.agent.is_some()
-    }
-
-    fn stop_listening(&mut self) {
-        self.demo = None;
-        self.listener = None;
-    }
-
-    fn clear(&mut self) {
-        let mut session = self.live.lock();
-        session.monitor = Monitor::new(self.preset.clone());
-        session.recent = Default::default();
-        self.cursor = Cursor::Newest;
-    }
-
-    fn leave_replay(&mut self) {
-        self.replay = None;
-        self.cursor = Cursor::Newest;
-    }
-
-    fn toggle_freeze(&mut self, now: Instant) {
-        let Some(AgentView { moment, span_s, .. }) = &self.snapshot.agent else { return };
-        self.cursor = match self.cursor {
-            Cursor::Frozen(_) if self.replay.is_none() => Cursor::Newest,
-            Cursor::Frozen(time_s) => {
-                Cursor::Playing(if time_s < span_s.end { time_s } else { span_s.start }, now)
-            }
-            _ => Cursor::Frozen(moment.time_s),
-        };
-    }
-
-    /// Brings the snapshot up to date, and keeps its moment in the timeline's window.
-    fn look(&mut self, now: Instant) {
-        self.wants_waking.store(true, Relaxed);
-        let time_s = match self.cursor {
-            Cursor::Newest => f64::INFINITY,
-            Cursor::Frozen(time_s) => time_s,
-            Cursor::Playing(from_s, since) => from_s + (now - since).as_secs_f64(),
-        };
-        let is_frozen = matches!(self.cursor, Cursor::Frozen(_));
-        let last_shown_s = self.snapshot.agent.as_ref().map(|agent| agent.moment.time_s);
-        let window = &mut self.window;
-        let shown_s = |moment_s: f64, history_s| {
-            let has_jumped = last_shown_s != Some(moment_s) && !window.0.contains(&moment_s);
-            if has_jumped || !is_frozen {
-                window.put(moment_s, 1.0 - FUTURE_SHARE);
-            }
-            window.keep_within(snapshot::reachable_s(&history_s));
-            window.0.clone()
-        };
-        let recording = self.live.lock().recording.as_ref().map(|recording| recording.path.clone());
-        let session = self.replay.as_ref().map_or(&self.live, |replay| &replay.session);
-        self.snapshot =
-            Snapshot { recording, ..Snapshot::take(session, &self.agent, &self.compiled, time_s, shown_s) };
-        if let Some(agent) = &self.snapshot.agent
-            && time_s.is_finite()
-            && time_s > agent.span_s.end
-        {
-            self.cursor = Cursor::Frozen(agent.span_s.end);
-        }
-    }
-
-    fn capture(&self) -> Capture {
-        let recent = || Capture::Memory(self.live.lock().recent.packets.iter().cloned().collect());
-        self.replay.as_ref().map_or_else(recent, |replay| replay.capture.clone())
     }
 }
 
@@ -205,7 +125,8 @@ impl Studio {
             MonitorCommand::SetAddress(address) => monitoring.address = address,
             MonitorCommand::Listen => self.listen(),
             MonitorCommand::StopListening => monitoring.stop_listening(),
-            MonitorCommand::ExpectPreset(origin) => self.expect_preset(&origin),
+            MonitorCommand::ExpectPreset(origin) => self.expect_preset_of(&origin),
+            MonitorCommand::ExpectGamesPreset => self.expect_preset(None),
             MonitorCommand::ShowAgent(name) => monitoring.agent = name,
             MonitorCommand::ShowSpan(window) => monitoring.window = window,
             MonitorCommand::FreezeAt(time_s) => monitoring.cursor = Cursor::Frozen(time_s),
@@ -237,13 +158,13 @@ impl Studio {
     pub(crate) fn start_monitor(
         &mut self,
         address: SocketAddr,
-        preset: PresetOrigin,
+        preset: Option<ExpectedPreset>,
         record: Option<PathBuf>,
         replay: Option<PathBuf>,
     ) {
         self.monitoring.address = address;
         self.show_workspace(Workspace::Monitor);
-        self.expect_preset(&preset);
+        self.expect_preset(preset);
         match replay {
             Some(path) => self.replay(Capture::File(path), Vec::new()),
             None => self.listen(),
@@ -251,91 +172,6 @@ impl Studio {
         if let Some(path) = record {
             self.record_feed(path);
         }
-    }
-
-    fn listen(&mut self) {
-        let wake = self.wake();
-        let wanted = Arc::clone(&self.monitoring.wants_waking);
-        let wake_once = move || {
-            if wanted.swap(false, Relaxed) {
-                wake();
-            }
-        };
-        self.monitoring.stop_listening();
-        self.monitoring.listener = self.notices.report(Listener::start(
-            self.monitoring.address,
-            self.monitoring.live.clone(),
-            wake_once,
-        ));
-        if self.monitoring.listener.is_some() {
-            self.monitoring.leave_replay();
-        }
-    }
-
-    fn start_demo_game(&mut self) {
-        if self.monitoring.listener.is_none() {
-            self.listen();
-        }
-        let Some(mut to) = self.monitoring.listening_on() else { return };
-        if to.ip().is_unspecified() {
-            to.set_ip(Ipv4Addr::LOCALHOST.into());
-        }
-        self.monitoring.demo =
-            self.notices.report(Running::start(self.monitoring.game.clone(), &Line::demo().track, 1, to));
-        self.monitoring.leave_replay();
-    }
-
-    fn expect_preset(&mut self, origin: &PresetOrigin) {
-        let is_open = *origin == *self.preset_origin();
-        let preset = if is_open { Ok(self.preset().clone()) } else { origin.load() };
-        let Some(preset) = self.notices.report(preset) else { return };
-        let Some(compiled) = self.notices.report(CompiledPreset::new(preset.clone())) else { return };
-        self.monitoring.compiled = compiled;
-        self.monitoring.preset = preset;
-        self.monitoring.preset_name = origin.name();
-        // What has arrived is looked at again as a replay, while the live view starts afresh.
-        let has_packets = !self.monitoring.live.lock().recent.packets.is_empty();
-        if has_packets || self.monitoring.replay.is_some() {
-            let remedies = self.monitoring.remedies().to_vec();
-            self.replay(self.monitoring.capture(), remedies);
-        }
-        self.monitoring.live.lock().monitor = Monitor::new(self.monitoring.preset.clone());
-    }
-
-    fn record_feed(&mut self, path: PathBuf) {
-        if self.monitoring.listener.is_some() {
-            self.monitoring.live.lock().recording = self.notices.report(start_recording(&path));
-        }
-    }
-
-    fn save_capture(&mut self, path: PathBuf) {
-        let capture = self.monitoring.capture();
-        let work = move |progress: &_| capture.save(&path, progress).map(|()| path);
-        self.tasks.spawn(TaskKind::SaveCapture, "Saving the capture".into(), work, |studio, path| {
-            studio.notices.add(Level::Done, format_args!("Saved the capture as {}", path.display()));
-        });
-    }
-
-    pub(super) fn replay(&mut self, capture: Capture, remedies: Vec<(SmolStr, Remedy)>) {
-        let mut monitor = Monitor::with_remedies(self.monitoring.preset.clone(), remedies.clone());
-        let title = format!("Replaying {}", capture.path().file_name().unwrap_or_default().display());
-        let work = move |progress: &_| {
-            let warning = capture.replay(&mut monitor, progress)?;
-            Ok((Replay { capture, remedies, session: SharedSession::new(monitor) }, warning))
-        };
-        // Only one replay shows, so the newer takes the place of the older.
-        self.tasks.cancel_kind(TaskKind::Replay);
-        self.tasks.spawn(TaskKind::Replay, title, work, |studio, (replay, warning)| {
-            studio.notices.warn_all(warning);
-            let monitoring = &mut studio.monitoring;
-            let is_same_capture =
-                monitoring.replay.as_ref().is_some_and(|old| old.capture.path() == replay.capture.path());
-            if !is_same_capture {
-                monitoring.cursor = Cursor::Playing(0.0, studio.now);
-            }
-            monitoring.replay = Some(replay);
-            studio.show_workspace(Workspace::Monitor);
-        });
     }
 
     pub(super) fn follow_feed(&mut self) {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use smol_str::SmolStr;
 
-use crate::engine::{CompiledPreset, Evaluator, Inputs, Layer};
+use crate::engine::{Evaluator, Inputs, Layer};
 use crate::link::diagnosis::Finding;
 use crate::link::listener::SharedSession;
-use crate::link::monitor::{Agent, Counters, Moment, Turn};
+use crate::link::monitor::{Agent, Counters, Moment, Standing, Turn};
 use crate::studio::{DriftSample, FaceClock};
 use crate::track::Track;
 
@@ -26,6 +26,7 @@ pub struct Snapshot {
 /// One agent at one moment.
 pub struct AgentView {
     pub name: SmolStr,
+    pub standing: Standing,
     pub findings: Vec<Finding>,
     pub notes: Vec<&'static str>,
     /// All the history that is kept.
@@ -40,6 +41,7 @@ pub struct AgentView {
     pub turn: Option<Turn>,
     /// The events that had arrived by the moment.
     pub track: Track,
+    pub preset_name: SmolStr,
     /// Its frame is the expected face.
     pub evaluator: Evaluator,
 }
@@ -49,18 +51,17 @@ impl Snapshot {
     pub(super) fn take(
         session: &SharedSession,
         name: &str,
-        preset: &CompiledPreset,
         time_s: f64,
         shown_s: impl FnOnce(f64, Range<f64>) -> Range<f64>,
     ) -> Self {
         let session = session.lock();
         let monitor = &session.monitor;
-        let agents = session.monitor.agents();
+        let agents = monitor.agents();
         let chosen = agents.get_key_value(name).or(agents.first_key_value());
         Self {
             counters: monitor.counters.clone(),
             agents: agents.iter().map(|(name, agent)| (name.clone(), agent.findings().len())).collect(),
-            agent: chosen.and_then(|(name, agent)| AgentView::new(name, agent, preset, time_s, shown_s)),
+            agent: chosen.and_then(|(name, agent)| AgentView::new(name, agent, time_s, shown_s)),
             recording: None,
         }
     }
@@ -79,7 +80,6 @@ impl AgentView {
     fn new(
         name: &SmolStr,
         agent: &Agent,
-        preset: &CompiledPreset,
         time_s: f64,
         shown_s: impl FnOnce(f64, Range<f64>) -> Range<f64>,
     ) -> Option<Self> {
@@ -88,7 +88,8 @@ impl AgentView {
         let shown_s = shown_s(moment.time_s, history.span_s());
         let turn = history.turn_at(moment.time_s).cloned();
         let track = turn.as_ref().map_or_else(Track::default, |turn| turn.track_at(moment.time_s + 0.001));
-        let mut evaluator = Evaluator::sharing(&track, preset, &Inputs::unacted());
+        let preset = turn.as_ref().map_or(agent.preset(), |turn| &turn.preset);
+        let mut evaluator = Evaluator::sharing(&track, &preset.compiled, &Inputs::unacted());
         for (layer, face) in [(Layer::Emotion, moment.emotion), (Layer::Custom, moment.custom)] {
             if let Some(face) = face {
                 evaluator.feed_layer(layer, &face.values());
@@ -111,6 +112,8 @@ impl AgentView {
             .filter(|batch| shown_s.contains(&batch.time_s));
         Some(Self {
             name: name.clone(),
+            standing: agent.standing(),
+            preset_name: preset.name.clone(),
             findings: agent.findings().to_vec(),
             notes: agent.notes(),
             span_s: history.span_s(),

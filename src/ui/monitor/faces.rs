@@ -1,11 +1,17 @@
 //! The game's face beside the one that we expect or, with no feed, how to connect.
 
-use eframe::egui::{Align2, Button, FontId, Rect, RichText, Shape, Ui, UiBuilder, vec2};
+use eframe::egui::{Align2, FontId, Rect, RichText, Shape, Ui, UiBuilder, vec2};
 
 use crate::face::builtin::{self, Framing};
 use crate::studio::{MonitorCommand, Studio};
 use crate::ui::character::{CharacterView, model_view};
 use crate::ui::{theme, widgets};
+
+const SENDER_CALLS: &str = "\
+feed.BeginTurn(sampleRate);
+feed.Visemes(offsets, names, weights);
+feed.Position(samplesPlayed);
+feed.EndTurn();";
 
 pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, character: &mut CharacterView) {
     let backdrop = ui.max_rect();
@@ -26,7 +32,7 @@ pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, character: &mut CharacterV
                 if is_treated { "Applied, with the fix simulated" } else { "Applied by the game" }.to_owned(),
                 applied.values(),
             ),
-            (format!("Expected under {} (simulated)", studio.monitoring().preset_name()), expected),
+            (format!("Expected under {} (simulated)", agent.preset_name), expected),
         ],
         None => vec![("Simulated: the game sends no weights".into(), expected)],
     };
@@ -64,14 +70,19 @@ fn how_to_connect_ui(ui: &mut Ui, studio: &Studio) {
     let listening_on = studio.monitoring().listening_on();
     widgets::card(ui).inner_margin(16).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
-        ui.heading(listening_on.map_or("Watch a running game".into(), |address| format!("Waiting for a game on {address}")));
+        ui.heading(match listening_on {
+            Some(address) => format!("Waiting for a game on {address}"),
+            None => "Watch a running game".into(),
+        });
         ui.label("With Mouthpiece's Godot, web, Unity or C package, turn on its monitor. Otherwise:");
         ui.label("1.  Add integrations/monitor/MouthpieceFeed.cs to your Unity or Godot project.");
         ui.label("2.  Call it when a turn starts, when visemes arrive, and on each frame:");
-        let calls = "feed.BeginTurn(sampleRate);\nfeed.Visemes(offsets, names, weights);\nfeed.Position(samplesPlayed);\nfeed.EndTurn();";
-        ui.label(RichText::new(calls).monospace().color(theme::colors(ui).accent));
-        ui.label(if listening_on.is_some() { "3.  Run the game." } else { "3.  Press Listen, and run the game." });
-        if widgets::button(ui, Button::new("Try it with the demo game"), "A simulated game whose faults you can switch on", None) {
+        ui.label(RichText::new(SENDER_CALLS).monospace().color(theme::colors(ui).accent));
+        let last_step =
+            if listening_on.is_some() { "Run the game." } else { "Press Listen, and run the game." };
+        ui.label(format!("3.  {last_step}"));
+        let help = "A simulated game whose faults you can switch on";
+        if widgets::text_button(ui, "Try it with the demo game", help) {
             studio.send(MonitorCommand::StartDemo);
         }
     });

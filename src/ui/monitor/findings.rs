@@ -3,6 +3,7 @@
 use eframe::egui::{Button, RichText, Ui};
 
 use crate::link::diagnosis::Finding;
+use crate::link::monitor::Standing;
 use crate::studio::{MonitorCommand, Studio};
 use crate::ui::{theme, widgets};
 
@@ -12,8 +13,16 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio) {
         return widgets::hint(ui, "There is no feed yet.");
     };
 
-    if agent.findings.is_empty() {
-        ui.label(RichText::new("Nothing wrong has been found.").color(theme::colors(ui).good));
+    let colors = theme::colors(ui);
+    let color = match agent.standing {
+        Standing::TooEarly => Some(colors.weak),
+        Standing::Unchecked => Some(colors.warning),
+        Standing::Healthy { .. } => Some(colors.good),
+        Standing::Faulty => None,
+    };
+    if let Some(color) = color {
+        ui.label(RichText::new(agent.standing.to_string()).color(color))
+            .on_hover_text("This is about all of the feed or the capture, wherever the playhead is");
     }
     for finding in &agent.findings {
         ui.push_id(finding.kind.title(), |ui| {

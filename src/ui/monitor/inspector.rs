@@ -12,6 +12,7 @@ use crate::ui::{View, controls};
 pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     section(ui, "Feed", true, |ui| {
         source_ui(ui, studio);
+        preset_ui(ui, studio);
         agent_ui(ui, studio);
     });
     section(ui, "Findings", true, |ui| findings::ui(ui, studio));
@@ -42,25 +43,27 @@ fn source_ui(ui: &mut Ui, studio: &Studio) {
     if !studio.monitoring().address.ip().is_loopback() {
         widgets::warning(ui, "Other computers on the network can send to this address.");
     }
-    if let Some(name) = studio
-        .monitoring()
-        .replay
-        .as_ref()
-        .map(|replay| replay.capture.path().file_name().unwrap_or_default().display().to_string())
-    {
+    if let Some(replay) = &studio.monitoring().replay {
         ui.horizontal_wrapped(|ui| {
             if widgets::text_button(ui, "Back to live", "Leave the replay") {
                 studio.send(MonitorCommand::LeaveReplay);
             }
-            ui.weak(format!("Replaying {name}"));
+            ui.weak(format!("Replaying {}", replay.capture.name()));
         });
     }
-    ui.horizontal(|ui| {
+}
+
+fn preset_ui(ui: &mut Ui, studio: &Studio) {
+    let chosen = studio.monitoring().chosen_preset_name();
+    ui.horizontal_wrapped(|ui| {
         ui.label("The game plays").on_hover_text("The preset under which the expected face is worked out");
-        if let Some(origin) =
-            controls::preset_menu_ui(ui, "Expected preset", studio.monitoring().preset_name(), None, studio)
-        {
+        let shown = chosen.unwrap_or("what it says");
+        if let Some(origin) = controls::preset_menu_ui(ui, "Expected preset", shown, None, studio) {
             studio.send(MonitorCommand::ExpectPreset(origin));
+        }
+        let help = "Expect the preset that the game names, or reference if it names none";
+        if chosen.is_some() && widgets::text_button(ui, "Reset", help) {
+            studio.send(MonitorCommand::ExpectGamesPreset);
         }
     });
 }
@@ -111,11 +114,15 @@ fn capture_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         .is_some_and(|turn| !turn.batches.is_empty());
     let not_listening = studio.monitoring().listening_on().is_none().then_some("Listen first");
     ui.horizontal_wrapped(|ui| {
-        if recording.is_some() && widgets::text_button(ui, "Stop recording", "Finish the capture file") {
+        if recording.is_none() {
+            let help = "Write the feed to a file as it arrives";
+            if widgets::button(ui, Button::new("Record…"), help, not_listening) {
+                view.picker.browse(Purpose::RecordFeed, studio);
+            }
+        } else if widgets::text_button(ui, "Stop recording", "Finish the capture file") {
             studio.send(MonitorCommand::StopRecording);
         }
         let buttons = [
-            ("Record…", "Write the feed to a file as it arrives", Purpose::RecordFeed, not_listening),
             (
                 "Save…",
                 "Save the last 64 MB of the feed, or this replay, for a bug report",
@@ -130,7 +137,7 @@ fn capture_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
                 (!has_turn).then_some("This turn has no visemes"),
             ),
         ];
-        for (label, help, purpose, why_disabled) in buttons.into_iter().skip(recording.iter().len()) {
+        for (label, help, purpose, why_disabled) in buttons {
             if widgets::button(ui, Button::new(label), help, why_disabled) {
                 view.picker.browse(purpose, studio);
             }
@@ -158,11 +165,11 @@ fn demo_ui(ui: &mut Ui, studio: &Studio) {
     }
     let game = studio.monitoring().game.clone();
     let healthy = Game::default();
-    let edited = fields_ui(ui, &game, &healthy);
-    if let Some(edited) =
-        fields_ui(ui, &game.audio, &healthy.audio).map(|audio| Game { audio, ..game }).or(edited)
-    {
+    if let Some(edited) = fields_ui(ui, &game, &healthy) {
         studio.send(MonitorCommand::SetGame(edited));
+    }
+    if let Some(audio) = fields_ui(ui, &game.audio, &healthy.audio) {
+        studio.send(MonitorCommand::SetGame(Game { audio, ..game }));
     }
     widgets::hint(
         ui,

@@ -40,6 +40,8 @@ pub struct TimedViseme<'a> {
 /// Plays lines, viseme events or bare audio on a face. All times are in seconds.
 pub struct Player {
     lip_sync: LipSync,
+    /// The name or the text that the preset was set from, for the monitor.
+    preset: String,
     face: Option<(Arc<Rig>, Bindings)>,
     can_talk: bool,
     seed: u32,
@@ -78,6 +80,7 @@ impl Default for Player {
     fn default() -> Self {
         Self {
             lip_sync: LipSync::new(Preset::natural()).expect("a test reads every shipped preset"),
+            preset: "natural".into(),
             face: None,
             can_talk: false,
             seed: 0,

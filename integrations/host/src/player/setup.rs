@@ -28,6 +28,10 @@ impl Player {
             }
         };
         self.lip_sync.set_preset(preset).map_err(|error| Error::invalid("the preset", error))?;
+        self.preset = name_or_json.into();
+        if let Some(monitor) = &mut self.monitor {
+            monitor.note_preset(name_or_json);
+        }
         self.bind_again();
         Ok(())
     }
@@ -76,10 +80,12 @@ impl Player {
     pub fn start_monitor(&mut self, name: &str, address: &str) -> Result<(), Error> {
         let mut monitor = Monitor::new(name, address)?;
         if let Stage::Speaking(turn) = &self.stage {
-            monitor.begin_turn(&turn.line.track, turn.line.inputs.timing);
+            monitor.begin_turn(&turn.line.track, turn.line.inputs.timing, &self.preset);
             if turn.is_paused {
                 monitor.note(Body::Pause(true));
             }
+        } else {
+            monitor.note_preset(&self.preset);
         }
         self.monitor = Some(monitor);
         Ok(())

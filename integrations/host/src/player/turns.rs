@@ -45,7 +45,7 @@ impl Player {
             if matches!(self.stage, Stage::Speaking(_)) {
                 monitor.note(Body::End);
             }
-            monitor.begin_turn(&line.track, line.inputs.timing);
+            monitor.begin_turn(&line.track, line.inputs.timing, &self.preset);
         }
         self.lip_sync.play_line(&line.track, line.inputs.clone());
         self.stage = Stage::Speaking(Box::new(Turn {
