@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::text::Text;
 use super::{Content, Export, FormatError, Import};
-use crate::engine::{Inputs, PlayableLine};
+use crate::engine::{Inputs, LineRecording, PlayableLine};
 
 /// Only the track can become part of another line.
 pub(super) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
@@ -22,7 +22,12 @@ pub(super) fn read(text: &Text) -> Option<Result<Import, FormatError>> {
 }
 
 pub(super) fn write(export: &Export, out: &mut dyn Write) -> Result<(), FormatError> {
-    let mut line = PlayableLine { track: export.track.clone(), inputs: export.inputs.clone() };
+    let recording = |seconds| LineRecording { file: export.options.sound_file.clone(), seconds };
+    let mut line = PlayableLine {
+        track: export.track.clone(),
+        inputs: export.inputs.clone(),
+        recording: export.audio_s.map(recording),
+    };
     // `--acting none` changes the preset, which the file does not hold.
     if !export.preset.acts() {
         line.inputs.acting.amount = 0.0;

@@ -11,7 +11,7 @@ fn a_game_reads_the_track_and_the_inputs_that_were_exported() {
     line.inputs.emotion.source = LayerSource::Expression(Expression::Happy);
     line.inputs.acting.seed = 3;
     let read = PlayableLine::from_json(&line.export("mpline")).unwrap();
-    assert_eq!(read, PlayableLine { track: line.track, inputs: line.inputs });
+    assert_eq!(read, PlayableLine { track: line.track, inputs: line.inputs, recording: None });
 }
 
 #[test]

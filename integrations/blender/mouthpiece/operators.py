@@ -141,7 +141,8 @@ def add_sound(line: Line) -> None:
 
 
 def stamp(mesh: bpy.types.Object) -> str:
-    files = [absolute(mesh.mouthpiece.project), Head(mesh).bindings]
+    line = mesh.mouthpiece
+    files = [absolute(line.project), Head(mesh).bindings, absolute(line.sound)]
     return " ".join(str(file.stat().st_mtime_ns) for file in files if file.is_file())
 
 

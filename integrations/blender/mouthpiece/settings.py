@@ -58,5 +58,5 @@ class Line(bpy.types.PropertyGroup):
         options=PATH_OPTIONS,
     )
     line_id: StringProperty(name="Line", description="The line's id, name or number, if the project has several")
-    project_stamp: StringProperty(description="When the project and the bindings were saved, as last played")
+    project_stamp: StringProperty(description="When the project, the bindings and the sound were saved, as last played")
     problem: StringProperty(description="Why the action could not follow the project")

@@ -142,6 +142,20 @@ pub unsafe extern "C" fn mouthpiece_player_play_line(
     unsafe { with(player, |player| Ok(player.play_line(text(json, "json")?)?)) }
 }
 
+/// As mouthpiece_player_play_line, but it refuses a line that was made for another take than a sound of this
+/// length. `may_be_padded` is for a sound that may have been an MP3 or AAC file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mouthpiece_player_play_line_for_sound(
+    player: *mut MouthpiecePlayer,
+    json: *const c_char,
+    sound_s: f64,
+    may_be_padded: bool,
+) -> MouthpieceStatus {
+    unsafe {
+        with(player, |player| Ok(player.play_line_for_sound(text(json, "json")?, sound_s, may_be_padded)?))
+    }
+}
+
 /// Begins a turn whose visemes or audio will be added before they are played.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mouthpiece_player_begin_turn(

@@ -21,6 +21,8 @@ pub enum MouthpieceStatus {
     Unsupported = 4,
     /// A fault in Mouthpiece. Free the handle, and please report the message.
     Internal = 5,
+    /// The line was made for another take than the sound.
+    OtherTake = 6,
 }
 
 pub(crate) struct Failure(pub MouthpieceStatus, pub String);
@@ -30,6 +32,7 @@ impl From<Error> for Failure {
         let status = match error {
             Error::Invalid(_) => MouthpieceStatus::Invalid,
             Error::OutOfOrder(_) => MouthpieceStatus::OutOfOrder,
+            Error::OtherTake(_) => MouthpieceStatus::OtherTake,
             Error::Unsupported(_) => MouthpieceStatus::Unsupported,
         };
         Self(status, error.to_string())

@@ -82,6 +82,8 @@ static void talk(MouthpiecePlayer *player, MouthpieceFace *face, const char *lin
     GIVES(OK, face_add_mesh(face, "Head"));
     GIVES(OK, face_add_shape(face, "jawOpen", false));
     GIVES(OK, player_bind(player, face, NULL));
+    GIVES(INVALID, player_play_line_for_sound(player, line, NAN, false));
+    GIVES(OTHER_TAKE, player_play_line_for_sound(player, line, 5, false));
     GIVES(OK, player_play_line(player, line));
     float widest = 0;
     for (int frame = 0; frame < 60; frame++) {

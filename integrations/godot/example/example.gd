@@ -18,7 +18,7 @@ func _ready() -> void:
 	play_line()
 
 
-## The node sees what the audio player plays, and finds line.mpline beside it.
+## The node sees what the audio player plays, and finds line.mpline by its name.
 func play_line() -> void:
 	$Voice.stream = LINE
 	$Voice.play()

@@ -27,6 +27,9 @@ pub enum Error {
     /// Another call must come first.
     #[error("{0}")]
     OutOfOrder(&'static str),
+    /// The line was made for another take than the sound that it came with.
+    #[error("{0}")]
+    OtherTake(String),
     /// This build lacks what it takes.
     #[error("{0}")]
     Unsupported(&'static str),

@@ -186,5 +186,7 @@ fn a_bones_turn_goes_on_top_of_animation_and_does_not_pile_up() {
 fn a_refused_line_leaves_the_turn_playing() {
     let mut game = Game::saying_ah();
     assert!(matches!(game.player.play_line(&LINE[..90]), Err(Error::Invalid(_))));
+    let of_1_25_s = include_str!("../../../tests/fixtures/line-v2.mpline");
+    assert!(matches!(game.player.play_line_for_sound(of_1_25_s, 2.0, true), Err(Error::OtherTake(_))));
     assert!(game.play(0.5) > 0.3);
 }

@@ -33,11 +33,11 @@ namespace Mouthpiece
         volatile bool playsCarrier;
         bool hears, isSpeaking, isMonitored;
 
-        /// <summary>Plays a clip with its exported line. Without one, the clip is heard.</summary>
+        /// <summary>Plays a clip with its exported line. Without one, or with one for another take, the clip is heard.</summary>
         public void Speak(AudioClip clip, TextAsset line = null)
         {
             Interrupt();
-            if (line != null) Player.PlayLine(line.text);
+            if (line != null) PlayLine(line, clip);
             else Hear(clip);
             Play(clip);
         }
@@ -123,6 +123,21 @@ namespace Mouthpiece
         }
 
         double PositionS() => pieces?.MixedS ?? (double)source.timeSamples / source.clip.frequency;
+
+        void PlayLine(TextAsset line, AudioClip clip)
+        {
+            try
+            {
+                Player.PlayLine(line.text, (double)clip.samples / clip.frequency);
+            }
+            catch (OtherTakeException refusal)
+            {
+                Debug.LogWarning($"Mouthpiece: {line.name} is not for {clip.name}: {refusal.Message}.", this);
+                // An old line is better than a mouth that stays shut.
+                if (clip.loadType == AudioClipLoadType.DecompressOnLoad && clip.loadState == AudioDataLoadState.Loaded) Hear(clip);
+                else Player.PlayLine(line.text);
+            }
+        }
 
         void Hear(AudioClip clip)
         {

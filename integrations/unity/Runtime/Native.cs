@@ -7,14 +7,21 @@ using System.Text;
 namespace Mouthpiece
 {
     /// <summary>A refused call. It has changed nothing.</summary>
-    public sealed class MouthpieceException : Exception
+    public class MouthpieceException : Exception
     {
         internal MouthpieceException(string message) : base(message) { }
+    }
+
+    /// <summary>A line was made for another take than the sound that it came with.</summary>
+    public sealed class OtherTakeException : MouthpieceException
+    {
+        internal OtherTakeException(string message) : base(message) { }
     }
 
     static class Native
     {
         const string Library = "mouthpiece";
+        const int OtherTake = 6;
 
         public sealed class PlayerHandle : SafeHandle
         {
@@ -48,7 +55,8 @@ namespace Mouthpiece
             while (Marshal.ReadByte(message, length) != 0) length++;
             var bytes = new byte[length];
             Marshal.Copy(message, bytes, 0, length);
-            throw new MouthpieceException(Encoding.UTF8.GetString(bytes));
+            var cause = Encoding.UTF8.GetString(bytes);
+            throw status == OtherTake ? new OtherTakeException(cause) : new MouthpieceException(cause);
         }
 
         /// <summary>The marshaller's own text would be in the system's code page on Windows.</summary>
@@ -73,6 +81,7 @@ namespace Mouthpiece
         [DllImport(Library)] public static extern int mouthpiece_player_start_monitor(PlayerHandle player, byte[] name, byte[] address);
         [DllImport(Library)] public static extern int mouthpiece_player_stop_monitor(PlayerHandle player);
         [DllImport(Library)] public static extern int mouthpiece_player_play_line(PlayerHandle player, byte[] json);
+        [DllImport(Library)] public static extern int mouthpiece_player_play_line_for_sound(PlayerHandle player, byte[] json, double soundS, [MarshalAs(UnmanagedType.I1)] bool mayBePadded);
         [DllImport(Library)] public static extern int mouthpiece_player_begin_turn(PlayerHandle player, int sampleRate);
         [DllImport(Library)] public static extern int mouthpiece_player_begin_live(PlayerHandle player, int sampleRate);
         [DllImport(Library)] public static extern int mouthpiece_player_add_visemes(PlayerHandle player, TimedViseme[] visemes, UIntPtr count);

@@ -64,6 +64,9 @@ namespace Mouthpiece
         /// <summary>Begins a turn with the text of an exported .mpline file.</summary>
         public void PlayLine(string json) => Check(mouthpiece_player_play_line(handle, Utf8(json)));
 
+        /// <summary>As PlayLine, but a line for another take than a sound of this length throws an <see cref="OtherTakeException"/>.</summary>
+        public void PlayLine(string json, double soundS) => Check(mouthpiece_player_play_line_for_sound(handle, Utf8(json), soundS, true));
+
         /// <summary>Begins a turn whose visemes or audio will be added before they are played.</summary>
         public void BeginTurn(int sampleRate) => Check(mouthpiece_player_begin_turn(handle, sampleRate));
 

@@ -29,7 +29,8 @@ static class Speaking
         CheckRefusals();
         MakeCharacter();
 
-        speaker.Speak(clip, new TextAsset { text = File.ReadAllText(arguments[0]) });
+        var line = new TextAsset { text = File.ReadAllText(arguments[0]) };
+        speaker.Speak(clip, line);
         Require(WidestJaw(10) > 25 && finishes == 1, "a line is spoken and finishes");
         speaker.Speak(clip);
         Require(WidestJaw(10) > 25 && finishes == 2, "a bare clip is heard");
@@ -52,6 +53,10 @@ static class Speaking
         speaker.Push(voice);
         WidestJaw(0.25);
         Require(WidestJaw(1) < 10 && finishes == 3, "an interruption closes the mouth");
+
+        Require(Debug.Warnings.Count == 0, "nothing has been warned of");
+        speaker.Speak(new AudioClip { Data = new float[3 * SampleRate], channels = 1, frequency = SampleRate }, line);
+        Require(WidestJaw(4) < 10 && Debug.Warnings.Single().Contains("3.00 s"), "a line for another take is not played");
 
         speaker.Player.SetEmotion("happy");
         WidestJaw(1);

@@ -83,8 +83,13 @@ namespace UnityEngine
         public Transform GetBoneTransform(HumanBodyBones role) => role == HumanBodyBones.Head ? HeadBone : null;
     }
 
+    public enum AudioClipLoadType { DecompressOnLoad, CompressedInMemory, Streaming }
+    public enum AudioDataLoadState { Unloaded, Loading, Loaded, Failed }
+
     public class AudioClip : Object
     {
+        public AudioClipLoadType loadType;
+        public AudioDataLoadState loadState = AudioDataLoadState.Loaded;
         public float[] Data;
         public int channels, frequency;
         public int samples => Data.Length / channels;
@@ -113,7 +118,13 @@ namespace UnityEngine
 
     public static class AudioListener { public static bool pause; }
     public static class Time { public static double realtimeSinceStartupAsDouble; }
-    public static class Debug { public static void LogWarning(string message, Object context) => throw new Exception(message); }
+
+    public static class Debug
+    {
+        public static readonly List<string> Warnings = new List<string>();
+        public static void LogWarning(string message, Object context) => Warnings.Add(message);
+    }
+
     public class MonoBehaviour : Component { }
     public class TextAsset : Object { public string text; }
     public class TooltipAttribute : Attribute { public TooltipAttribute(string text) { } }

@@ -1,3 +1,4 @@
+export { OtherTakeError } from "./native.js";
 export { createPlayer, Player } from "./player.js";
 export type { Bone, Expression, Face, Mesh, PlayerOptions, Quaternion, TimedViseme } from "./player.js";
 export { Voice } from "./voice.js";

@@ -5,6 +5,10 @@ type Call = (...numbers: number[]) => number;
 
 /** As much as one packet of the feed, which is the largest result. */
 const RESULT_BYTES = 16 << 10;
+const OTHER_TAKE = 6;
+
+/** A line was made for another take than the sound that it came with. */
+export class OtherTakeError extends Error {}
 
 export class Native {
   /** Where calls leave their results. */
@@ -49,7 +53,8 @@ export class Native {
     if (status !== 0) {
       const address = this.raw("last_error");
       const message = new Uint8Array(this.buffer, address);
-      throw new Error(`Mouthpiece: ${new TextDecoder().decode(message.subarray(0, message.indexOf(0)))}`);
+      const Kind = status === OTHER_TAKE ? OtherTakeError : Error;
+      throw new Kind(`Mouthpiece: ${new TextDecoder().decode(message.subarray(0, message.indexOf(0)))}`);
     }
   }
 }

@@ -142,9 +142,13 @@ export class Player {
     this.#call("set_seed", seed);
   }
 
-  /** Begins a turn with an exported .mpline file, as text or parsed. */
-  playLine(line: string | object): void {
-    this.#call("play_line", asText(line));
+  /**
+   * Begins a turn with an exported .mpline file, as text or parsed. Given the `duration` of its sound, it throws an
+   * `OtherTakeError` for a line that was made for another take.
+   */
+  playLine(line: string | object, duration?: number): void {
+    if (duration === undefined) this.#call("play_line", asText(line));
+    else this.#call("play_line_for_sound", asText(line), duration, true);
   }
 
   /** Begins a turn whose visemes or audio will be added before they are played. */

@@ -1,3 +1,4 @@
+import { OtherTakeError } from "./native.js";
 import { Pieces } from "./pieces.js";
 import type { Player, TimedViseme } from "./player.js";
 import type { Heard } from "./worklet.js";
@@ -36,17 +37,17 @@ export class Voice {
     this.#destination = destination;
   }
 
-  /** Plays a sound with its exported line or its visemes. With neither, it is heard. Settles as `Turn.done` does. */
+  /**
+   * Plays a sound with its exported line or its visemes. With neither, or with a line for another take, it is heard.
+   * Settles as `Turn.done` does.
+   */
   play(sound: AudioBuffer, timing?: string | object | TimedViseme[]): Promise<boolean> {
-    if (timing === undefined || Array.isArray(timing)) {
-      if (!timing) this.#requireListener();
-      this.#player.beginTurn(sound.sampleRate);
-    } else {
-      this.#player.playLine(timing);
-    }
+    if (timing === undefined) this.#requireListener();
+    const hasLine = timing !== undefined && !Array.isArray(timing) && this.#playLine(timing, sound);
+    if (!hasLine) this.#player.beginTurn(sound.sampleRate);
     const { pieces, finish, done } = this.#beginPieces();
     if (Array.isArray(timing)) this.#player.addVisemes(timing);
-    if (timing === undefined) this.#player.addAudio(mono(sound));
+    else if (!hasLine) this.#player.addAudio(mono(sound));
     pieces.addBuffer(sound);
     finish();
     return done;
@@ -151,6 +152,21 @@ export class Voice {
     return Math.min(context.currentTime, contextTime + (now - performanceTime) / 1000);
   }
 
+  /** Returns false if the sound must be heard instead. */
+  #playLine(line: string | object, sound: AudioBuffer): boolean {
+    try {
+      this.#player.playLine(line, sound.duration);
+      return true;
+    } catch (error) {
+      if (!(error instanceof OtherTakeError)) throw error;
+      console.warn(error.message);
+      if (this.#canHear()) return false;
+      // An old line is better than a mouth that stays shut.
+      this.#player.playLine(line);
+      return true;
+    }
+  }
+
   #beginPieces(): { pieces: Pieces; finish: () => void; done: Promise<boolean> } {
     const pieces = new Pieces(this.#destination);
     let isComplete = false;
@@ -176,10 +192,12 @@ export class Voice {
     this.#playing = playing;
   }
 
+  #canHear(): boolean {
+    return WebAssembly.Module.exports(this.#player.module).some(({ name }) => name === "mouthpiece_listener_new");
+  }
+
   #requireListener(): void {
-    if (!WebAssembly.Module.exports(this.#player.module).some(({ name }) => name === "mouthpiece_listener_new")) {
-      throw new Error("Mouthpiece: hearing audio needs createPlayer({ listener: true })");
-    }
+    if (!this.#canHear()) throw new Error("Mouthpiece: hearing audio needs createPlayer({ listener: true })");
   }
 }
 

@@ -9,8 +9,6 @@ use crate::track::LineTiming;
 
 /// An analysis knows its recording's length to the sample. This allows for a decoder that pads differently.
 const ANALYSED_SLACK_S: f64 = 0.005;
-/// Other tools round a length to frames, and their last shape may outlast the sound.
-const IMPORTED_SLACK_S: f64 = 0.2;
 
 /// How a line's recording compares with the one that its track was made for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,17 +51,9 @@ fn fits_by_length(line: &Line, audio_s: f64) -> bool {
     if let (Some(end_s), Some(_)) = (end_s, line.origin.method) {
         return (end_s - audio_s).abs() <= ANALYSED_SLACK_S;
     }
-    let last_spoken = track.events().iter().rfind(|event| !event.is_rest());
-    let outlasts_it =
-        last_spoken.is_some_and(|last| line.audio_seconds(last.sample) > audio_s + IMPORTED_SLACK_S);
-    if line.inputs.timing != LineTiming::default() {
-        // The track was known not to match the recording's clock, so the length that it states proves nothing.
-        return !outlasts_it;
-    }
-    // An end on the last event is only where the file's rows stopped.
-    let stated_s = end_s.filter(|&end_s| end_s > track.last_event_seconds());
-    let has_other_length = stated_s.is_some_and(|stated_s| (stated_s - audio_s).abs() > IMPORTED_SLACK_S);
-    !outlasts_it && !has_other_length && length_mismatch(track, audio_s).is_none()
+    let timing = line.inputs.timing;
+    let is_retimed = timing != LineTiming::default();
+    track.could_be_for(audio_s, timing) && (is_retimed || length_mismatch(track, audio_s).is_none())
 }
 
 /// The line as it is now. New timings are taken, and after a retake an untouched analysis is made again. Where that

@@ -10,6 +10,11 @@ use super::keys::KeyCurve;
 use super::stored_layer::StoredLayer;
 use crate::track::{Event, LineTiming, MAX_SECONDS, Prosody, Track, Viseme, Word};
 
+/// Resampling or compressing a sound may change its length by this much.
+const LENGTH_SLACK_S: f64 = 0.015;
+/// About 2,000 samples at 16 kHz.
+const MOST_PADDING_S: f64 = 0.13;
+
 /// All that decides a line's face besides its preset. [`super::LipSync::play_line`] plays it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PlayableLine {
@@ -17,6 +22,18 @@ pub struct PlayableLine {
     pub track: Track,
     /// Its layers, cues, acting, hand keys and timing.
     pub inputs: Inputs,
+    /// The take that it was exported for, if that is known.
+    pub recording: Option<LineRecording>,
+}
+
+/// What a game needs to find a sound's line, and to notice that the sound is another take.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LineRecording {
+    /// The file's name, without its folders.
+    pub file: String,
+    /// Its length.
+    pub seconds: f64,
 }
 
 /// Why a line file was refused.
@@ -33,6 +50,16 @@ pub enum LineFileError {
     Invalid(String),
 }
 
+/// A line is out of date: its sound has been recorded or cut again since it was exported.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("it was made for a take of {line_s:.2} s, but the sound lasts {sound_s:.2} s; export it again")]
+pub struct OtherTake {
+    /// The length that the line expects.
+    pub line_s: f64,
+    /// The length that was found.
+    pub sound_s: f64,
+}
+
 #[derive(Deserialize)]
 struct Header {
     mouthpiece_line: u64,
@@ -42,6 +69,8 @@ struct Header {
 #[serde(deny_unknown_fields)]
 struct StoredLine {
     mouthpiece_line: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    recording: Option<LineRecording>,
     sample_rate: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     end_sample: Option<u64>,
@@ -77,8 +106,8 @@ struct StoredEvent(
 impl PlayableLine {
     /// The key that opens a file, and holds its version.
     pub const MARK: &str = "mouthpiece_line";
-    /// Of the files that are written.
-    pub const VERSION: u64 = 1;
+    /// The newest. It added the recording, so a line without one is written as version 1.
+    pub const VERSION: u64 = 2;
 
     /// Reads and checks the text of a `.mpline` file.
     pub fn from_json(text: &str) -> Result<Self, LineFileError> {
@@ -98,6 +127,22 @@ impl PlayableLine {
         stored.into_line()
     }
 
+    /// Fails if a sound of this length cannot be the take that the line was made for. Some decoders leave
+    /// the padding of an MP3 or AAC file in; say whether this one may have.
+    pub fn check_sound(&self, sound_s: f64, may_be_padded: bool) -> Result<(), OtherTake> {
+        let (fits, line_s) = match &self.recording {
+            Some(LineRecording { seconds, .. }) => {
+                let most_extra_s = if may_be_padded { MOST_PADDING_S } else { LENGTH_SLACK_S };
+                ((-LENGTH_SLACK_S..=most_extra_s).contains(&(sound_s - seconds)), *seconds)
+            }
+            None => {
+                let timing = self.inputs.timing;
+                (self.track.could_be_for(sound_s, timing), timing.audio_seconds(self.track.end_seconds()))
+            }
+        };
+        if fits { Ok(()) } else { Err(OtherTake { line_s, sound_s }) }
+    }
+
     /// The text that [`Self::from_json`] reads, on one line.
     pub fn to_json(&self) -> String {
         serde_json::to_string(&StoredLine::new(self)).expect("every key is text") + "\n"
@@ -109,7 +154,7 @@ fn invalid(cause: impl ToString) -> LineFileError {
 }
 
 impl StoredLine {
-    fn new(PlayableLine { track, inputs }: &PlayableLine) -> Self {
+    fn new(PlayableLine { track, inputs, recording }: &PlayableLine) -> Self {
         let Inputs { emotion, custom, cues, acting, keys, timing, silenced: _ } = inputs;
         let event = |event: &Event| {
             let label = event.label.clone().unwrap_or_default();
@@ -117,7 +162,8 @@ impl StoredLine {
         };
         let word = |word: &Word| (word.samples.start, word.samples.end, word.text.clone());
         Self {
-            mouthpiece_line: PlayableLine::VERSION,
+            mouthpiece_line: if recording.is_some() { PlayableLine::VERSION } else { 1 },
+            recording: recording.clone(),
             sample_rate: track.sample_rate(),
             end_sample: track.end_sample,
             offset_ms: timing.offset_ms,
@@ -134,6 +180,9 @@ impl StoredLine {
     }
 
     fn into_line(self) -> Result<PlayableLine, LineFileError> {
+        if self.recording.as_ref().is_some_and(|recording| recording.seconds < 0.0) {
+            return Err(invalid("recording.seconds: a length cannot be negative"));
+        }
         let event = |StoredEvent(sample, viseme, weight, label, pin)| {
             let label = if label.is_empty() { None } else { Some(label) };
             Event { label, pin, ..Event::new(sample, viseme, weight) }
@@ -159,6 +208,6 @@ impl StoredLine {
             ..Inputs::default()
         };
         inputs.check().map_err(invalid)?;
-        Ok(PlayableLine { track, inputs })
+        Ok(PlayableLine { track, inputs, recording: self.recording })
     }
 }

@@ -51,7 +51,7 @@ pub use frame::Frame;
 pub use inputs::{Inputs, LayerInput, LayerSource, Placement};
 pub use keys::{Key, KeyCurve, KeyMode, Keys, KeysError, Tangent};
 pub use layer::{Layer, PerLayer};
-pub use line_file::{LineFileError, PlayableLine};
+pub use line_file::{LineFileError, LineRecording, OtherTake, PlayableLine};
 pub use lip_sync::LipSync;
 pub use live_feed::LiveFeed;
 pub use motion::{MouthPart, PerPart, Pull, Role};

@@ -213,6 +213,23 @@ impl Track {
         end_s.unwrap_or(self.last_event_seconds() + if is_open { frames::LAST_SHAPE_S } else { 0.0 })
     }
 
+    /// Whether audio of this length could be what it was made for, going by the track alone.
+    pub fn could_be_for(&self, audio_s: f64, timing: LineTiming) -> bool {
+        // Other tools round a length to frames, and their last shape may outlast the sound.
+        const SLACK_S: f64 = 0.2;
+        let last_spoken = self.events.iter().rfind(|event| !event.is_rest());
+        if last_spoken.is_some_and(|last| timing.audio_seconds(self.seconds(last.sample)) > audio_s + SLACK_S)
+        {
+            return false;
+        }
+        // An end on the last event is only where a file's rows stopped.
+        let stated_s =
+            self.end_sample.map(|end| self.seconds(end)).filter(|&s| s > self.last_event_seconds());
+        // A track that was known not to match its audio's clock proves nothing by the length that it states.
+        timing != LineTiming::default()
+            || stated_s.is_none_or(|stated_s| (stated_s - audio_s).abs() <= SLACK_S)
+    }
+
     /// How long to play or bake it without its audio: time enough for the last shape to settle.
     pub fn settled_seconds(&self) -> f64 {
         (self.last_event_seconds() + Self::SETTLING_S).max(self.seconds(self.end_sample.unwrap_or(0)))

@@ -4,6 +4,7 @@ use mouthpiece_runtime::channel::Arkit;
 use mouthpiece_runtime::engine::{Evaluator, Layer, LineFileError, LipSync, PlayableLine, Preset};
 
 const VERSION_1: &str = include_str!("../../../../tests/fixtures/line-v1.mpline");
+const VERSION_2: &str = include_str!("../../../../tests/fixtures/line-v2.mpline");
 
 fn refusal(old: &str, new: &str) -> String {
     assert!(VERSION_1.contains(old), "{old}");
@@ -27,11 +28,40 @@ fn it_is_written_as_it_was_read() {
 }
 
 #[test]
+fn a_version_2_file_knows_its_recording() {
+    let line = PlayableLine::from_json(VERSION_2).unwrap();
+    assert_eq!(line.to_json(), VERSION_2);
+    let recording = line.recording.unwrap();
+    assert_eq!((recording.file.as_str(), recording.seconds), ("lo_take2.wav", 1.25));
+}
+
+#[test]
+fn a_sound_of_another_length_is_another_take() {
+    let line = PlayableLine::from_json(VERSION_2).unwrap();
+    let fits = |sound_s| [false, true].map(|may_be_padded| line.check_sound(sound_s, may_be_padded).is_ok());
+    assert_eq!(
+        [1.2, 1.245, 1.255, 1.3, 1.45].map(fits),
+        [[false; 2], [true; 2], [true; 2], [false, true], [false; 2]]
+    );
+    let refusal = line.check_sound(2.0, false).unwrap_err().to_string();
+    assert!(refusal.contains("a take of 1.25 s, but the sound lasts 2.00 s"), "{refusal}");
+}
+
+#[test]
+fn a_version_1_file_is_checked_by_its_track() {
+    let mut line = PlayableLine::from_json(VERSION_1).unwrap();
+    line.inputs.timing.offset_ms = -500.0;
+    assert_eq!([0.4, 1.5, 3.0].map(|sound_s| line.check_sound(sound_s, false).is_ok()), [false, true, true]);
+    line.inputs.timing.offset_ms = 0.0;
+    assert_eq!([0.7, 1.0, 1.3].map(|sound_s| line.check_sound(sound_s, false).is_ok()), [false, true, false]);
+}
+
+#[test]
 fn a_wrong_file_is_refused_with_its_cause() {
     for other in ["", "[]", "0.0\tsil\t1.0", r#"{"version": 1}"#] {
         assert_eq!(PlayableLine::from_json(other), Err(LineFileError::NotALine), "{other}");
     }
-    assert!(refusal(r#"_line":1,"#, r#"_line":2,"more":0,"#).contains("version 2, from a newer Mouthpiece"));
+    assert!(refusal(r#"_line":1,"#, r#"_line":3,"more":0,"#).contains("version 3, from a newer Mouthpiece"));
     assert!(refusal(r#""oh""#, r#""zz""#).starts_with("events[2][1]: unknown variant `zz`"));
     assert!(refusal("0.75,", "7.5,").contains("a weight of 7.5"));
     assert!(refusal("[0.5,[1.0]]", "[0.5,[]]").contains("uneven"));

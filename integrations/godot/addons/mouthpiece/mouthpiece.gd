@@ -2,13 +2,14 @@ class_name Mouthpiece
 extends Node
 ## Makes a head speak whatever an audio player plays.
 ##
-## A sound with an .mpline file of the same name beside it is played as it was approved in the studio. Any other
+## A sound whose .mpline file is anywhere in the project is played as it was approved in the studio. Any other
 ## is heard as it plays. For a voice that arrives in pieces, see [method begin_turn].
 
 ## The turn's sound has ended, or was stopped or interrupted. A turn that another replaces does not send it.
 signal finished
 
 const Head := preload("head.gd")
+const LineFinder := preload("line_finder.gd")
 const Pieces := preload("pieces.gd")
 const Reader := preload("reader.gd")
 ## Asking a driver for its latency can be slow, and its answer wavers.
@@ -81,6 +82,8 @@ func _init() -> void:
 
 
 func _ready() -> void:
+	# While the scene loads, and not at the first word.
+	LineFinder.index()
 	player.set_seed(str(get_path()).hash())
 	_bind()
 
@@ -104,7 +107,7 @@ func _process(_delta: float) -> void:
 
 
 ## Plays a sound. [param timing] is a [MouthpieceLine], or a list for [method add_visemes]. Without it, the
-## line beside the sound is played, or else the sound is heard.
+## sound's own line is played. If there is none, or it was made for another take, the sound is heard.
 func speak(sound: AudioStream, timing: Variant = null) -> void:
 	audio_player.stream = sound
 	audio_player.play()
@@ -206,19 +209,41 @@ func _begin_sound(timing: Variant) -> void:
 	var sound: AudioStream = audio_player.stream
 	_sound = sound
 	_timing = timing
-	var beside := sound.resource_path.get_basename() + ".mpline"
-	if timing == null and sound.resource_path and ResourceLoader.exists(beside):
-		timing = load(beside)
 	_is_speaking = true
-	if timing is MouthpieceLine and player.play_line(timing.json):
+	if _play_fitting_line(sound, _lines_for(sound, timing)):
 		return
 	player.begin_turn(int(AudioServer.get_mix_rate()))
 	if timing is Array:
 		player.add_visemes(timing)
-	elif sound.get_length() > 0 and sound is not AudioStreamRandomizer:
+	elif _has_length(sound):
 		_reader = Reader.new(sound)
 	else:
 		push_warning("Mouthpiece cannot read ahead in a %s. Use begin_turn or listen." % sound.get_class())
+
+
+func _lines_for(sound: AudioStream, timing: Variant) -> Array:
+	if timing == null and sound.resource_path:
+		return LineFinder.paths_for(sound.resource_path).map(load)
+	return [timing] if timing is MouthpieceLine else []
+
+
+## Plays the first of the lines that was made for this take, or says why the likeliest was not.
+func _play_fitting_line(sound: AudioStream, lines: Array) -> bool:
+	var refusals: Array[String] = []
+	for line: MouthpieceLine in lines.filter(is_instance_valid):
+		if not _has_length(sound):
+			return player.play_line(line.json)
+		var refusal := player.play_line_for_sound(line.json, sound.get_length(), sound is AudioStreamMP3)
+		if not refusal:
+			return true
+		refusals.append("%s is not played with %s: %s" % [line.resource_path, sound.resource_path, refusal])
+	if refusals:
+		push_warning("Mouthpiece: %s. The mouth follows the sound itself." % refusals[0])
+	return false
+
+
+func _has_length(sound: AudioStream) -> bool:
+	return sound.get_length() > 0 and sound is not AudioStreamRandomizer
 
 
 func _end_turn() -> void:

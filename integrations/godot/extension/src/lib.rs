@@ -108,6 +108,13 @@ impl MouthpiecePlayer {
         succeeded(self.player.play_line(&json))
     }
 
+    /// Returns why the line was refused, without printing it, or else nothing.
+    #[func]
+    fn play_line_for_sound(&mut self, json: String, sound_s: f64, may_be_padded: bool) -> String {
+        let result = self.player.play_line_for_sound(&json, sound_s, may_be_padded);
+        result.err().map(|error| error.to_string()).unwrap_or_default()
+    }
+
     #[func]
     fn begin_turn(&mut self, sample_rate: u32) -> bool {
         succeeded(self.player.begin_turn(sample_rate))

@@ -16,7 +16,23 @@ const LONGEST_S: f64 = MAX_SECONDS as f64;
 impl Player {
     /// Begins a turn with the text of an exported line file.
     pub fn play_line(&mut self, text: &str) -> Result<(), Error> {
-        self.begin(PlayableLine::from_json(text).map_err(|cause| Error::invalid("the line", cause))?, true);
+        self.begin(read_line(text)?, true);
+        Ok(())
+    }
+
+    /// As [`Self::play_line`], but it refuses a line that was made for another take than a sound of this
+    /// length. `may_be_padded` is for a sound that may have been an MP3 or AAC file.
+    pub fn play_line_for_sound(
+        &mut self,
+        text: &str,
+        sound_s: f64,
+        may_be_padded: bool,
+    ) -> Result<(), Error> {
+        check_range("the sound's length in seconds", sound_s, 0.0..=1e9)?;
+        let line = read_line(text)?;
+        line.check_sound(sound_s, may_be_padded)
+            .map_err(|cause| Error::OtherTake(format!("the line: {cause}")))?;
+        self.begin(line, true);
         Ok(())
     }
 
@@ -26,7 +42,7 @@ impl Player {
         let track = Track::new(sample_rate, Vec::new()).map_err(refused_visemes)?;
         let mut inputs = Inputs::default();
         inputs.acting.seed = self.seed;
-        self.begin(PlayableLine { track, inputs }, false);
+        self.begin(PlayableLine { track, inputs, recording: None }, false);
         Ok(())
     }
 
@@ -219,6 +235,10 @@ impl Player {
         self.lip_sync.feed(Layer::Custom, &Channel::from_name(name), value);
         Ok(())
     }
+}
+
+fn read_line(text: &str) -> Result<PlayableLine, Error> {
+    PlayableLine::from_json(text).map_err(|cause| Error::invalid("the line", cause))
 }
 
 fn refused_visemes(error: TrackError) -> Error {
