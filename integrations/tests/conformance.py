@@ -75,6 +75,17 @@ def directed_line(repeats: int) -> dict[str, Any]:
     }
 
 
+def without_head_bone(head: Path) -> Path:
+    """It is also turned, moved and made larger, so that a host that misplaces the neck is far out."""
+    model = Glb(head)
+    for node in model.nodes:
+        if node["name"] == "Head":
+            node["name"] = "Toy"
+    (top,) = model.json["scenes"][0]["nodes"]
+    model.nodes[top] |= {"rotation": [0.28, 0, 0, 0.96], "translation": [1, 2, 3], "scale": [10, 10, 10]}
+    return model.save(new_folder("boneless") / head.name)
+
+
 @cache
 def line_folder(head: Path = HEAD, repeats: int = 1) -> Path:
     folder = new_folder("line")

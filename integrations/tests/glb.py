@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 # Under "7", the rotation of node 7 as x, y, z, w. Under "7/3", the weight of its shape 3, alone in a list.
+# Under "7/position", its position.
 Pose = dict[str, list[float]]
 WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 NO_TURN = [0.0, 0.0, 0.0, 1.0]
@@ -38,6 +39,14 @@ class Glb:
         self.nodes = self.json["nodes"]
         self.parents = {child: index for index, node in enumerate(self.nodes) for child in node.get("children", [])}
 
+    def save(self, path: Path) -> Path:
+        text = json.dumps(self.json).encode()
+        text += b" " * (-len(text) % 4)
+        chunks = struct.pack("<I4s", len(text), b"JSON") + text
+        chunks += struct.pack("<I4s", len(self.binary), b"BIN") + self.binary
+        path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+        return path
+
     def floats(self, index: int) -> NDArray[np.float32]:
         accessor = self.json["accessors"][index]
         start = self.json["bufferViews"][accessor["bufferView"]].get("byteOffset", 0) + accessor.get("byteOffset", 0)
@@ -56,6 +65,8 @@ class Glb:
             for pose, row in zip(poses, values.tolist(), strict=True):
                 if channel["target"]["path"] == "rotation":
                     pose[str(node)] = (row / np.linalg.norm(row)).tolist()
+                elif channel["target"]["path"] == "translation":
+                    pose[f"{node}/position"] = row
                 elif channel["target"]["path"] == "weights":
                     pose.update({f"{node}/{shape}": [weight] for shape, weight in enumerate(row)})
         return poses

@@ -3,10 +3,23 @@
 import json
 import tomllib
 import unittest
+from pathlib import Path
 
 import installed
 import numpy as np
-from conformance import FACES, FPS, FRAMES, PLAYERS, TOLERANCE, largest_difference, line_folder, played, studio_export
+from conformance import (
+    FACES,
+    FPS,
+    FRAMES,
+    HEAD,
+    PLAYERS,
+    TOLERANCE,
+    largest_difference,
+    line_folder,
+    played,
+    studio_export,
+    without_head_bone,
+)
 from glb import Pose, turns_since
 from running import INTEGRATIONS, ROOT, rows
 
@@ -33,10 +46,25 @@ class Conformance(unittest.TestCase):
             with self.subTest(head.name):
                 self.assert_alike(head.name, studio_export(head).played(FPS, FRAMES), played("Chromium", head))
 
+    def test_a_head_with_no_head_bone(self) -> None:
+        # One is made of plain meshes, and the other has a skin.
+        for head in map(without_head_bone, [INTEGRATIONS / "example/head.glb", FACES / "duck_3_targets.glb"]):
+            expected = studio_export(head).played(FPS, FRAMES)
+            (position,) = [key for key in expected[0] if key.endswith("position")]
+            self.assertGreater(np.ptp([pose[position] for pose in expected], axis=0).max(), 0.05)
+            for host in ["Godot", "Chromium"]:
+                with self.subTest(host, head=head.name):
+                    self.assert_alike(host, expected, played(host, head))
+            with self.subTest("Blender", head=head.name):
+                self.assert_alike_in_blender(head)
+
     def test_blender(self) -> None:
+        self.assert_alike_in_blender(HEAD)
+
+    def assert_alike_in_blender(self, head: Path) -> None:
         # Blender gives bones other axes, so their turns are compared in the world. The first row is at rest.
-        at_rest, *poses = rows(installed.blender("play", line_folder(), FPS, FRAMES, "poses"))
-        model = studio_export()
+        at_rest, *poses = rows(installed.blender("play", line_folder(head), FPS, FRAMES, "poses"))
+        model = studio_export(head)
         expected = model.played(FPS, FRAMES)
         rest = model.in_world({key: model.rest(int(key)) for key in expected[0] if key.isdigit()})
         self.assert_alike(

@@ -94,6 +94,11 @@ static class Game
         if (mode == "round-trip") Console.Write(MouthpiecePresets.Read(lipSync, profile, report));
         if (mode == "shapes")
             Console.Write(MouthpiecePresets.ShapeList(new[] { "Body/Head|jawOpen", "Body/Head|two\nlines", "|OnRoot" }.Select(row => row.Split('|'))));
+        if (mode == "bones")
+        {
+            Console.Write(MouthpiecePresets.BoneRow("Armature/Head", "joint", "Head", new[] { 0, 0, 0, 1f }, new[] { 0, 1.6f, 0 }));
+            Console.Write(MouthpiecePresets.BoxRow("Body/Face", new[] { new[] { 0.08f, 1.5f, -0.1f }, new[] { -0.08f, 1.74f, 0.11f } }));
+        }
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
         if (mode == "members") Console.Write(lipSync + " | " + profile);
         report.ForEach(Console.Error.WriteLine);

@@ -114,3 +114,10 @@ fn the_shape_list_has_one_shape_on_each_line() {
     let rows: Vec<_> = list.lines().filter(|line| !line.starts_with('#')).collect();
     assert_eq!(rows, ["Body/Head\tjawOpen", "Body/Head\ttwo lines", "\tOnRoot"]);
 }
+
+#[test]
+#[ignore = "needs mono and mcs"]
+fn the_shape_lists_bones_and_boxes_are_written_as_the_manual_shows() {
+    let (rows, _) = Game::build().play("bones", "");
+    assert!(rows.lines().count() == 2 && include_str!("../../docs/binding.md").contains(&rows), "{rows}");
+}

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
-from mathutils import Euler, Quaternion
+from mathutils import Euler, Matrix, Quaternion, Vector
 
-from .clip import Clip, Floats, ShapeCurve, TurnCurve
+from .clip import Clip, Floats, ShapeCurve, ShiftCurve, TurnCurve
 from .head import Head
 
 # The custom property that marks an action as ours, and holds the checksum of its keys as they were written.
@@ -44,6 +44,7 @@ def write(name: str, clip: Clip, head: Head, start_frame: int, fps: float) -> li
 
     curves = [curve for shape in clip.shapes for curve in shape_curves(shape, keyed_before)]
     curves += [curve for turn in clip.turns for curve in turn_curves(turn, head)]
+    curves += [curve for shift in clip.shifts for curve in shift_curves(shift, head)]
     for curve in curves:
         bag = strip.channelbag(slot_of(action, curve.owner), ensure=True)
         add_keys(bag.fcurves.new(curve.data_path, index=curve.index), start_frame + curve.times_s * fps, curve.values)
@@ -77,7 +78,7 @@ def turn_curves(curve: TurnCurve, head: Head) -> Iterator[Curve]:
     else:
         # An object's axes were turned to have Y up. Its own rotation stays the user's.
         turned = bpy.data.objects.get(curve.node)
-        rest = z_up(quaternion(curve.rest))
+        rest = into_parent(turned, head).to_quaternion() @ z_up(quaternion(curve.rest))
         turns = [rest @ z_up(turn) @ rest.inverted() for turn in turns]
         prefix = "delta_"
     if turned is None:
@@ -92,6 +93,23 @@ def turn_curves(curve: TurnCurve, head: Head) -> Iterator[Curve]:
         rows = [turn.to_euler(turned.rotation_mode, Euler()) for turn in turns]
     for index, values in enumerate(np.array(rows, np.float32).T):
         yield Curve(turned.id_data, turned.path_from_id(prefix + name), index, curve.times_s, values)
+
+
+def shift_curves(curve: ShiftCurve, head: Head) -> Iterator[Curve]:
+    moved = bpy.data.objects.get(curve.node)
+    if moved is None:
+        return
+    axes = into_parent(moved, head)
+    rows = [axes @ Vector((x, -z, y)) for x, y, z in curve.shifts.tolist()]
+    for index, values in enumerate(np.array(rows, np.float32).T):
+        yield Curve(moved, "delta_location", index, curve.times_s, values)
+
+
+def into_parent(moved: bpy.types.Object | None, head: Head) -> Matrix:
+    """An object whose parent is no part of the head was exported in the world's axes."""
+    if moved is None or moved.parent is None or moved.parent in head.objects:
+        return Matrix.Identity(3)
+    return (moved.parent.matrix_world @ moved.matrix_parent_inverse).to_3x3().inverted_safe()
 
 
 def quaternion(xyzw: list[float]) -> Quaternion:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
+WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+
 
 @dataclass
 class ShapeCurve:
@@ -32,9 +34,19 @@ class TurnCurve:
 
 
 @dataclass
+class ShiftCurve:
+    """How far a topmost node is from its place at rest. A model with no head bone moves so, to turn about its neck."""
+
+    node: str
+    times_s: Floats
+    shifts: Floats
+
+
+@dataclass
 class Clip:
     shapes: list[ShapeCurve] = field(default_factory=list)
     turns: list[TurnCurve] = field(default_factory=list)
+    shifts: list[ShiftCurve] = field(default_factory=list)
 
 
 def read(path: Path) -> Clip:
@@ -46,8 +58,7 @@ def read(path: Path) -> Clip:
     def floats(index: int) -> Floats:
         accessor = model["accessors"][index]
         start = binary_start + model["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
-        width = 4 if accessor["type"] == "VEC4" else 1
-        return np.frombuffer(data, "<f4", accessor["count"] * width, start)
+        return np.frombuffer(data, "<f4", accessor["count"] * WIDTHS[accessor["type"]], start)
 
     joints = {joint for skin in model.get("skins", []) for joint in skin["joints"]}
     animation = model["animations"][0]
@@ -61,6 +72,10 @@ def read(path: Path) -> Clip:
         if channel["target"]["path"] == "rotation":
             rest = node.get("rotation", [0, 0, 0, 1])
             clip.turns.append(TurnCurve(node["name"], index in joints, rest, times_s, rows))
+            continue
+        if channel["target"]["path"] == "translation":
+            at_rest = np.array(node.get("translation", [0, 0, 0]), np.float32)
+            clip.shifts.append(ShiftCurve(node["name"], times_s, rows - at_rest))
             continue
         mesh = model["meshes"][node["mesh"]]
         names = mesh["extras"]["targetNames"]

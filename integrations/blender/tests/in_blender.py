@@ -49,7 +49,7 @@ def node_names(path: Path | str) -> list[tuple[str, str | None]]:
 
 
 def pose(names: list[tuple[str, str | None]], frame: int) -> dict[str, Any]:
-    """As tests/glb.py has it, but with rotations in the world."""
+    """As tests/glb.py has it, but in the world."""
     bpy.context.scene.frame_set(frame)
     values: dict[str, Any] = {"frame": frame}
     armatures = [each for each in bpy.data.objects if each.type == "ARMATURE"]
@@ -59,6 +59,9 @@ def pose(names: list[tuple[str, str | None]], frame: int) -> dict[str, Any]:
         if bones or each:
             turn = (bones[0] if bones else each.matrix_world).to_quaternion()
             values[str(index)] = [turn.x, turn.z, -turn.y, turn.w]
+        if each:
+            x, y, z = each.matrix_world.translation
+            values[f"{index}/position"] = [x, z, -y]
         # A skinned mesh that is animated is moved to an object of its own.
         mesh = each.data if each and each.type == "MESH" else bpy.data.meshes.get(mesh_name or "")
         if mesh and mesh.shape_keys:
@@ -86,7 +89,7 @@ def refusal() -> str:
 def play(folder: str, fps: str, frames: str, output: str) -> None:
     head = Path(folder) / "head.glb"
     import_alone(head, int(fps))
-    line = choose("Wolf3D_Head")
+    line = choose(next(each.name for each in bpy.data.objects if each.type == "MESH" and each.data.shape_keys))
     line.project = f"{folder}/line.mouthpiece"
     line.start_frame = 0
     shutil.copy(f"{head}.bindings.json", importlib.import_module(f"{MODULE}.head").Head(bpy.context.object).bindings)

@@ -49,6 +49,8 @@ typedef enum MouthpieceStatus {
   MOUTHPIECE_STATUS_UNSUPPORTED = 4,
   // A fault in Mouthpiece. Free the handle, and please report the message.
   MOUTHPIECE_STATUS_INTERNAL = 5,
+  // The line was made for another take than the sound.
+  MOUTHPIECE_STATUS_OTHER_TAKE = 6,
 } MouthpieceStatus;
 
 // A character's shapes and bones. Each kind is counted from 0, in the order in which it is added.
@@ -95,6 +97,14 @@ enum MouthpieceStatus mouthpiece_face_add_mesh(struct MouthpieceFace *face, cons
 
 // `is_empty` is for a shape that is known to move no vertex, as converters add.
 enum MouthpieceStatus mouthpiece_face_add_shape(struct MouthpieceFace *face, const char *name, bool is_empty);
+
+// Adds a mesh's vertices at rest, or the corners of a box around them: `count` times x, y, z, in the space of the
+// topmost bones. A model that has no head or neck bone needs them to turn. `is_last_mesh` says that they belong to
+// the mesh that was added last, and not to one without shapes.
+enum MouthpieceStatus mouthpiece_face_add_points(struct MouthpieceFace *face,
+                                                 const float *points,
+                                                 size_t count,
+                                                 bool is_last_mesh);
 
 // Adds a bone after its parent; a topmost bone's is -1. `kind` is a MOUTHPIECE_BONE constant.
 // `role` is "neck", "head", "leftEye", "rightEye", "jaw", "leftLid" or "rightLid". With any other, or null,
@@ -166,6 +176,13 @@ enum MouthpieceStatus mouthpiece_player_stop_monitor(struct MouthpiecePlayer *pl
 // Begins a turn with the text of an exported .mpline file.
 enum MouthpieceStatus mouthpiece_player_play_line(struct MouthpiecePlayer *player, const char *json);
 
+// As mouthpiece_player_play_line, but it refuses a line that was made for another take than a sound of this
+// length. `may_be_padded` is for a sound that may have been an MP3 or AAC file.
+enum MouthpieceStatus mouthpiece_player_play_line_for_sound(struct MouthpiecePlayer *player,
+                                                            const char *json,
+                                                            double sound_s,
+                                                            bool may_be_padded);
+
 // Begins a turn whose visemes or audio will be added before they are played.
 enum MouthpieceStatus mouthpiece_player_begin_turn(struct MouthpiecePlayer *player, uint32_t sample_rate);
 
@@ -228,6 +245,10 @@ enum MouthpieceStatus mouthpiece_player_bones(struct MouthpiecePlayer *player, c
 // Turns a bone's local rotation in place: 4 numbers, x, y, z, w. Give it as the scene has it now. The face's
 // turn goes on top of any body animation, and does not pile up where there is none.
 enum MouthpieceStatus mouthpiece_player_turn_bone(struct MouthpiecePlayer *player, uint32_t bone, float *rotation);
+
+// The same for its local position: x, y, z. That changes only on a model with no head or neck bone, which turns
+// whole about its neck.
+enum MouthpieceStatus mouthpiece_player_shift_bone(struct MouthpiecePlayer *player, uint32_t bone, float *position);
 
 // A channel's value at the last update, such as "jawOpen", or "headYaw" in degrees. An unknown one is 0.
 enum MouthpieceStatus mouthpiece_player_channel(struct MouthpiecePlayer *player, const char *name, float *value);

@@ -71,6 +71,22 @@ pub unsafe extern "C" fn mouthpiece_face_add_shape(
     guarded(|| unsafe { Ok(exclusive(face, "face")?.0.add_shape(text(name, "name")?, is_empty)?) })
 }
 
+/// Adds a mesh's vertices at rest, or the corners of a box around them: `count` times x, y, z, in the space of the
+/// topmost bones. A model that has no head or neck bone needs them to turn. `is_last_mesh` says that they belong to
+/// the mesh that was added last, and not to one without shapes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mouthpiece_face_add_points(
+    face: *mut MouthpieceFace,
+    points: *const f32,
+    count: usize,
+    is_last_mesh: bool,
+) -> MouthpieceStatus {
+    guarded(|| unsafe {
+        let points = list(points.cast::<[f32; 3]>(), count, "points")?;
+        Ok(exclusive(face, "face")?.0.add_points(points, is_last_mesh)?)
+    })
+}
+
 /// Adds a bone after its parent; a topmost bone's is -1. `kind` is a MOUTHPIECE_BONE constant.
 /// `role` is "neck", "head", "leftEye", "rightEye", "jaw", "leftLid" or "rightLid". With any other, or null,
 /// its name decides. `rest` is 7 numbers in its parent's space: rotation x, y, z, w, and position.

@@ -359,6 +359,23 @@ pub unsafe extern "C" fn mouthpiece_player_turn_bone(
     }
 }
 
+/// The same for its local position: x, y, z. That changes only on a model with no head or neck bone, which turns
+/// whole about its neck.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mouthpiece_player_shift_bone(
+    player: *mut MouthpiecePlayer,
+    bone: u32,
+    position: *mut f32,
+) -> MouthpieceStatus {
+    unsafe {
+        with(player, |player| {
+            let position = exclusive(position.cast::<[f32; 3]>(), "position")?;
+            *position = player.shift_bone(bone as usize, *position)?;
+            Ok(())
+        })
+    }
+}
+
 /// A channel's value at the last update, such as "jawOpen", or "headYaw" in degrees. An unknown one is 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn mouthpiece_player_channel(

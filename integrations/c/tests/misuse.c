@@ -22,6 +22,8 @@ static void give_nulls(MouthpiecePlayer *player, MouthpieceFace *face) {
     GIVES(NULL, player_shapes(player, NULL, &count));
     GIVES(NULL, player_shapes(player, &shapes, NULL));
     GIVES(NULL, player_turn_bone(player, 0, NULL));
+    GIVES(NULL, player_shift_bone(player, 0, NULL));
+    GIVES(NULL, face_add_points(face, NULL, 1, false));
     GIVES(NULL, face_add_bone(face, "Head", -1, MOUTHPIECE_BONE_JOINT, NULL, NULL));
     REQUIRE(strcmp(mouthpiece_last_error(), "`rest` is null") == 0);
     mouthpiece_player_free(NULL);
@@ -32,6 +34,7 @@ static void give_nulls(MouthpiecePlayer *player, MouthpieceFace *face) {
 static void call_out_of_order(MouthpiecePlayer *player, MouthpieceFace *face) {
     float samples[160] = {0};
     GIVES(OUT_OF_ORDER, face_add_shape(face, "jawOpen", false));
+    GIVES(OUT_OF_ORDER, face_add_points(face, REST, 2, true));
     GIVES(OUT_OF_ORDER, player_add_audio(player, samples, COUNT(samples)));
     GIVES(OUT_OF_ORDER, player_add_visemes(player, NULL, 0));
     GIVES(OUT_OF_ORDER, player_seek(player, 1));
@@ -71,6 +74,8 @@ static void give_wild_values(MouthpiecePlayer *player, MouthpieceFace *face) {
     GIVES(INVALID, player_play_line(player, "\xff\xfe"));
     GIVES(INVALID, player_bind(player, face, "{}"));
     GIVES(INVALID, player_turn_bone(player, 0, nans));
+    GIVES(INVALID, player_shift_bone(player, 0, nans));
+    GIVES(INVALID, face_add_points(face, nans, 2, false));
     GIVES(INVALID, player_start_monitor(player, "", NULL));
     GIVES(INVALID, player_start_monitor(player, "Ann", "not an address"));
     GIVES(INVALID, face_add_bone(face, "Head", 3, MOUTHPIECE_BONE_JOINT, NULL, REST));

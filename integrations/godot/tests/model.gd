@@ -26,6 +26,8 @@ func pose(frame: int) -> Dictionary:
 				rotation = skeleton.get_bone_pose_rotation(skeleton.find_bone(name))
 		if rotation != null:
 			values[str(index)] = [rotation.x, rotation.y, rotation.z, rotation.w]
+		if node:
+			values["%d/position" % index] = [node.position.x, node.position.y, node.position.z]
 		if node is MeshInstance3D:
 			for shape in node.get_blend_shape_count():
 				values["%d/%d" % [index, shape]] = [node.get_blend_shape_value(shape)]

@@ -1,7 +1,7 @@
 //! A character's shapes and bones, as its host finds them in a scene.
 
 use mouthpiece_runtime::engine::rig::{
-    Axes, Bone, EXPRESSION_PREFIX, Expression, MAX_SHAPES, Override, Rig, Shape,
+    Axes, Bone, Bounds, EXPRESSION_PREFIX, Expression, MAX_SHAPES, Override, Rig, Shape,
 };
 
 use crate::Error;
@@ -40,6 +40,24 @@ impl Face {
         }
         rig.shapes.push(Shape { name: name.into(), mesh, rest: 0.0, is_empty });
         rig.meshes[mesh].shapes.end = rig.shapes.len();
+        Ok(())
+    }
+
+    /// Adds a mesh's vertices at rest, or the corners of a box around them, in the space of the topmost bones.
+    /// A model that has no head or neck bone needs them to turn. `is_last_mesh` says that they belong to the
+    /// mesh that was added last, and not to one without shapes.
+    pub fn add_points(&mut self, points: &[[f32; 3]], is_last_mesh: bool) -> Result<(), Error> {
+        if !points.as_flattened().iter().all(|part| part.is_finite()) {
+            return Err(Error::invalid("a mesh's points", "a number is not finite"));
+        }
+        let widen = |bounds: &mut Option<Bounds>| {
+            let corners = bounds.iter().flat_map(|bounds| [bounds.min, bounds.max]);
+            *bounds = Bounds::of(corners.chain(points.iter().copied()));
+        };
+        if is_last_mesh {
+            widen(&mut self.rig.meshes.last_mut().ok_or(Error::OutOfOrder("no mesh has been added"))?.bounds);
+        }
+        widen(&mut self.rig.bounds);
         Ok(())
     }
 

@@ -1,12 +1,13 @@
 //! What a host copies to its scene after an update.
 
 use mouthpiece_runtime::engine::LipSync;
-use mouthpiece_runtime::engine::rig::Rig;
+use mouthpiece_runtime::engine::rig::{BoneTurn, Rig};
 
 type Quaternion = [f32; 4];
+type Vector = [f32; 3];
 
 const NO_TURN: Quaternion = [0.0, 0.0, 0.0, 1.0];
-/// A scene may keep a rotation as a matrix, and give it back this much changed.
+/// A scene may keep a transform as a matrix, and give it back this much changed.
 const ROUNDING: f32 = 1e-5;
 
 /// The weight of one shape: from 0 to 1, or from -1 where a signed channel moves it.
@@ -34,9 +35,29 @@ pub(crate) struct Posed {
 
 #[derive(Clone, Debug, Default)]
 struct Turned {
-    turn: Option<Quaternion>,
-    /// The rotation that the scene last gave the bone, and what was made of it.
-    written: Option<(Quaternion, Quaternion)>,
+    turn: Option<BoneTurn>,
+    rotation: OnTop<4>,
+    position: OnTop<3>,
+}
+
+/// The value that the scene last gave, and what was made of it.
+#[derive(Clone, Debug, Default)]
+struct OnTop<const N: usize>(Option<([f32; N], [f32; N])>);
+
+impl<const N: usize> OnTop<N> {
+    /// A value that is still the one from here was not animated since, and must not be changed twice.
+    fn change(
+        &mut self,
+        value: [f32; N],
+        is_same: fn([f32; N], [f32; N]) -> bool,
+        change: impl FnOnce([f32; N]) -> [f32; N],
+    ) -> [f32; N] {
+        let animated = match self.0 {
+            Some((animated, written)) if is_same(value, written) => animated,
+            _ => value,
+        };
+        self.0.insert((animated, change(animated))).1
+    }
 }
 
 impl Posed {
@@ -65,7 +86,7 @@ impl Posed {
 
         self.bones.retain(|&bone| self.turns[bone as usize].turn.take().is_some());
         for turn in lip_sync.bone_turns() {
-            self.turns[turn.bone].turn = Some(turn.turn);
+            self.turns[turn.bone].turn = Some(*turn);
             if !self.bones.contains(&(turn.bone as u32)) {
                 self.bones.push(turn.bone as u32);
             }
@@ -75,20 +96,26 @@ impl Posed {
     /// `None` if there is no such bone.
     pub fn turn(&mut self, bone: usize, rotation: Quaternion) -> Option<Quaternion> {
         let turned = self.turns.get_mut(bone)?;
-        // A rotation that is still the one from here was not animated since, and must not be turned twice.
-        let animated = match turned.written {
-            Some((animated, written)) if are_alike(rotation, written) => animated,
-            _ => rotation,
-        };
-        let written = product(animated, turned.turn.unwrap_or(NO_TURN));
-        turned.written = Some((animated, written));
-        Some(written)
+        let turn = turned.turn.map_or(NO_TURN, |turn| turn.turn);
+        Some(turned.rotation.change(rotation, is_same_rotation, |animated| product(animated, turn)))
+    }
+
+    /// `None` if there is no such bone.
+    pub fn shift(&mut self, bone: usize, position: Vector) -> Option<Vector> {
+        let turned = self.turns.get_mut(bone)?;
+        let shift = turned.turn.map_or([0.0; 3], |turn| turn.shift);
+        let shifted = |animated: Vector| std::array::from_fn(|axis| animated[axis] + shift[axis]);
+        Some(turned.position.change(position, are_alike, shifted))
     }
 }
 
+fn are_alike<const N: usize>(a: [f32; N], b: [f32; N]) -> bool {
+    a.iter().zip(b).all(|(a, b)| (a - b).abs() < ROUNDING)
+}
+
 /// A quaternion and its negative are the same rotation.
-fn are_alike(a: Quaternion, b: Quaternion) -> bool {
-    [1.0, -1.0].iter().any(|sign| a.iter().zip(b).all(|(a, b)| (a - sign * b).abs() < ROUNDING))
+fn is_same_rotation(a: Quaternion, b: Quaternion) -> bool {
+    are_alike(a, b) || are_alike(a, b.map(|part| -part))
 }
 
 fn product([ax, ay, az, aw]: Quaternion, [bx, by, bz, bw]: Quaternion) -> Quaternion {

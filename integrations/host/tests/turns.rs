@@ -1,7 +1,7 @@
 //! How turns begin, stall and end, on a hand-stepped clock.
 
 use mouthpiece_host::{Error, Face, Player, TimedViseme};
-use mouthpiece_runtime::engine::rig::{Axes, Bone};
+use mouthpiece_runtime::engine::rig::{Axes, Bone, BoneKind};
 use mouthpiece_runtime::track::Viseme;
 
 /// A key holds the jaw open from 0.3 s to 0.5 s, and a take puffs the cheeks for good.
@@ -180,6 +180,27 @@ fn a_bones_turn_goes_on_top_of_animation_and_does_not_pile_up() {
     }
     let (sin, cos) = 15_f32.to_radians().sin_cos();
     assert_eq!(yaw_deg(game.player.turn_bone(0, [0.0, sin, 0.0, cos]).unwrap()), 50.0);
+}
+
+#[test]
+fn a_model_with_no_head_bone_swings_about_its_neck_and_comes_back() {
+    let mut face = Face::new(Axes::GLTF);
+    face.add_bone(Bone { kind: BoneKind::Mesh, ..Bone::new("Bust", None, [0.0, 0.0, 0.0, 1.0]) }).unwrap();
+    // The neck is a quarter of the way up, at y = 1.1, and 0.03 behind the middle, at z = 0.
+    face.add_points(&[[-0.2, 1.0, -0.17], [0.2, 1.4, 0.23]], false).unwrap();
+    let mut game = Game::default();
+    game.player.set_preset("reference").unwrap();
+    game.player.bind(&face, "").unwrap();
+
+    let mut position = [0.0; 3];
+    let (sin, cos) = 20_f32.to_radians().sin_cos();
+    let swung = [1.1 * sin, 1.1 * (1.0 - cos), 0.0];
+    for (roll_deg, expected) in [(20.0, swung), (20.0, swung), (0.0, [0.0; 3])] {
+        game.player.set_channel("headRoll", roll_deg).unwrap();
+        game.wait(FRAME_S);
+        position = game.player.shift_bone(0, position).unwrap();
+        assert!(position.iter().zip(expected).all(|(a, b)| (a.abs() - b).abs() < 1e-4), "{position:?}");
+    }
 }
 
 #[test]

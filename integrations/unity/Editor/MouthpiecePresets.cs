@@ -125,12 +125,22 @@ namespace Mouthpiece
         }
 
         /// <summary>A rig's shapes, in the form that Mouthpiece opens as a face.</summary>
-        public static string ShapeList(IEnumerable<string[]> pathsAndShapes)
-        {
-            Func<string, string> cell = text => Regex.Replace(text, @"\p{Cc}", " ");
-            return "# Mouthpiece shape list: mesh path, tab, shape name\n"
-                + string.Concat(pathsAndShapes.Select(pair => cell(pair[0]) + "\t" + cell(pair[1]) + "\n"));
-        }
+        public static string ShapeList(IEnumerable<string[]> pathsAndShapes) =>
+            "# Mouthpiece shape list: mesh path, tab, shape name\n" + string.Concat(pathsAndShapes.Select(pair => Row(pair)));
+
+        /// <summary>A row of a shape list. The kind is joint, mesh or group, and the role is a humanoid's or empty.</summary>
+        public static string BoneRow(string path, string kind, string role, float[] rotation, float[] position) =>
+            Row("#bone", path, kind, role, Spaced(rotation), Spaced(position));
+
+        /// <summary>A row of a shape list, with the box around some points.</summary>
+        public static string BoxRow(string path, float[][] points) => Row("#box", path,
+            Spaced(Enumerable.Range(0, 3).Select(axis => points.Min(point => point[axis]))),
+            Spaced(Enumerable.Range(0, 3).Select(axis => points.Max(point => point[axis]))));
+
+        static string Row(params string[] cells) => string.Join("\t", cells.Select(cell => Regex.Replace(cell, @"\p{Cc}", " "))) + "\n";
+
+        static string Spaced(IEnumerable<float> numbers) =>
+            string.Join(" ", numbers.Select(number => number.ToString("R", CultureInfo.InvariantCulture)));
 
         static string RegionKey(string region) => "composition.regions." + region.ToLowerInvariant() + ".";
 
@@ -372,11 +382,43 @@ namespace Mouthpiece
         }
 
         [MenuItem("CONTEXT/Transform/Save Shape List for Mouthpiece...")]
-        static void SaveShapes(MenuCommand command) => Save(command.context.name, "txt", MouthpiecePresets.ShapeList(
-            from mesh in ((Transform)command.context).GetComponentsInChildren<SkinnedMeshRenderer>(true)
-            where mesh.sharedMesh != null
-            from index in Enumerable.Range(0, mesh.sharedMesh.blendShapeCount)
-            select new[] { AnimationUtility.CalculateTransformPath(mesh.transform, (Transform)command.context), mesh.sharedMesh.GetBlendShapeName(index) }));
+        static void SaveShapes(MenuCommand command)
+        {
+            var root = (Transform)command.context;
+            var renderers = root.GetComponentsInChildren<SkinnedMeshRenderer>(true).Where(each => each.sharedMesh != null).ToList();
+            var shapes = from renderer in renderers
+                         from index in Enumerable.Range(0, renderer.sharedMesh.blendShapeCount)
+                         select new[] { PathOf(renderer.transform, root), renderer.sharedMesh.GetBlendShapeName(index) };
+            var joints = new HashSet<Transform>(renderers.SelectMany(each => each.bones));
+            var bones = root.GetComponentsInChildren<Transform>(true).Where(each => each != root).Select(each => BoneRow(each, root, joints));
+            var boxes = renderers.Select(each => MouthpiecePresets.BoxRow(PathOf(each.transform, root), Corners(each, root)));
+            Save(root.name, "txt", MouthpiecePresets.ShapeList(shapes) + string.Concat(bones.Concat(boxes)));
+        }
+
+        static string PathOf(Transform below, Transform root) => AnimationUtility.CalculateTransformPath(below, root);
+
+        static string BoneRow(Transform bone, Transform root, HashSet<Transform> joints)
+        {
+            var kind = joints.Contains(bone) ? "joint" : bone.GetComponent<Renderer>() != null ? "mesh" : "group";
+            var animator = root.GetComponent<Animator>();
+            var roles = new[] { HumanBodyBones.Neck, HumanBodyBones.Head, HumanBodyBones.LeftEye, HumanBodyBones.RightEye, HumanBodyBones.Jaw };
+            var role = string.Concat(roles.Where(each => animator != null && animator.isHuman && animator.GetBoneTransform(each) == bone));
+            var turn = bone.localRotation;
+            return MouthpiecePresets.BoneRow(PathOf(bone, root), kind, role, new[] { turn.x, turn.y, turn.z, turn.w }, Numbers(bone.localPosition));
+        }
+
+        /// <summary>As in the runtime's Head, which this file must work without.</summary>
+        static float[][] Corners(SkinnedMeshRenderer renderer, Transform root)
+        {
+            var mesh = renderer.sharedMesh;
+            var isSkinned = renderer.bones.Length > 0 && renderer.bones[0] != null && mesh.bindposes.Length > 0;
+            var toWorld = isSkinned ? renderer.bones[0].localToWorldMatrix * mesh.bindposes[0] : renderer.transform.localToWorldMatrix;
+            var toRoot = root.worldToLocalMatrix * toWorld;
+            var ends = new[] { mesh.bounds.min, mesh.bounds.max };
+            return (from a in ends from b in ends from c in ends select Numbers(toRoot.MultiplyPoint3x4(new Vector3(a.x, b.y, c.z)))).ToArray();
+        }
+
+        static float[] Numbers(Vector3 at) => new[] { at.x, at.y, at.z };
 
         static void Save(string name, string ending, string text)
         {

@@ -23,6 +23,19 @@ namespace Mouthpiece
         }
     }
 
+    /// <summary>A place.</summary>
+    public struct Point
+    {
+        public float X, Y, Z;
+
+        public Point(float x, float y, float z)
+        {
+            X = x;
+            Y = y;
+            Z = z;
+        }
+    }
+
     /// <summary>A character's shapes and bones. Each kind is counted from 0, in the order in which it is added.</summary>
     public sealed class Face : IDisposable
     {
@@ -37,6 +50,12 @@ namespace Mouthpiece
 
         /// <summary>An empty shape is one that moves no vertex.</summary>
         public void AddShape(string name, bool isEmpty = false) => Check(mouthpiece_face_add_shape(Handle, Utf8(name), isEmpty));
+
+        /// <summary>
+        /// Adds a mesh's vertices at rest, or the corners of its box, in the space of the topmost bones. A model that has no
+        /// head or neck bone needs them to turn. They belong to the mesh that was added last, or to one without shapes.
+        /// </summary>
+        public void AddPoints(Point[] points, bool isLastMesh) => Check(mouthpiece_face_add_points(Handle, points, (UIntPtr)points.Length, isLastMesh));
 
         /// <summary>
         /// Adds a bone at rest, after its parent; a topmost bone's is -1. A role is a humanoid's name for it, such as LeftEye.

@@ -27,7 +27,11 @@ namespace Mouthpiece
             var renderers = root.GetComponentsInChildren<SkinnedMeshRenderer>(true).Where(each => each.sharedMesh != null).ToList();
             using (var face = new Face(Axes.Unity))
             {
-                foreach (var renderer in renderers) AddShapes(face, renderer);
+                foreach (var renderer in renderers)
+                {
+                    AddShapes(face, renderer);
+                    face.AddPoints(Corners(renderer, root), renderer.sharedMesh.blendShapeCount > 0);
+                }
                 AddBones(face, root.GetComponent<Animator>(), new HashSet<Transform>(renderers.SelectMany(each => each.bones)));
                 if (!player.Bind(face, bindingsJson))
                     Debug.LogWarning($"Mouthpiece found no mouth shape or jaw bone on {root.name}. Bind it in the studio.", root);
@@ -71,7 +75,22 @@ namespace Mouthpiece
             if (bones[bone] == null) return;
             var turned = player.TurnBone(bone, RotationOf(bones[bone]));
             bones[bone].localRotation = new Quaternion(turned.X, turned.Y, turned.Z, turned.W);
+            var shifted = player.ShiftBone(bone, PointOf(bones[bone].localPosition));
+            bones[bone].localPosition = new Vector3(shifted.X, shifted.Y, shifted.Z);
         }
+
+        /// <summary>Of a mesh's box. At rest, all of a skin's bones put a vertex in the same place, so its first will do.</summary>
+        static Point[] Corners(SkinnedMeshRenderer renderer, Transform root)
+        {
+            var mesh = renderer.sharedMesh;
+            var isSkinned = renderer.bones.Length > 0 && renderer.bones[0] != null && mesh.bindposes.Length > 0;
+            var toWorld = isSkinned ? renderer.bones[0].localToWorldMatrix * mesh.bindposes[0] : renderer.transform.localToWorldMatrix;
+            var toRoot = root.worldToLocalMatrix * toWorld;
+            var ends = new[] { mesh.bounds.min, mesh.bounds.max };
+            return (from a in ends from b in ends from c in ends select PointOf(toRoot.MultiplyPoint3x4(new Vector3(a.x, b.y, c.z)))).ToArray();
+        }
+
+        static Point PointOf(Vector3 at) => new Point(at.x, at.y, at.z);
 
         static Rotation RotationOf(Transform bone)
         {

@@ -69,6 +69,7 @@ namespace Mouthpiece
         [DllImport(Library)] static extern void mouthpiece_face_free(IntPtr face);
         [DllImport(Library)] public static extern int mouthpiece_face_add_mesh(FaceHandle face, byte[] path);
         [DllImport(Library)] public static extern int mouthpiece_face_add_shape(FaceHandle face, byte[] name, [MarshalAs(UnmanagedType.I1)] bool isEmpty);
+        [DllImport(Library)] public static extern int mouthpiece_face_add_points(FaceHandle face, Point[] points, UIntPtr count, [MarshalAs(UnmanagedType.I1)] bool isLastMesh);
         [DllImport(Library)] public static extern int mouthpiece_face_add_bone(FaceHandle face, byte[] name, int parent, BoneKind kind, byte[] role, float[] rest);
 
         [DllImport(Library)] public static extern int mouthpiece_player_new(out PlayerHandle player);
@@ -98,6 +99,7 @@ namespace Mouthpiece
         [DllImport(Library)] public static extern int mouthpiece_player_shapes(PlayerHandle player, out IntPtr shapes, out UIntPtr count);
         [DllImport(Library)] public static extern int mouthpiece_player_bones(PlayerHandle player, out IntPtr bones, out UIntPtr count);
         [DllImport(Library)] public static extern int mouthpiece_player_turn_bone(PlayerHandle player, int bone, ref Rotation rotation);
+        [DllImport(Library)] public static extern int mouthpiece_player_shift_bone(PlayerHandle player, int bone, ref Point position);
         [DllImport(Library)] public static extern int mouthpiece_player_channel(PlayerHandle player, byte[] name, out float value);
     }
 }

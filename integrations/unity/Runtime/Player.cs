@@ -119,7 +119,7 @@ namespace Mouthpiece
             for (var at = 0; at < length; at += 2) visit(numbers[at], weights[at + 1]);
         }
 
-        /// <summary>Visits the number of each bone to pass through TurnBone after an update.</summary>
+        /// <summary>Visits the number of each bone to pass through TurnBone and ShiftBone after an update.</summary>
         public void ForEachBone(Action<int> visit)
         {
             // The list is asked for again each time, since a visit may update or bind.
@@ -136,6 +136,13 @@ namespace Mouthpiece
         {
             Check(mouthpiece_player_turn_bone(handle, bone, ref rotation));
             return rotation;
+        }
+
+        /// <summary>The same for its local position. That changes only on a model with no head or neck bone, which turns whole.</summary>
+        public Point ShiftBone(int bone, Point position)
+        {
+            Check(mouthpiece_player_shift_bone(handle, bone, ref position));
+            return position;
         }
 
         /// <summary>A channel's value at the last update, such as jawOpen, or headYaw in degrees.</summary>

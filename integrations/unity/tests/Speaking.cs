@@ -27,7 +27,7 @@ static class Speaking
         Buffer.BlockCopy(bytes, 0, voice, 0, bytes.Length);
         var clip = new AudioClip { Data = voice, channels = 1, frequency = SampleRate };
         CheckRefusals();
-        MakeCharacter();
+        MakeCharacter(hasBones: true);
 
         var line = new TextAsset { text = File.ReadAllText(arguments[0]) };
         speaker.Speak(clip, line);
@@ -65,6 +65,13 @@ static class Speaking
         WidestJaw(0.1);
         Require(headBone.localRotation.y < -0.1, "the humanoid's head turns to its left, whatever its name");
         Send("OnDestroy");
+
+        MakeCharacter(hasBones: false);
+        speaker.Player.SetChannel("headRoll", 20);
+        WidestJaw(1);
+        var whole = renderer.transform;
+        Require(Math.Abs(whole.localRotation.z) > 0.1 && Math.Abs(whole.localPosition.x) > 0.2, "a boneless head rolls about its neck");
+        Send("OnDestroy");
     }
 
     static void CheckRefusals()
@@ -79,13 +86,15 @@ static class Speaking
         Require(Refusal(() => player.Update(0, 0)) == nameof(ObjectDisposedException), "a call after Dispose");
     }
 
-    static void MakeCharacter()
+    static void MakeCharacter(bool hasBones)
     {
         var root = new Transform("Innkeeper", null);
-        headBone = new Transform("Bone.004", new Transform("Hips", root));
+        headBone = hasBones ? new Transform("Bone.004", new Transform("Hips", root)) : null;
         var mesh = new Mesh { Shapes = new[] { "blendShape1.jawOpen", "blendShape1.mouthSmileLeft" } };
-        renderer = new Transform("Body", root).Add(new SkinnedMeshRenderer { sharedMesh = mesh, bones = new[] { headBone } });
-        root.Add(new Animator { HeadBone = headBone });
+        mesh.bounds = new Bounds { min = new Vector3(-0.2f, 1, -0.2f), max = new Vector3(0.2f, 1.4f, 0.2f) };
+        var bones = hasBones ? new[] { headBone } : new Transform[0];
+        renderer = new Transform("Body", root).Add(new SkinnedMeshRenderer { sharedMesh = mesh, bones = bones });
+        if (hasBones) root.Add(new Animator { HeadBone = headBone });
         source = root.Add(new AudioSource());
         speaker = root.Add(new MouthpieceSpeaker());
         speaker.Finished += () => finishes++;

@@ -28,6 +28,7 @@ namespace UnityEngine
         public readonly List<Transform> Children = new List<Transform>();
         public Transform parent;
         public Vector3 localPosition;
+        public Matrix4x4 localToWorldMatrix, worldToLocalMatrix;
         public Quaternion localRotation = new Quaternion(0, 0, 0, 1);
 
         public Transform(string name, Transform parent)
@@ -47,7 +48,20 @@ namespace UnityEngine
         }
     }
 
-    public struct Vector3 { public float x, y, z; }
+    public struct Vector3
+    {
+        public float x, y, z;
+        public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+    }
+
+    public struct Bounds { public Vector3 min, max; }
+
+    /// <summary>Everything in the tests is at the origin when it is bound.</summary>
+    public struct Matrix4x4
+    {
+        public static Matrix4x4 operator *(Matrix4x4 left, Matrix4x4 right) => left;
+        public Vector3 MultiplyPoint3x4(Vector3 point) => point;
+    }
 
     public struct Quaternion
     {
@@ -58,6 +72,8 @@ namespace UnityEngine
     public class Mesh : Object
     {
         public string[] Shapes;
+        public Bounds bounds;
+        public Matrix4x4[] bindposes = new Matrix4x4[0];
         public int blendShapeCount => Shapes.Length;
         public string GetBlendShapeName(int shape) => Shapes[shape];
         public int GetBlendShapeFrameCount(int shape) => 1;

@@ -2,6 +2,7 @@ import { Native } from "./native.js";
 
 /** x, y, z, w. */
 export type Quaternion = [number, number, number, number];
+export type Vector = [number, number, number];
 
 /** A mouth shape that lasts until the next one. */
 export interface TimedViseme {
@@ -17,6 +18,8 @@ export interface Mesh {
   path: string;
   /** An empty shape is one that moves no vertex. */
   shapes: { name: string; isEmpty?: boolean }[];
+  /** As `Face.points`, for this mesh. */
+  points?: Float32Array;
 }
 
 export interface Bone {
@@ -27,7 +30,7 @@ export interface Bone {
   /** As a humanoid description has it: neck, head, leftEye, rightEye or jaw. */
   role?: string;
   rotation: Quaternion;
-  position: [number, number, number];
+  position: Vector;
 }
 
 /** A VRM expression. */
@@ -45,6 +48,11 @@ export interface Face {
   meshes: Mesh[];
   bones?: Bone[];
   expressions?: Expression[];
+  /**
+   * The x, y and z of the vertices of meshes that have no shapes, or of a box's corners, at rest and in the space of
+   * the topmost bones. A model that has no head or neck bone needs points to turn.
+   */
+  points?: Float32Array;
   /** Whether it looks along -z, as VRM 0 models do. */
   facesBackwards?: boolean;
 }
@@ -112,10 +120,12 @@ export class Player {
     native.call("face_new", Number(face.facesBackwards ?? false), native.result);
     const handle = native.word(0);
     try {
-      for (const { path, shapes } of face.meshes) {
+      for (const { path, shapes, points } of face.meshes) {
         native.call("face_add_mesh", handle, path);
         for (const { name, isEmpty } of shapes) native.call("face_add_shape", handle, name, isEmpty ?? false);
+        if (points) native.call("face_add_points", handle, points, Math.floor(points.length / 3), true);
       }
+      if (face.points) native.call("face_add_points", handle, face.points, Math.floor(face.points.length / 3), false);
       for (const { name, parent, kind, role, rotation, position } of face.bones ?? []) {
         const rest = Float32Array.of(...rotation, ...position);
         native.call("face_add_bone", handle, name, parent, ["joint", "group", "mesh"].indexOf(kind), role ?? "", rest);
@@ -238,7 +248,7 @@ export class Player {
     for (let at = 0; at < pairs.byteLength; at += 8) visit(pairs.getUint32(at, true), pairs.getFloat32(at + 4, true));
   }
 
-  /** The bones to pass through `turnBone` after an update. */
+  /** The bones to pass through `turnBone` and `shiftBone` after an update. */
   bones(): number[] {
     const native = this.#native;
     this.#call("bones", native.result, native.result + 4);
@@ -247,10 +257,12 @@ export class Player {
 
   /** Takes a bone's local rotation as the scene has it now, and gives the one to set. */
   turnBone(bone: number, rotation: ArrayLike<number>): Quaternion {
-    const native = this.#native;
-    new Float32Array(native.buffer, native.result, 4).set(rotation);
-    this.#call("turn_bone", bone, native.result);
-    return [...new Float32Array(native.buffer, native.result, 4)] as Quaternion;
+    return this.#changeBone("turn_bone", bone, rotation, 4) as Quaternion;
+  }
+
+  /** The same for its local position. That changes only on a model with no head or neck bone, which turns whole. */
+  shiftBone(bone: number, position: ArrayLike<number>): Vector {
+    return this.#changeBone("shift_bone", bone, position, 3) as Vector;
   }
 
   /** A channel's value at the last update, such as jawOpen, or headYaw in degrees. */
@@ -269,6 +281,13 @@ export class Player {
   stopMonitor(): void {
     this.#call("stop_monitor");
     clearInterval(this.#relayTimer);
+  }
+
+  #changeBone(call: string, bone: number, values: ArrayLike<number>, count: number): number[] {
+    const native = this.#native;
+    new Float32Array(native.buffer, native.result, count).set(values);
+    this.#call(call, bone, native.result);
+    return [...new Float32Array(native.buffer, native.result, count)];
   }
 
   #relay(url: string): void {

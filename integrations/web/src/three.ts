@@ -37,11 +37,15 @@ export function bindHead(player: Player, model: Object3D | VRM, bindings?: strin
   addChildren(root);
   const parts = partsOf([root, ...nodes], root);
   const shapes = parts.flatMap(({ names, primitives }) => names.map((_, index) => ({ primitives, index })));
+  const shapeless = (nodes as Mesh[]).filter((node) => node.isMesh && !node.morphTargetInfluences?.length);
+  root.updateMatrixWorld(true);
   const face = {
     meshes: parts.map(({ path, names, primitives }) => ({
       path,
       shapes: names.map((name, index) => ({ name, isEmpty: primitives.every((each) => isEmpty(each, index)) })),
+      points: pointsOf(primitives, root),
     })),
+    points: pointsOf(shapeless, root),
     bones: nodes.map((node) => boneOf(node, nodes, vrm)),
     expressions: vrm ? expressionsOf(vrm, parts) : [],
     facesBackwards: vrm?.meta.metaVersion === "0",
@@ -54,8 +58,9 @@ export function bindHead(player: Player, model: Object3D | VRM, bindings?: strin
         for (const primitive of primitives) primitive.morphTargetInfluences![index] = weight;
       });
       for (const bone of player.bones()) {
-        const { quaternion } = nodes[bone];
+        const { quaternion, position } = nodes[bone];
         quaternion.fromArray(player.turnBone(bone, quaternion.toArray()));
+        position.fromArray(player.shiftBone(bone, position.toArray()));
       }
     },
   };
@@ -103,6 +108,22 @@ function isEmpty({ geometry }: Mesh, index: number): boolean {
     if (moves.getX(vertex) || moves.getY(vertex) || moves.getZ(vertex)) return false;
   }
   return true;
+}
+
+/** They say where the neck is, on a model that has no bone for it. */
+function pointsOf(meshes: Mesh[], root: Object3D): Float32Array {
+  const countOf = (mesh: Mesh) => mesh.geometry.attributes.position?.count ?? 0;
+  const points = new Float32Array(3 * meshes.reduce((sum, mesh) => sum + countOf(mesh), 0));
+  const point = root.position.clone();
+  let at = 0;
+  for (const mesh of meshes) {
+    const toRoot = root.matrixWorld.clone().invert().multiply(mesh.matrixWorld);
+    for (let vertex = 0; vertex < countOf(mesh); vertex++, at += 3) {
+      mesh.getVertexPosition(vertex, point).applyMatrix4(toRoot).toArray(points, at);
+    }
+  }
+  // A part that is hidden by a scale of zero has no place.
+  return points.every(Number.isFinite) ? points : new Float32Array();
 }
 
 function boneOf(node: Object3D, nodes: Object3D[], vrm?: VRM): Bone {

@@ -29,6 +29,7 @@ async function loadModel(url, { isVrm = false } = {}) {
     const values = { frame };
     nodes.forEach((node, index) => {
       values[index] = node.quaternion.toArray();
+      values[`${index}/position`] = node.position.toArray();
       const mesh = [node, ...node.children].find((each) => each.morphTargetInfluences);
       if (gltf.parser.json.nodes[index].mesh === undefined) return;
       mesh?.morphTargetInfluences.forEach((weight, shape) => (values[`${index}/${shape}`] = [weight]));

@@ -27,8 +27,10 @@ func apply(player: MouthpiecePlayer) -> void:
 		var index := _bone_indices[bone]
 		if index < 0:
 			node.quaternion = player.turn_bone(bone, node.quaternion)
+			node.position = player.shift_bone(bone, node.position)
 		else:
 			node.set_bone_pose_rotation(index, player.turn_bone(bone, node.get_bone_pose_rotation(index)))
+			node.set_bone_pose_position(index, player.shift_bone(bone, node.get_bone_pose_position(index)))
 
 
 func _add_children(root: Node3D, parent: Node, parent_bone: int, player: MouthpiecePlayer) -> void:
@@ -40,6 +42,7 @@ func _add_children(root: Node3D, parent: Node, parent_bone: int, player: Mouthpi
 		_nodes.append(child)
 		_bone_indices.append(-1)
 		_add_shapes(child, root.get_path_to(child), player)
+		_add_points(root, child, player)
 		_add_bones(child, bone, player)
 		_add_children(root, child, bone, player)
 
@@ -67,6 +70,31 @@ func _moving_shapes(mesh: ArrayMesh) -> Dictionary:
 			if shapes[index][Mesh.ARRAY_VERTEX] != unmoved:
 				moving[index] = true
 	return moving
+
+
+## They say where the neck is, on a model that has no bone for it.
+func _add_points(root: Node3D, node: Node3D, player: MouthpiecePlayer) -> void:
+	if node is not MeshInstance3D or node.mesh == null:
+		return
+	var placement := _rest_placement(root, node)
+	for surface in node.mesh.get_surface_count():
+		var vertices: Variant = node.mesh.surface_get_arrays(surface)[Mesh.ARRAY_VERTEX]
+		if vertices is PackedVector3Array:
+			player.add_points(placement * vertices, node.get_blend_shape_count() > 0)
+
+
+## At rest, all of a skin's bones put a vertex in the same place, so its first will do.
+func _rest_placement(root: Node3D, mesh: MeshInstance3D) -> Transform3D:
+	var skeleton := mesh.get_node_or_null(mesh.skeleton) as Skeleton3D
+	var skin := mesh.skin
+	if skeleton == null or skin == null or skin.get_bind_count() == 0:
+		return _within(root, mesh)
+	var bone := skeleton.find_bone(skin.get_bind_name(0)) if skin.get_bind_name(0) else skin.get_bind_bone(0)
+	return _within(root, skeleton) * skeleton.get_bone_global_rest(bone) * skin.get_bind_pose(0)
+
+
+func _within(root: Node3D, node: Node) -> Transform3D:
+	return Transform3D() if node == root or node is not Node3D else _within(root, node.get_parent()) * node.transform
 
 
 func _add_bones(node: Node3D, parent_bone: int, player: MouthpiecePlayer) -> void:

@@ -52,6 +52,12 @@ impl MouthpiecePlayer {
     }
 
     #[func]
+    fn add_points(&mut self, points: PackedVector3Array, is_last_mesh: bool) -> bool {
+        let points = Vec::from_iter(points.as_slice().iter().map(Vector3::to_array));
+        succeeded(self.face.add_points(&points, is_last_mesh))
+    }
+
+    #[func]
     fn add_bone(
         &mut self,
         name: String,
@@ -219,6 +225,11 @@ impl MouthpiecePlayer {
         let Quaternion { x, y, z, w } = rotation;
         let turned = self.player.turn_bone(bone as usize, [x, y, z, w]);
         turned.map_or(rotation, |[x, y, z, w]| Quaternion { x, y, z, w })
+    }
+
+    #[func]
+    fn shift_bone(&mut self, bone: u32, position: Vector3) -> Vector3 {
+        self.player.shift_bone(bone as usize, position.to_array()).map_or(position, Vector3::from_array)
     }
 
     #[func]

@@ -91,7 +91,7 @@ impl Player {
         &self.posed.shapes
     }
 
-    /// The bones to pass through [`Self::turn_bone`].
+    /// The bones to pass through [`Self::turn_bone`] and [`Self::shift_bone`].
     pub fn bones(&self) -> &[u32] {
         &self.posed.bones
     }
@@ -102,7 +102,16 @@ impl Player {
         if !rotation.iter().all(|part| part.is_finite()) {
             return Err(Error::invalid("the bone's rotation", "a number is not finite"));
         }
-        self.posed.turn(bone, rotation).ok_or_else(|| Error::Invalid(format!("the face has no bone {bone}")))
+        self.posed.turn(bone, rotation).ok_or_else(|| no_such_bone(bone))
+    }
+
+    /// The same for its local position. That changes only on a model with no head or neck bone, which turns
+    /// whole about its neck.
+    pub fn shift_bone(&mut self, bone: usize, position: [f32; 3]) -> Result<[f32; 3], Error> {
+        if !position.iter().all(|part| part.is_finite()) {
+            return Err(Error::invalid("the bone's position", "a number is not finite"));
+        }
+        self.posed.shift(bone, position).ok_or_else(|| no_such_bone(bone))
     }
 
     /// A channel's value at the last update, such as `jawOpen`, or `headYaw` in degrees. An unknown one is 0.
@@ -120,4 +129,8 @@ impl Player {
     pub fn can_talk(&self) -> bool {
         self.can_talk
     }
+}
+
+fn no_such_bone(bone: usize) -> Error {
+    Error::Invalid(format!("the face has no bone {bone}"))
 }
