@@ -104,7 +104,9 @@ class Packer:
         copy(folder, web / "package.json", web / "relay.js", web / "demo")
         copy(folder / "demo", *EXAMPLE_FILES)
         run("npm", "ci", "--silent", "--no-audit", "--no-fund", folder=web)
-        run("npm", "exec", "--no", "--", "tsc", "--outDir", folder / "dist", folder=web)
+        # The comments are shipped once, with the types.
+        for options in [["--emitDeclarationOnly"], ["--declaration", "false", "--removeComments"]]:
+            run("npm", "exec", "--no", "--", "tsc", *options, "--outDir", folder / "dist", folder=web)
         build = ["build", "--quiet", "--locked", "--profile=web", "--target=wasm32-unknown-unknown", "-pmouthpiece-c"]
         for name, features in [("player", ["--no-default-features"]), ("listener", [])]:
             run(*self.wasm_cargo, *build, *features)

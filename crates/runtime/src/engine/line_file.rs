@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 use super::acting::LineActing;
 use super::cues::Cues;
 use super::inputs::Inputs;
+use super::json;
 use super::keys::KeyCurve;
 use super::stored_layer::StoredLayer;
 use crate::track::{Event, LineTiming, MAX_SECONDS, Prosody, Track, Viseme, Word};
@@ -60,11 +61,6 @@ pub struct OtherTake {
     pub sound_s: f64,
 }
 
-#[derive(Deserialize)]
-struct Header {
-    mouthpiece_line: u64,
-}
-
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct StoredLine {
@@ -112,19 +108,16 @@ impl PlayableLine {
     /// Reads and checks the text of a `.mpline` file.
     pub fn from_json(text: &str) -> Result<Self, LineFileError> {
         let text = text.trim_start_matches('\u{feff}');
-        match serde_json::from_str(text) {
-            Ok(Header { mouthpiece_line: 1..=Self::VERSION }) => {}
-            Ok(Header { mouthpiece_line: 0 }) => {
-                return Err(invalid("its version is 0; versions count from 1"));
-            }
-            Ok(Header { mouthpiece_line: newer }) => return Err(LineFileError::Newer(newer)),
+        let file: serde_json::Value = match serde_json::from_str(text) {
+            Ok(file) => file,
             Err(error) if text.contains(Self::MARK) => return Err(invalid(error)),
             Err(_) => return Err(LineFileError::NotALine),
+        };
+        match file.get(Self::MARK).ok_or(LineFileError::NotALine)?.as_u64() {
+            Some(1..=Self::VERSION) => json::read::<StoredLine>(&file).map_err(invalid)?.into_line(),
+            Some(0) | None => Err(invalid("its version must be a whole number from 1")),
+            Some(newer) => Err(LineFileError::Newer(newer)),
         }
-        let stored: StoredLine =
-            serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
-                .map_err(invalid)?;
-        stored.into_line()
     }
 
     /// Fails if a sound of this length cannot be the take that the line was made for. Some decoders leave

@@ -47,9 +47,12 @@ impl Bindings {
     /// Reads the text of the `.bindings.json` file that the studio saves beside a face.
     pub fn from_json(text: &str) -> Result<Self, String> {
         let text = text.trim_start_matches('\u{feff}');
-        let mut keys: serde_json::Map<_, _> =
-            serde_json::from_str(text).map_err(|error| error.to_string())?;
-        match keys.remove("version").and_then(|version| version.as_u64()) {
+        let mut file: serde_json::Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        match file
+            .as_object_mut()
+            .and_then(|keys| keys.remove("version"))
+            .and_then(|version| version.as_u64())
+        {
             Some(1..=Self::VERSION) => {}
             Some(0) | None => return Err("it has no `version`, a whole number from 1".into()),
             Some(newer) => {
@@ -59,8 +62,7 @@ impl Bindings {
                 ));
             }
         }
-        let bindings: Self = serde_path_to_error::deserialize(serde_json::Value::Object(keys))
-            .map_err(|error| error.to_string())?;
+        let bindings: Self = crate::engine::json::read(&file).map_err(|misread| misread.to_string())?;
         bindings.check()?;
         Ok(bindings)
     }
