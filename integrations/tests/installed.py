@@ -4,6 +4,7 @@ import json
 import shutil
 from functools import cache
 from pathlib import Path
+from subprocess import CompletedProcess
 
 from running import HEADLESS, HOST, INTEGRATIONS, PACKAGES, STUDIO, Word, finish, new_folder, run
 
@@ -56,23 +57,39 @@ def csharp_program(runtime: str, main: Path) -> list[Word]:
     return [HOST, "dotnet", folder / "out/program.dll"]
 
 
-@cache
-def godot_project() -> Path:
-    project = unpacked("godot")
+def new_godot_project() -> Path:
+    project = new_folder("godot")
+    shutil.unpack_archive(package("godot"), project)
     shutil.copytree(INTEGRATIONS / "godot/tests", project / "tests")
     # Without this, the first import of any extension aborts at its exit.
     (project / ".godot").mkdir()
     (project / ".godot/extension_list.cfg").write_text("res://addons/mouthpiece/mouthpiece.gdextension\n")
+    return project
+
+
+@cache
+def godot_project() -> Path:
+    project = new_godot_project()
     run_godot(project, [], "--headless", "--import")
     return project
 
 
-def run_godot(project: Path, wrapper: list[Word], *arguments: Word) -> str:
+def own_settings() -> dict[str, Path]:
+    """Variables that keep a program away from the user's settings."""
+    return dict.fromkeys(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"], new_folder("home"))
+
+
+def finish_godot(project: Path, wrapper: list[Word], *arguments: Word) -> CompletedProcess[str]:
     """Godot goes on after an error in a script, so this looks for one."""
-    home = new_folder("home")
-    folders = dict.fromkeys(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"], home)
-    result = finish(*wrapper, HOST, "godot", "--path", project, *arguments, folder=home, **folders)
-    assert "SCRIPT ERROR" not in result.stderr and "Mouthpiece" not in result.stderr, result.stderr[:3000]
+    result = finish(*wrapper, HOST, "godot", "--path", project, *arguments, folder=project, **own_settings())
+    assert "SCRIPT ERROR" not in result.stderr, result.stderr[:3000]
+    return result
+
+
+def run_godot(project: Path, wrapper: list[Word], *arguments: Word) -> str:
+    """The add-on must have nothing to complain of."""
+    result = finish_godot(project, wrapper, *arguments)
+    assert "Mouthpiece" not in result.stderr, result.stderr[:3000]
     return result.stdout
 
 
@@ -111,8 +128,9 @@ def browser(job: str, *arguments: Word) -> str:
     return run("node", "browser.js", job, *arguments, folder=web_site())
 
 
-def blender(job: str, *arguments: Word, program: Path = STUDIO) -> str:
+def blender(job: str, *arguments: Word, wrapper: tuple[Word, ...] = ()) -> str:
     """Runs a job of in_blender.py, with the extension newly installed."""
-    script = INTEGRATIONS / "blender/tests/in_blender.py"
+    command: list[Word] = [HOST, "blender", INTEGRATIONS / "blender/tests/in_blender.py", package("blender"), STUDIO]
     resources = new_folder("blender")
-    return run(HOST, "blender", script, package("blender"), program, job, *arguments, BLENDER_USER_RESOURCES=resources)
+    folders = own_settings() | {"BLENDER_USER_RESOURCES": resources}
+    return run(*wrapper, *command, job, *arguments, folder=resources, **folders)

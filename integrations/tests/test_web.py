@@ -6,7 +6,7 @@ import subprocess
 import unittest
 
 import installed
-from running import JAW_AT_REST, PICTURES, ROOT, Monitor, rows, run
+from running import JAW_AT_REST, LINE, PICTURES, ROOT, SOUND, Monitor, new_folder, rows, run
 
 
 class Web(unittest.TestCase):
@@ -30,6 +30,21 @@ class Web(unittest.TestCase):
         steps = rows(installed.browser("troubles"))
         self.assertEqual(len(steps), 5)
         self.assertEqual([step for step in steps if step["jaw_open"] > JAW_AT_REST], [])
+
+    def test_a_line_is_played_with_its_own_take_in_any_encoding_and_with_no_other(self) -> None:
+        folder = new_folder("takes")
+        options = {
+            "same.aac": [],
+            "same.opus": [],
+            "same.mp3": ["-ar", "16000", "-write_xing", "0"],
+            "shorter.wav": ["-t", "9"],
+            "longer.wav": ["-af", "apad=pad_dur=0.3"],
+        }
+        for name, words in options.items():
+            run("ffmpeg", "-i", SOUND, *words, folder / name)
+        played = rows(installed.browser("takes", *map(installed.served, [LINE, *[folder / name for name in options]])))
+        self.assertEqual(played[:3], 3 * [{"is_line": True, "warnings": []}])
+        self.assertEqual([(row["is_line"], len(row["warnings"])) for row in played[3:]], 2 * [(False, 1)])
 
     def test_the_relay_feeds_the_monitor(self) -> None:
         monitor = Monitor()

@@ -124,6 +124,23 @@ export async function troubles() {
   return rows;
 }
 
+/** Each row is a sound that is played with a line. The line holds a key that no listener would make. */
+export async function takes(lineUrl, ...soundUrls) {
+  const { player, context, voice } = await startVoice();
+  const keys = [{ channel: "cheekPuff", mode: "replace", keys: [0, 9].map((time_s) => ({ time_s, value: 1 })) }];
+  const line = { ...JSON.parse(await text(lineUrl)), keys };
+  const rows = [];
+  for (const url of soundUrls) {
+    const warnings = [];
+    console.warn = (message) => warnings.push(message);
+    voice.play(await context.decodeAudioData(await (await fetch(url)).arrayBuffer()), line);
+    await sleep(0.5);
+    while (player.channel("jawOpen") < 0.25) await sleep(0.005);
+    rows.push({ is_line: player.channel("cheekPuff") > 0.5, warnings });
+  }
+  return rows;
+}
+
 export async function monitored(relay, preset) {
   const { player, voice, sound } = await startVoice();
   // A whole preset file is sent in several parts.
