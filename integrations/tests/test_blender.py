@@ -4,7 +4,7 @@ import unittest
 
 import installed
 from conformance import FACES
-from running import SOUND, STUDIO, new_folder
+from running import HEADLESS, PICTURES, SOUND, new_folder
 
 
 class Blender(unittest.TestCase):
@@ -15,10 +15,7 @@ class Blender(unittest.TestCase):
         installed.blender("animate", FACES / "rpm_brunette-t.glb", "Wolf3D_Head", SOUND)
 
     def test_the_action_follows_a_project_that_was_opened_in_the_studio(self) -> None:
-        folder = new_folder("round trip")
-        # A project alone would open the studio's window, so that call is only noted.
-        program = folder / "mouthpiece"
-        program.write_text(f'#!/bin/sh\n[ $# = 1 ] && echo "$1" >"$0.opened" && exit\nexec "{STUDIO}" "$@"\n')
-        program.chmod(0o755)
-        example = installed.unpacked("blender") / "example"
-        installed.blender("round_trip", example / "head.glb", SOUND, folder, program=program)
+        PICTURES.mkdir(exist_ok=True)
+        head = installed.unpacked("blender") / "example/head.glb"
+        picture = PICTURES / "opened-from-blender.png"
+        installed.blender("round_trip", head, SOUND, new_folder("round trip"), picture, wrapper=(HEADLESS,))

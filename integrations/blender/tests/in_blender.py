@@ -9,6 +9,7 @@ import json
 import os
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -18,6 +19,7 @@ from typing import Any
 import bpy
 
 MODULE = "bl_ext.user_default.mouthpiece"
+WINDOW_PATIENCE_S = 180
 ZIP, PROGRAM, JOB, *ARGUMENTS = sys.argv[1:]
 
 
@@ -78,6 +80,16 @@ def curve(mesh: str, shape: str, frames: range) -> list[float]:
     return values
 
 
+def exported_blinks(source: Path | str, *options: str) -> list[float]:
+    """The CSV has channels, and goes through neither a model nor a binding."""
+    table = subprocess.check_output([PROGRAM, "export", source, *options], text=True)
+    return [float(row["eyeBlinkLeft"]) for row in csv.DictReader(table.splitlines())]
+
+
+def largest_gap(ones: list[float], others: list[float]) -> float:
+    return max(abs(one - other) for one, other in zip(ones, others, strict=True))
+
+
 def refusal() -> str:
     try:
         bpy.ops.mouthpiece.animate()
@@ -131,11 +143,9 @@ def animate(head: str, mesh: str, sound: str) -> None:
     assert not refusal()
     assert len(bpy.data.actions) == 1
 
-    # The CSV has channels, and goes through neither a model nor a binding.
-    table = subprocess.check_output([PROGRAM, "export", sound, "--preset=cartoon", "--fps=25"], text=True)
-    expected = [float(row["eyeBlinkLeft"]) for row in csv.DictReader(table.splitlines())]
+    expected = exported_blinks(sound, "--preset=cartoon", "--fps=25")
     found = curve(mesh, "eyeBlinkLeft", range(101, 101 + len(expected)))
-    assert max(expected) > 0.5 and max(abs(a - b) for a, b in zip(expected, found, strict=True)) < 0.001
+    assert max(expected) > 0.5 and largest_gap(expected, found) < 0.001
 
     assert not refusal()
     assert len(bpy.data.actions) == 1, "a second press replaces the action"
@@ -144,34 +154,54 @@ def animate(head: str, mesh: str, sound: str) -> None:
     assert sorted(action.name.endswith("(edited)") for action in bpy.data.actions) == [False, True]
 
 
-def round_trip(head: str, sound: str, folder: str) -> None:
+def xdotool(*words: str) -> str:
+    return subprocess.check_output(["xdotool", *words], text=True, timeout=WINDOW_PATIENCE_S).strip()
+
+
+def edit_in_the_studio(project: Path, picture: str) -> None:
+    """Has the window that shows the project generate other acting, and save. Then ends it."""
+    window = xdotool("search", "--sync", "--onlyvisible", "--name", project.stem)
+    deadline = time.monotonic() + WINDOW_PATIENCE_S
+    try:
+        xdotool("windowfocus", "--sync", window)
+        while json.loads(project.read_text())["lines"][0].get("acting") is None:
+            assert time.monotonic() < deadline, "the studio did not save the edit"
+            xdotool("key", "ctrl+t", "sleep", "1", "key", "ctrl+s", "sleep", "2")
+    finally:
+        subprocess.run(["import", "-window", "root", picture], check=True)
+        os.kill(int(xdotool("getwindowpid", window)), signal.SIGTERM)
+
+
+def round_trip(head: str, demo_sound: str, folder: str, picture: str) -> None:
     import_alone(head, 24)
     line = choose("Mouth")
-    line.sound = sound
+    line.sound = shutil.copy(demo_sound, folder)
     line.transcript = "Hi, I'm Mouthpiece."
     bpy.ops.wm.save_as_mainfile(filepath=f"{folder}/Szene ü.blend")
     bpy.ops.mouthpiece.open_in_studio()
     project = Path(bpy.path.abspath(line.project))
-    opened = Path(f"{PROGRAM}.opened")
-    while not (opened.exists() and opened.read_text()):
-        time.sleep(0.1)
-    assert opened.read_text().strip() == str(project)
-    assert 0.25 < max(curve("Mouth", "jawOpen", range(1, 48))) < 0.9
+    frames = range(1, 200)
+    assert 0.25 < max(curve("Mouth", "jawOpen", frames)) < 0.9
+    first_blinks = curve("LidLeft", "eyeBlinkLeft", frames)
 
-    saved = json.loads(project.read_text())
-    keys = [{"time_s": 0.5, "value": 0.95}, {"time_s": 1.5, "value": 0.95}]
-    saved["lines"][0]["keys"] = [{"channel": "jawOpen", "mode": "replace", "keys": keys, "breaks_seal": True}]
-    project.write_text(json.dumps(saved))
+    edit_in_the_studio(project, picture)
     # Blender runs no timers without a window.
     follow_projects = importlib.import_module(f"{MODULE}.operators").follow_projects
     assert bpy.app.timers.is_registered(follow_projects)
     follow_projects()
-    assert abs(curve("Mouth", "jawOpen", range(25, 26))[0] - 0.95) < 0.001
+    blinks = curve("LidLeft", "eyeBlinkLeft", frames)
+    assert largest_gap(blinks, first_blinks) > 0.5
+    assert largest_gap(blinks, exported_blinks(project, "--fps=24")[: len(frames)]) < 0.001
+
+    subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", demo_sound, "-af", "adelay=1000", line.sound], check=True)
+    follow_projects()
+    jaw = curve("Mouth", "jawOpen", frames)
+    assert max(jaw[:20]) < 0.1 < max(jaw), f"the action follows a retake: {line.problem}"
 
     project.write_text("{")
     follow_projects()
     assert project.name in line.problem
-    assert abs(curve("Mouth", "jawOpen", range(25, 26))[0] - 0.95) < 0.001
+    assert curve("Mouth", "jawOpen", frames) == jaw
 
 
 if __name__ == "__main__":
