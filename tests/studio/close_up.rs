@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Event, Key, Modifiers};
 use egui_kittest::Harness;
 use mouthpiece::channel::Arkit::{self, EyeBlinkLeft, EyeLookInLeft, JawOpen};
+use mouthpiece::channel::Channel;
 use mouthpiece::engine::ItemKind;
 use mouthpiece::engine::rig::{Binding, Bindings};
 use mouthpiece::face::Face;
 use mouthpiece::project::file;
+use mouthpiece::track::Viseme;
 
 use crate::keys::assert_near;
 use crate::window::Window;
@@ -28,8 +30,10 @@ impl Window {
             Binding::new(face.playable.clone(), &Bindings::default(), &self.preset().mesh_patterns());
         let mut evaluator = self.studio().preview().evaluator().clone();
         let mut driver = binding.driver(&evaluator);
-        let weights = driver.weights(evaluator.at(seconds)).iter().zip(binding.mouth_shapes());
-        Some(weights.filter(|&(_, opens)| opens).map(|(weight, _)| weight).sum())
+        let weights = driver.weights(evaluator.at(seconds));
+        let openers = [JawOpen.into(), Channel::Viseme(Viseme::Aa)];
+        let links = openers.iter().flat_map(|channel| binding.links_of(channel));
+        Some(links.flat_map(|link| binding.rig.shapes_of(link.control)).map(|shape| weights[shape]).sum())
     }
 
     fn select_word(&mut self, text: &str) -> f64 {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::preset::profile::{Patterns, Region};
+use super::preset::patterns::Patterns;
+use super::preset::profile::Region;
 use crate::channel::{Channel, ChannelKind};
 
 /// What characters with one preset share, until one of them names a channel of its own.

@@ -70,7 +70,7 @@ impl fmt::Display for Pull {
 
 /// How a gesture holds the mouth.
 #[derive(Clone, Copy, Debug)]
-struct Manner {
+struct Grip {
     kernel: Kernel,
     firmness: PerPart,
     early_s: f64,
@@ -79,9 +79,9 @@ struct Manner {
 #[derive(Debug)]
 pub(in crate::engine) struct Coarticulation {
     gestures: Gestures,
-    manners: [Manner; Viseme::COUNT],
-    rounding_manners: [Manner; Viseme::COUNT],
-    edit_manner: Manner,
+    grips: [Grip; Viseme::COUNT],
+    rounding_grips: [Grip; Viseme::COUNT],
+    edit_grip: Grip,
     /// Added to the face's time.
     lead_s: f64,
     /// How far the widest kernel reaches.
@@ -102,28 +102,27 @@ impl Coarticulation {
         } else {
             (reach_s(false) - reach_s(true)).max(0.0) / REACH_TIME_CONSTANTS
         };
-        let manner = |viseme: Viseme| {
+        let grip = |viseme: Viseme| {
             let own_s = reach_s(viseme.is_closure());
             let reaches_s = |corners_s: f64| per_part([own_s, own_s, corners_s, own_s * TONGUE_REACH_SHARE]);
             let firmness = &preset.firmness[viseme];
             let firmness = [firmness.jaw, firmness.lips, firmness.corners, tongue_firmness(viseme)];
-            Manner {
+            Grip {
                 kernel: Kernel::new(reaches_s(own_s * CORNERS_AHEAD_SHARE), reaches_s(own_s + carry_over_s)),
                 firmness: per_part(firmness).map(|firmness| blended(firmness, motion.blending as f32)),
                 early_s: if viseme.is_closure() { closures_early_s } else { 0.0 },
             }
         };
-        let manners = Viseme::ALL.map(manner);
+        let grips = Viseme::ALL.map(grip);
         let corners_alone = PerPart([0.0, 0.0, ROUNDING_SHARE, 0.0]);
         let edit_reach_s = PerPart::all((reach_s(false) * EDIT_REACH_SHARE) as f32);
         let lag_s = if envelope.compensate_lag { 0.0 } else { envelope.time_constant_s(false) + half_fade_s };
         let widest_s = reach_s(false).max(reach_s(true));
         Self {
             gestures: Gestures::new(preset),
-            manners,
-            rounding_manners: manners
-                .map(|manner| Manner { firmness: manner.firmness * corners_alone, ..manner }),
-            edit_manner: Manner {
+            grips,
+            rounding_grips: grips.map(|grip| Grip { firmness: grip.firmness * corners_alone, ..grip }),
+            edit_grip: Grip {
                 kernel: Kernel::new(edit_reach_s, edit_reach_s),
                 firmness: PerPart::all(blended(EDIT_FIRMNESS, motion.blending.max(1.0) as f32)),
                 early_s: 0.0,
@@ -195,22 +194,22 @@ impl Coarticulation {
                 break;
             }
             self.gestures.of_step(steps, index, |gesture| {
-                let manner = self.manner(&gesture);
-                let time_s = time_s + manner.early_s;
+                let grip = self.grip(&gesture);
+                let time_s = time_s + grip.early_s;
                 let area =
-                    manner.kernel.area((time_s - gesture.start_s) as f32, (time_s - gesture.end_s) as f32);
-                take(gesture, area * manner.firmness);
+                    grip.kernel.area((time_s - gesture.start_s) as f32, (time_s - gesture.end_s) as f32);
+                take(gesture, area * grip.firmness);
             });
         }
     }
 
     #[inline(always)]
-    fn manner(&self, gesture: &Gesture) -> &Manner {
+    fn grip(&self, gesture: &Gesture) -> &Grip {
         match gesture.role {
-            Role::Sound | Role::Preparing => &self.manners[gesture.shape as usize],
-            Role::Settling | Role::Rest | Role::Parting => &self.manners[Viseme::Sil as usize],
-            Role::Rounding => &self.rounding_manners[gesture.shape as usize],
-            Role::Edit => &self.edit_manner,
+            Role::Sound | Role::Preparing => &self.grips[gesture.shape as usize],
+            Role::Settling | Role::Rest | Role::Parting => &self.grips[Viseme::Sil as usize],
+            Role::Rounding => &self.rounding_grips[gesture.shape as usize],
+            Role::Edit => &self.edit_grip,
         }
     }
 }

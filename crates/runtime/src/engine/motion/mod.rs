@@ -1,6 +1,7 @@
 //! Models of how the mouth moves from sound to sound.
 
 mod coarticulation;
+mod envelope;
 mod gestures;
 mod kernel;
 mod parts;
@@ -8,11 +9,11 @@ mod parts;
 use std::sync::Arc;
 
 use super::cursor::Cursor;
-use super::envelope::Envelope;
 use super::preset::Preset;
 use super::steps::Step;
 use coarticulation::Coarticulation;
 pub use coarticulation::Pull;
+use envelope::Envelope;
 pub use gestures::Role;
 pub use parts::{MouthPart, PerPart};
 

@@ -7,6 +7,7 @@ mod field;
 mod groups;
 mod json;
 mod motion;
+pub(super) mod patterns;
 pub(super) mod poses;
 pub(super) mod profile;
 mod schema;
@@ -27,8 +28,9 @@ pub use schema::schema;
 
 use super::expression::Expression;
 use crate::channel::{Channel, Pose};
+use patterns::MeshPatterns;
 use poses::PoseTable;
-use profile::{MeshPatterns, Profile};
+use profile::Profile;
 
 /// A preset that comes with Mouthpiece.
 #[derive(Clone, Copy, Debug)]
@@ -64,10 +66,10 @@ pub enum PresetError {
     /// The JSON is a list, a number or the like.
     #[error("it is not a preset: a preset is a JSON object")]
     NotAnObject,
+    /// A later release wrote it, in this format version.
     #[error(
         "it is a version {0} preset, and this Mouthpiece reads up to version {VERSION}; update Mouthpiece"
     )]
-    /// A later release wrote it, in this format version.
     Newer(u64),
     /// A key is unknown, or its value is wrong.
     #[error("`{key}`: {problem}")]

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::binding::Drive;
+use super::link::Drive;
 use super::skeleton::BoneRole;
 use crate::channel::Channel;
 

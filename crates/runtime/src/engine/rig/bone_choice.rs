@@ -1,8 +1,9 @@
 //! Which of a rig's bones a binding turns, beside the shapes that it moves.
 
-use super::binding::{Binding, Drive, Link, Origin, Response};
+use super::binding::Binding;
 use super::bindings::Bindings;
 use super::bones::BoneSearch;
+use super::link::{Drive, Link, Origin, Response};
 use super::skeleton::{BoneKind, BoneRole};
 use super::turning::{Joint, Joints};
 use super::whole_turn::Carrier;

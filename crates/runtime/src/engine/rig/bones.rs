@@ -3,7 +3,7 @@
 use super::quaternion::{Quaternion, Vector, difference, dot, scaled, sum};
 use super::shapes::Rig;
 use super::skeleton::{Axes, BoneKind, BoneRole};
-use crate::channel::{fold, words};
+use crate::channel::{Side, fold, words};
 
 /// Words of bones that lie near the one that is wanted, or that only steer it.
 const HELPER_WORDS: &str = "end top tip nub ik fk target aim look ctrl ctl control mch org pole master \
@@ -18,12 +18,6 @@ const BODY_WORDS: &str = "body torso chest hips pelvis spine arm leg";
 pub(super) struct BoneSearch<'a> {
     rig: &'a Rig,
     words: Vec<Vec<String>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Side {
-    Left,
-    Right,
 }
 
 impl Rig {
@@ -51,7 +45,7 @@ impl Rig {
         self.lineage(bone).fold(Quaternion::IDENTITY, |below, above| self.rest_rotation(above) * below)
     }
 
-    /// Scales are not known, so only its direction from a near bone can be trusted.
+    /// Scales are left out, so only its direction from a near bone can be trusted.
     fn rest_position_in_rig(&self, bone: usize) -> Vector {
         self.lineage(bone).fold([0.0; 3], |below, above| {
             sum(self.bones[above].position, self.rest_rotation(above).rotate(below))

@@ -1,6 +1,6 @@
 //! Hand keys on `jawOpen`, for a face whose viseme shapes do the talking.
 
-use super::driver::LARGEST_SIZE_JAW_OPEN;
+use super::reading::LARGEST_SIZE_JAW_OPEN;
 use crate::channel::Arkit;
 use crate::engine::frame::Frame;
 use crate::track::Viseme;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::binding::{Link, Origin, Response};
+use super::link::{Link, Origin, Response};
 use super::shapes::Rig;
 use crate::channel::{Arkit, Channel, Fit, Meaning, meanings};
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::expressions::Expression;
 use super::skeleton::{Axes, Bone};
 use crate::channel::Channel;
 
@@ -10,8 +11,6 @@ use crate::channel::Channel;
 pub const MAX_SHAPES: usize = 65_536;
 /// Deeper than any skeleton.
 const MAX_BONE_DEPTH: usize = 512;
-/// What a VRM expression's name starts with among a rig's shapes.
-pub const EXPRESSION_PREFIX: &str = "expression:";
 
 /// A 3D face's shapes and bones.
 #[derive(Clone, Debug, Default)]
@@ -75,33 +74,6 @@ pub struct Shape {
     pub rest: f32,
     /// Converters add shapes that have the right name and move nothing.
     pub is_empty: bool,
-}
-
-/// A VRM expression: several shapes that move as one.
-#[derive(Clone, Debug, Default)]
-pub struct Expression {
-    /// With [`EXPRESSION_PREFIX`], and presets as VRM 1.0 spells them.
-    pub name: String,
-    /// Shapes by index, and their weights. One that only changes materials has none.
-    pub binds: Vec<(usize, f32)>,
-    /// Whether it is only ever on or off.
-    pub is_binary: bool,
-    /// Its place in `overrides`, if it is a vowel, a blink or a gaze.
-    pub group: Option<usize>,
-    /// What it does to the vowels, the blinks and the gaze.
-    pub overrides: [Override; 3],
-}
-
-/// What one VRM expression does to a group of others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Override {
-    /// Nothing.
-    #[default]
-    None,
-    /// It turns them off whenever it shows at all.
-    Block,
-    /// It weakens them as it grows.
-    Blend,
 }
 
 impl Rig {

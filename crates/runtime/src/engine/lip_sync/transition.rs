@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::curves::smoothstep;
-use super::frame::Frame;
-use super::layer::{Layer, PerLayer};
-use super::preset::profile::Region;
 use crate::channel::{Arkit, Channel};
+use crate::engine::curves::smoothstep;
+use crate::engine::frame::Frame;
+use crate::engine::layer::{Layer, PerLayer};
+use crate::engine::preset::profile::Region;
 
 /// About as long as a mouth takes to close on its own.
 pub(super) const LENGTH_S: f64 = 0.15;

@@ -5,8 +5,8 @@
 //! as long as that memory, and each block is solved from rest one block earlier. Any instant then
 //! costs about the same, and gives the same bits whether it was reached by playing or by seeking.
 
-use super::preset::Preset;
-use super::steps::Step;
+use crate::engine::preset::Preset;
+use crate::engine::steps::Step;
 
 /// One level for each viseme, padded to a width that vector instructions like.
 pub(super) type Levels = [f32; 16];
@@ -30,7 +30,7 @@ struct Corner {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Envelope {
+pub(in crate::engine) struct Envelope {
     attack_s: f64,
     /// For other shapes, and for closures.
     time_constants_s: [f64; 2],
