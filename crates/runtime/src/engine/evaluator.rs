@@ -122,7 +122,12 @@ impl Evaluator {
 
     /// Whether no event is still to come at a time in the audio.
     pub(super) fn is_past_the_events(&self, audio_s: f64) -> bool {
-        audio_s >= self.timeline.steps().last_event_s()
+        audio_s >= self.timeline.steps().last_event().start_s
+    }
+
+    /// Whether the track has come to its last rest by a time in the audio.
+    pub(super) fn rests_from(&self, audio_s: f64) -> bool {
+        self.is_past_the_events(audio_s) && self.timeline.steps().last_event().is_rest()
     }
 
     /// The blinks, glances or accents that touch a span of the audio, generated or made by hand, in the

@@ -112,12 +112,12 @@ impl Steps {
 
     /// When the last shape has settled, if there is one. A track that is baked without its audio lasts so long.
     pub fn settled_s(&self) -> Option<f64> {
-        (self.event_count > 0).then(|| self.last_event_s() + Track::SETTLING_S / self.timing.rate)
+        (self.event_count > 0).then(|| self.last_event().start_s + Track::SETTLING_S / self.timing.rate)
     }
 
-    /// When the last event starts, if there is one.
-    pub fn last_event_s(&self) -> f64 {
-        self.steps[self.event_count].start_s
+    /// Without events, the rest since for ever.
+    pub fn last_event(&self) -> &Step {
+        &self.steps[self.event_count]
     }
 
     pub fn retime(&mut self, timing: LineTiming, max_hold_s: f64) -> usize {
@@ -156,7 +156,7 @@ impl Steps {
         for step in &mut self.steps[first..] {
             step.start_s = start_s + step.sample as f64 * seconds_per_sample;
         }
-        let last = self.steps[self.event_count];
+        let last = *self.last_event();
         if self.max_hold_s > 0.0 && !last.is_rest() {
             self.steps.push(Step::rest(last.start_s + self.max_hold_s));
         }

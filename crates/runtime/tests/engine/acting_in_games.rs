@@ -164,3 +164,40 @@ fn faulty_expressions_and_amounts_are_named() {
     assert_eq!(inputs.missing_expressions(&Preset::natural()), [smug]);
     assert_eq!(inputs.missing_expressions(&with_a_smug_look()), []);
 }
+
+#[test]
+fn a_line_is_the_studios_to_its_end_while_the_hosts_lead_plays_out() {
+    for seed in 0..6 {
+        let line = talk(seed, 4);
+        let end_ms = line.end_sample.unwrap();
+        let mut studio = Evaluator::new(&line, &Preset::natural(), &Inputs::default());
+        let mut player = LipSync::new(Preset::natural()).unwrap();
+        player.lead_ms = 800.0;
+        player.play(&line);
+        for ms in (end_ms % 10..=end_ms).step_by(10) {
+            let audio_s = line.seconds(ms);
+            let played = player.update_at(audio_s, audio_s);
+            for (&played, &shown) in played.values.iter().zip(&studio.at(audio_s).values) {
+                assert_near(played, shown.into());
+            }
+            if ms == end_ms - 800 {
+                player.end_turn();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_time_that_is_no_number_is_passed_over() {
+    let line = talk(1, 10);
+    for bad_s in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY] {
+        let mut game = Game::new(Preset::natural());
+        game.player.play(&line);
+        game.run(2, |since_s| since_s);
+        game.player.update_at(2.0, bad_s);
+        assert_eq!(game.player.position_s(), Some(1.99));
+        game.player.interrupt();
+        game.player.update_at(bad_s, 0.0);
+        assert!(blinks(game.run(20, |_| 0.0)) >= 3, "{bad_s}");
+    }
+}

@@ -1,11 +1,12 @@
 use mouthpiece_runtime::channel::Arkit::{self, EyeBlinkLeft, JawOpen};
 use mouthpiece_runtime::channel::{Channel, Rotation};
 use mouthpiece_runtime::engine::preset::SHIPPED;
-use mouthpiece_runtime::engine::rig::{Binding, Bindings, Rig};
-use mouthpiece_runtime::engine::{Evaluator, Inputs, Layer, LayerSource, LipSync, Preset, lips_are_closed};
+use mouthpiece_runtime::engine::rig::{Binding, Bindings, Bone, Rig};
+use mouthpiece_runtime::engine::{ActingItem, Evaluator, Inputs, ItemKind, Layer, LayerSource, LipSync, Preset, lips_are_closed};
 use mouthpiece_runtime::track::Event;
 use mouthpiece_runtime::track::Viseme::{Aa, E, PP, Sil};
 
+use crate::rigs::UNTURNED;
 use crate::{assert_near, random_track, track};
 
 fn speaking() -> LipSync {
@@ -84,6 +85,37 @@ fn a_new_layer_binds_the_shapes_that_it_names() {
     assert_near(weights[0], 0.288);
     // The eyes keep 0.7 of an emotion during speech.
     assert_near(weights[1], 0.35);
+}
+
+#[test]
+fn what_new_inputs_or_a_new_preset_no_longer_drive_comes_to_rest_and_is_then_left_alone() {
+    let changes: [fn(&mut LipSync); 2] = [
+        |lip_sync| lip_sync.set_inputs(Inputs::unacted()),
+        |lip_sync| lip_sync.set_preset(Preset::default()).unwrap(),
+    ];
+    for change in changes {
+        let mut rig = Rig::with_shapes(["eyeBlinkLeft"]);
+        rig.bones.push(Bone::new("Head", None, UNTURNED));
+        let mut lip_sync = LipSync::new(Preset::natural()).unwrap();
+        lip_sync.bind(Binding::new(rig.into(), &Bindings::default(), &lip_sync.preset().mesh_patterns()));
+        let mut inputs = Inputs::default();
+        inputs.acting.add(ActingItem { end_s: 9.0, ..ActingItem::new(ItemKind::Blink, 0.0) });
+        lip_sync.set_inputs(inputs);
+        let mut lid = [0.0];
+        lip_sync.update_at(0.0, 2.0);
+        lip_sync.write_to(&mut lid);
+        assert!(lid[0] > 0.9 && lip_sync.bone_turns()[0].rotation != UNTURNED);
+
+        change(&mut lip_sync);
+        lip_sync.update_at(0.01, 2.01);
+        lip_sync.write_to(&mut lid);
+        assert_eq!((lid, lip_sync.bone_turns()[0].rotation), ([0.0], UNTURNED));
+
+        lid = [0.5];
+        assert_no_alloc::assert_no_alloc(|| _ = lip_sync.update_at(0.02, 2.02));
+        lip_sync.write_to(&mut lid);
+        assert_eq!((lid, lip_sync.bone_turns()), ([0.5], &[][..]));
+    }
 }
 
 /// `jawOpen` at 100 frames a second from 1 s on, while the reported position stands still.

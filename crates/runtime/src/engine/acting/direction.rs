@@ -82,7 +82,7 @@ pub(super) fn clip_ends_s(timeline: &Timeline, is_listening: bool) -> [f64; 2] {
     let steps = timeline.steps();
     let settled_s = if is_listening { None } else { steps.settled_s() };
     // Events may have been added beyond the audio that the track came with.
-    let audio_end_s = steps.audio_end_s().filter(|&end_s| steps.last_event_s() < end_s + LAST_LOOK_S);
+    let audio_end_s = steps.audio_end_s().filter(|&end_s| steps.last_event().start_s < end_s + LAST_LOOK_S);
     let audio_end_s = audio_end_s.or(settled_s).unwrap_or(f64::INFINITY);
     [audio_end_s, settled_s.map_or(audio_end_s, |settled_s| settled_s.max(audio_end_s))]
 }

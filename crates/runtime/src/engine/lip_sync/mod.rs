@@ -172,7 +172,8 @@ impl LipSync {
         &self.evaluator
     }
 
-    /// Writes the shapes that are driven, and leaves the others alone.
+    /// Writes the shapes that are driven, and leaves the others alone. One that a new preset or new inputs no
+    /// longer drive is written at rest through the next update, and so is a bone.
     pub fn write_to(&self, weights: &mut [f32]) {
         if let Some(face) = &self.face
             && self.apply_to_face

@@ -39,7 +39,7 @@ impl LipSync {
         if self.follows_the_host() {
             let reported_s = self.seconds(samples_played);
             let smoothed_s = self.clock.smooth(&self.evaluator.preset().preset().clock, now_s, reported_s);
-            self.position_s = Some(smoothed_s - self.correction_s());
+            self.move_to(smoothed_s - self.correction_s());
         }
         self.advance(now_s, before_s)
     }
@@ -48,7 +48,7 @@ impl LipSync {
     pub fn update_at(&mut self, now_s: f64, audible_s: f64) -> &Frame {
         let before_s = self.position_s;
         if self.follows_the_host() {
-            self.position_s = Some(audible_s);
+            self.move_to(audible_s);
         }
         self.advance(now_s, before_s)
     }
@@ -71,8 +71,23 @@ impl LipSync {
         !self.is_paused && !self.has_ended
     }
 
+    /// A position that is no number would stay in the player for the rest of the turn.
+    fn move_to(&mut self, audible_s: f64) {
+        if audible_s.is_finite() {
+            self.position_s = Some(audible_s);
+        }
+    }
+
+    /// The time since the last update.
+    fn note_time(&mut self, now_s: f64) -> f64 {
+        if !now_s.is_finite() {
+            return 0.0;
+        }
+        self.now_s.replace(now_s).map_or(0.0, |before_s| (now_s - before_s).max(0.0))
+    }
+
     fn advance(&mut self, now_s: f64, position_before_s: Option<f64>) -> &Frame {
-        let elapsed_s = self.now_s.replace(now_s).map_or(0.0, |before_s| (now_s - before_s).max(0.0));
+        let elapsed_s = self.note_time(now_s);
         // After the end there is no audio to follow, and the face settles on the host's time.
         if let Some(position_s) = &mut self.position_s
             && self.has_ended
@@ -87,6 +102,9 @@ impl LipSync {
         self.carry.pass_time(elapsed_s);
         if let Some(expressing) = &mut self.expressing {
             expressing.pass_time(elapsed_s);
+        }
+        if let Some(face) = &mut self.face {
+            face.count_update();
         }
         self.show();
         self.evaluator.frame()

@@ -82,12 +82,12 @@ impl LipSync {
     /// The host has played its last sample. What its lead and latency still hold is spoken, and then
     /// the mouth comes to rest. Until the next turn, reported positions are not used.
     pub fn end_turn(&mut self) {
-        self.end_after(self.correction_s().max(0.0));
+        self.end_after(self.correction_s().max(0.0), false);
     }
 
     /// As [`Self::end_turn`], for a sound that was cut off at once.
     pub fn interrupt(&mut self) {
-        self.end_after(0.0);
+        self.end_after(0.0, true);
     }
 
     /// Fades out the turn, with its line's layers, cues and keys, which would outlast an interruption. The face
@@ -102,14 +102,25 @@ impl LipSync {
         });
     }
 
-    fn end_after(&mut self, delay_s: f64) {
-        let end_s = self.position_s.map_or(0.0, |at_s| self.inputs.timing.track_seconds(at_s + delay_s));
-        let end_sample = (end_s.min(MAX_SECONDS as f64) * f64::from(self.sample_rate)) as u64;
-        if self.revise_events(end_sample, &[Event::new(end_sample, Viseme::Sil, 1.0)]).is_err() {
-            // A full track has no room for the rest.
-            self.smoothly(|player| player.evaluator.set_track(&Track::default()));
+    fn end_after(&mut self, delay_s: f64, is_cut_off: bool) {
+        let end_s = self.position_s.map(|position_s| position_s + delay_s);
+        if !self.has_ended && end_s.is_none_or(|end_s| !self.evaluator.rests_from(end_s)) {
+            let track_s = end_s.map_or(0.0, |end_s| self.inputs.timing.track_seconds(end_s));
+            let sample = (track_s.min(MAX_SECONDS as f64) * f64::from(self.sample_rate)) as u64;
+            self.smoothly(|player| player.rest_from(sample, is_cut_off));
         }
         self.is_paused = false;
         self.has_ended = true;
+    }
+
+    fn rest_from(&mut self, sample: u64, is_cut_off: bool) {
+        if self.evaluator.revise_events(sample, &[Event::new(sample, Viseme::Sil, 1.0)]).is_err() {
+            // A full track has no room for the rest.
+            self.evaluator.set_track(&Track::default());
+        }
+        if is_cut_off {
+            // Nothing led up to this end, so the phrase is acted as one that might have gone on.
+            self.evaluator.set_listening(true);
+        }
     }
 }

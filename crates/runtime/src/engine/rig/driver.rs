@@ -147,6 +147,20 @@ impl Driver {
         }
     }
 
+    /// Also gives what another driver of this binding drove, at rest, until [`Self::let_go`].
+    pub(in crate::engine) fn hold_at_rest(&mut self, old: &Self) {
+        let flags = self.is_driven.iter_mut().chain(&mut self.is_role_driven);
+        for (is_driven, was_driven) in flags.zip(old.is_driven.iter().chain(&old.is_role_driven)) {
+            *is_driven |= was_driven;
+        }
+    }
+
+    /// From the next [`Self::follow`] on, it gives only what its own channels drive.
+    pub(in crate::engine) fn let_go(&mut self) {
+        self.is_driven.fill(false);
+        self.driven_channel_count = None;
+    }
+
     /// For each shape, whether some channel moves it. The others keep their rest weights.
     pub fn driven(&self) -> &[bool] {
         &self.is_driven

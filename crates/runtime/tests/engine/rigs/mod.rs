@@ -10,7 +10,7 @@ use mouthpiece_runtime::engine::rig::{Binding, Bindings, Bone, Rig};
 
 type Vector = [f32; 3];
 
-const UNTURNED: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+pub const UNTURNED: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 /// Shapes between spaces, and bones between commas. Each bone after the second is a child of the second.
 fn rig(shapes: &str, bones: &str) -> Rig {
