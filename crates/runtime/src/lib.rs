@@ -30,4 +30,5 @@
 
 pub mod channel;
 pub mod engine;
+mod order;
 pub mod track;

@@ -1,6 +1,5 @@
 //! What a line adds to its track: layers, cues, acting, hand keys and timing.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +12,7 @@ use super::keys::KeyCurve;
 use super::layer::PerLayer;
 use super::preset::{Preset, Settings};
 use crate::channel::Pose;
+use crate::order;
 use crate::track::{LineTiming, MAX_SECONDS};
 
 /// All that decides a face besides its track and preset.
@@ -61,7 +61,7 @@ impl Inputs {
             LayerSource::Expression(expression) => Some(expression),
             _ => None,
         });
-        let used: BTreeSet<_> = held.chain(self.cues.emotions.iter().map(|cue| cue.expression)).collect();
+        let used = order::distinct(held.chain(self.cues.emotions.iter().map(|cue| cue.expression)));
         used.into_iter().filter(|expression| preset.expression(expression.name()).is_none()).collect()
     }
 

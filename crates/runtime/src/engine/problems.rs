@@ -6,6 +6,7 @@ use super::evaluator::Evaluator;
 use super::inputs::Inputs;
 use super::preset::Preset;
 use super::seal::lips_are_closed;
+use crate::order;
 use crate::track::{Track, Viseme};
 
 /// A shape shorter than this cannot fill even two frames at 60 fps.
@@ -84,7 +85,7 @@ pub fn problems(track: &Track, preset: &Preset, inputs: &Inputs) -> Vec<Problem>
         let span_s = audio_s(0)..inputs.timing.audio_seconds(track.end_seconds());
         problems.push(Problem { kind: ProblemKind::NeverMoves, span_s, blocks: 0..track.events().len() });
     }
-    problems.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));
+    order::sort_by(&mut problems, |a, b| a.span_s.start.total_cmp(&b.span_s.start));
     problems
 }
 

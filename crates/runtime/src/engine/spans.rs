@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::order;
+
 #[derive(Clone, Debug)]
 struct Entry<T> {
     span_s: Range<f64>,
@@ -23,7 +25,7 @@ impl<T> FromIterator<(Range<f64>, T)> for Spans<T> {
     fn from_iter<I: IntoIterator<Item = (Range<f64>, T)>>(spans: I) -> Self {
         let entry = |(span_s, value)| Entry { span_s, reach_s: 0.0, value };
         let mut entries: Vec<_> = spans.into_iter().map(entry).collect();
-        entries.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));
+        order::sort_by(&mut entries, |a, b| a.span_s.start.total_cmp(&b.span_s.start));
         let mut reach_s = f64::NEG_INFINITY;
         for entry in &mut entries {
             reach_s = reach_s.max(entry.span_s.end);

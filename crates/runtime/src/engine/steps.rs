@@ -1,5 +1,6 @@
 //! A track's events in the audio's time, as motion reads them.
 
+use crate::order;
 use crate::track::{Event, LineTiming, Phone, Track, TrackError, Viseme, check_batch};
 
 /// An event in audio time. It lasts until the next.
@@ -142,7 +143,7 @@ impl Steps {
 
         self.steps.truncate(Self::FIRST + kept_count);
         self.steps.extend(batch.iter().map(Step::of));
-        self.steps[first_changed..].sort_by_key(|step| step.sample);
+        order::sort_by_key(&mut self.steps[first_changed..], |step| step.sample);
         self.event_count = kept_count + batch.len();
         self.place_from(first_changed);
         Ok(first_changed)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Event, MAX_EVENTS, MAX_SECONDS, SmolStr, Track, Viseme};
+use crate::order;
 
 /// Blocks that were copied: seconds from the first, and their whole length.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -201,7 +202,7 @@ impl Track {
         let is_inside = |samples: &Range<u64>| span.contains(&samples.start.midpoint(samples.end));
         self.doubts.retain(|doubt| !is_inside(doubt));
         self.doubts.extend(fresh.doubts.iter().map(place_span).filter(is_inside));
-        self.doubts.sort_by_key(|doubt| doubt.start);
+        order::sort_by_key(&mut self.doubts, |doubt| doubt.start);
         if !fresh.words.is_empty() {
             self.words.retain(|word| !is_inside(&word.samples));
             let words = fresh
@@ -209,7 +210,7 @@ impl Track {
                 .iter()
                 .map(|word| super::Word { samples: place_span(&word.samples), text: word.text.clone() });
             self.words.extend(words.filter(|word| is_inside(&word.samples)));
-            self.words.sort_by_key(|word| word.samples.start);
+            order::sort_by_key(&mut self.words, |word| word.samples.start);
         }
     }
 

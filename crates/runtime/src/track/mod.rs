@@ -9,6 +9,7 @@ mod viseme;
 
 use std::ops::Range;
 
+use crate::order;
 pub use edit::{Clipping, TrackEdit};
 pub use phone::Phone;
 pub use prosody::{Accent, Phrase, Prosody};
@@ -151,7 +152,7 @@ impl Track {
         let earliest = batch.iter().map(|event| event.sample).min().unwrap_or(u64::MAX);
         let undisturbed = self.events.partition_point(|event| event.sample <= earliest);
         self.events.append(&mut batch);
-        self.events[undisturbed..].sort_by_key(|event| event.sample);
+        order::sort_by_key(&mut self.events[undisturbed..], |event| event.sample);
         Ok(())
     }
 

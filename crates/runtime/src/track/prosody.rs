@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::order;
+
 /// A syllable that stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -70,11 +72,11 @@ impl Prosody {
     /// Puts both lists in order, and every number in its range.
     pub(super) fn tidy(&mut self) {
         let within = |value: f32, least: f32| if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) };
-        self.accents.sort_by_key(|accent| accent.sample);
+        order::sort_by_key(&mut self.accents, |accent| accent.sample);
         for accent in &mut self.accents {
             accent.strength = within(accent.strength, 0.0);
         }
-        self.phrases.sort_by_key(|phrase| phrase.start);
+        order::sort_by_key(&mut self.phrases, |phrase| phrase.start);
         let mut next_start = u64::MAX;
         for phrase in self.phrases.iter_mut().rev() {
             phrase.end = phrase.end.clamp(phrase.start, next_start);

@@ -2,7 +2,9 @@ use mouthpiece_runtime::channel::Arkit::{self, EyeBlinkLeft, JawOpen};
 use mouthpiece_runtime::channel::{Channel, Rotation};
 use mouthpiece_runtime::engine::preset::SHIPPED;
 use mouthpiece_runtime::engine::rig::{Binding, Bindings, Bone, Rig};
-use mouthpiece_runtime::engine::{ActingItem, Evaluator, Inputs, ItemKind, Layer, LayerSource, LipSync, Preset, lips_are_closed};
+use mouthpiece_runtime::engine::{
+    ActingItem, Evaluator, Inputs, ItemKind, Layer, LayerSource, LipSync, Preset, lips_are_closed,
+};
 use mouthpiece_runtime::track::Event;
 use mouthpiece_runtime::track::Viseme::{Aa, E, PP, Sil};
 

@@ -1,11 +1,12 @@
 //! Names that describe a movement, such as `Mouth_Down_Lower_L` or `lowerLipDepressorL`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::words::{Phrase, is_among, is_filler};
 use super::{Fit, Meaning};
 use crate::channel::Arkit::{self, *};
+use crate::order;
 
 /// Each word that a description may have, then the other ways to say it.
 const SYNONYMS: &[&str] = &[
@@ -105,7 +106,8 @@ const DESCRIPTIONS: &[(Arkit, &str)] = &[
     (EyeLookOutLeft, "eye look out, look out, eye out"),
 ];
 
-type Words = BTreeSet<&'static str>;
+/// In the order of the alphabet, and each once.
+type Words = Vec<&'static str>;
 
 static BY_SPELLING: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     let spellings = |list: &&'static str| {
@@ -117,7 +119,7 @@ static BY_SPELLING: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 
 static BY_WORDS: LazyLock<HashMap<Words, (Arkit, u8)>> = LazyLock::new(|| {
     let ways = |&(arkit, list): &(Arkit, &'static str)| {
-        (0..).zip(list.split(", ")).map(move |(place, way)| (way.split(' ').collect(), (arkit, place)))
+        (0..).zip(list.split(", ")).map(move |(place, way)| (order::distinct(way.split(' ')), (arkit, place)))
     };
     DESCRIPTIONS.iter().flat_map(ways).collect()
 });
@@ -194,22 +196,22 @@ pub(super) fn meaning(phrase: &Phrase) -> Option<(Meaning, Fit)> {
 fn described(description: &Description) -> Option<(Meaning, Fit)> {
     let is_side = |word: &&str| ["left", "right"].contains(word);
     let sides: Vec<_> = description.words.iter().copied().filter(is_side).collect();
-    let mut words: Words = description.words.iter().copied().filter(|word| !is_side(word)).collect();
-    if words.remove("merged") {
-        return (words == ["mouth", "open"].into())
+    let words = order::distinct(description.words.iter().copied().filter(|word| !is_side(word)));
+    if words.contains(&"merged") {
+        return (words == ["merged", "mouth", "open"])
             .then_some((Meaning::Channel(JawOpen.into()), Fit::MERGED));
     }
-    if words == ["look"].into()
-        || words == ["eye", "look"].into()
-        || words == ["eye"].into() && sides.len() == 2
-    {
+    if words == ["look"] || words == ["eye", "look"] || words == ["eye"] && sides.len() == 2 {
         return Some((sideways_look(&description.words, &sides)?, Fit::guessed(0)));
     }
-    if words.contains("brow") {
-        words.remove("eye");
-    }
-    let only_lips_move = words.remove("lip") && words.insert("mouth");
-    let of_the_mouth = || Words::from_iter(words.iter().copied().chain(["mouth"]));
+    let only_lips_move = words.contains(&"lip") && !words.contains(&"mouth");
+    let as_described = |&word: &&'static str| match word {
+        "eye" if words.contains(&"brow") => "brow",
+        "lip" => "mouth",
+        _ => word,
+    };
+    let words = order::distinct(words.iter().map(as_described));
+    let of_the_mouth = || order::distinct(words.iter().copied().chain(["mouth"]));
     let may_be_the_mouth = description.stands_alone && words.len() == 1;
     let without_half =
         || words.iter().copied().filter(|word| !is_among(word, "upper lower up down")).collect::<Words>();

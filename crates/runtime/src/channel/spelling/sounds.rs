@@ -3,11 +3,12 @@
 //! One such name proves little: `L` may be a side, and `OO` is `oh` beside `UU`. So names with one
 //! prefix are read together, as a family.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use super::Fit;
 use super::movements::{is_another_part, is_the_mouth};
 use super::words::{Phrase, is_among, is_filler};
+use crate::order;
 use crate::track::Viseme::{self, *};
 
 /// For each viseme: the spellings that are its own, those that are near, and those that it takes only
@@ -43,9 +44,7 @@ fn readings(word: &str) -> Vec<(u8, Viseme)> {
             let column = lists.iter().position(|list| is_among(word, list))?;
             Some((column as u8, viseme))
         };
-        let mut readings: Vec<_> = SPELLINGS.iter().filter_map(columns).collect();
-        readings.sort();
-        readings
+        order::distinct(SPELLINGS.iter().filter_map(columns))
     };
     let readings = listed(word);
     if !readings.is_empty() || word.len() > 4 {
@@ -58,6 +57,7 @@ fn readings(word: &str) -> Vec<(u8, Viseme)> {
 }
 
 /// One name of a family.
+#[derive(Clone, Copy)]
 struct Member<'a> {
     /// Its place among all the names.
     name: usize,
@@ -123,12 +123,12 @@ fn split(name: usize, phrase: &Phrase) -> Option<(Prefix<'_>, Member<'_>)> {
 pub(super) fn visemes<'a>(
     phrases: impl IntoIterator<Item = (usize, &'a Phrase)>,
 ) -> Vec<(usize, Viseme, Fit)> {
-    let mut families: BTreeMap<Prefix, Vec<Member>> = BTreeMap::new();
-    for (prefix, member) in phrases.into_iter().filter_map(|(name, phrase)| split(name, phrase)) {
-        families.entry(prefix).or_default().push(member);
-    }
+    let mut names: Vec<_> = phrases.into_iter().filter_map(|(name, phrase)| split(name, phrase)).collect();
+    order::sort_by(&mut names, |(one, _), (other, _)| one.cmp(other));
     let mut found = Vec::new();
-    for (prefix, mut members) in families {
+    for relatives in names.chunk_by(|(one, _), (other, _)| one == other) {
+        let (prefix, _) = &relatives[0];
+        let mut members: Vec<_> = relatives.iter().map(|&(_, member)| member).collect();
         let is_marked = prefix.marks_sounds();
         if prefix.names_another_part() && !is_marked {
             continue;
@@ -172,7 +172,7 @@ fn may_be_a_side(word: &str) -> bool {
 
 /// What a family's names spell beyond doubt.
 struct Family {
-    visemes: BTreeSet<Viseme>,
+    visemes: Vec<Viseme>,
 }
 
 impl Family {
@@ -180,7 +180,7 @@ impl Family {
         let words = members.iter().flat_map(|member| member.sounds).filter(|word| !may_be_a_side(word));
         let spelled =
             words.filter_map(|word| readings(word).first().copied()).filter(|&(column, _)| column < LOOKS);
-        Self { visemes: spelled.map(|(_, viseme)| viseme).filter(|&viseme| viseme != Sil).collect() }
+        Self { visemes: order::distinct(spelled.map(|(_, viseme)| viseme).filter(|&viseme| viseme != Sil)) }
     }
 
     fn has_consonants(&self) -> bool {
@@ -203,8 +203,8 @@ fn share_out(members: &[Member], takes_looks: bool, takes_l_and_r: bool) -> Vec<
     let mut claims = Vec::new();
     for (at, member) in members.iter().enumerate() {
         let best: Vec<_> = member.sounds.iter().filter_map(|word| readings(word).first().copied()).collect();
-        let spelled: BTreeSet<_> =
-            best.iter().filter(|(column, _)| *column < LOOKS).map(|(_, viseme)| viseme).collect();
+        let spelled =
+            order::distinct(best.iter().filter(|(column, _)| *column < LOOKS).map(|&(_, viseme)| viseme));
         for (place, word) in member.sounds.iter().enumerate() {
             for (column, viseme) in readings(word) {
                 let is_allowed = match column {
@@ -219,22 +219,23 @@ fn share_out(members: &[Member], takes_looks: bool, takes_l_and_r: bool) -> Vec<
             }
         }
     }
-    claims.sort();
-    let mut owners: BTreeMap<Viseme, &Member> = BTreeMap::new();
-    let mut used_words = BTreeSet::new();
-    let mut found = BTreeMap::new();
-    for (_, doubt, _, at, place, viseme) in claims {
+    let mut owners: [Option<&Member>; Viseme::COUNT] = [None; _];
+    let mut used_words = HashSet::new();
+    let mut found = Vec::new();
+    for (_, doubt, _, at, place, viseme) in order::distinct(claims) {
         let member = &members[at];
-        let owner = owners.get(&viseme);
-        let joins_owner = |owner: &&Member| {
+        let owner = &mut owners[viseme as usize];
+        let joins_owner = |owner: &Member| {
             owner.sounds == member.sounds && owner.fit == member.fit || owner.name == member.name
         };
         if owner.is_none_or(joins_owner) && used_words.insert((at, place)) {
-            owners.entry(viseme).or_insert(member);
+            owner.get_or_insert(member);
             let mut fit = member.fit;
             fit.rank += doubt;
-            found.entry((member.name, viseme)).or_insert(fit);
+            found.push((member.name, viseme, fit));
         }
     }
-    found.into_iter().map(|((name, viseme), fit)| (name, viseme, fit)).collect()
+    order::sort_by_key(&mut found, |&(name, viseme, _)| (name, viseme));
+    found.dedup_by_key(|&mut (name, viseme, _)| (name, viseme));
+    found
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::item::{ActingItem, ItemKind};
 use crate::engine::preset::{ActingStyle, PresetError, check_range};
+use crate::order;
 
 /// A time in which no item of one kind is generated.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,7 +123,7 @@ impl LineActing {
             let by_s = place(anchor_s) - anchor_s;
             *item = ActingItem { start_s: item.start_s + by_s, end_s: item.end_s + by_s, ..*item }.clamped();
         }
-        self.items.sort_by(|a, b| a.start_s.total_cmp(&b.start_s));
+        order::sort_by(&mut self.items, |a, b| a.start_s.total_cmp(&b.start_s));
         for span in &mut self.cleared {
             span.start_s = place(span.start_s);
             span.end_s = place(span.end_s).max(span.start_s);

@@ -30,6 +30,7 @@ pub(super) use phrasing::Phrasing;
 use super::inputs::Inputs;
 use super::preset::{ActingSettings, Preset};
 use super::timeline::Timeline;
+use crate::order;
 use direction::Direction;
 use window::Window;
 
@@ -88,7 +89,7 @@ impl Actor {
                 && item.end_s >= span_s.start
                 && !direction.takeovers.hide(item)
         });
-        items.sort_by(|a, b| a.start_s.total_cmp(&b.start_s));
+        order::sort_by(&mut items, |a, b| a.start_s.total_cmp(&b.start_s));
         items
     }
 }

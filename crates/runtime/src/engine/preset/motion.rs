@@ -1,6 +1,6 @@
 //! The settings and tables of speech motion. They do nothing until it is switched on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -107,7 +107,7 @@ impl Serialize for FirmnessTable {
 impl<'de> Deserialize<'de> for FirmnessTable {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut table = Self::default();
-        for (viseme, firmness) in BTreeMap::<Viseme, Firmness>::deserialize(deserializer)? {
+        for (viseme, firmness) in HashMap::<Viseme, Firmness>::deserialize(deserializer)? {
             table[viseme] = firmness;
         }
         Ok(table)

@@ -1,6 +1,6 @@
 //! What each viseme does to the face.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -109,7 +109,7 @@ impl<'de> Deserialize<'de> for PoseTable {
     /// A viseme that is left out keeps its documented pose.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut table = Self::default();
-        for (viseme, pose) in BTreeMap::<Viseme, Pose>::deserialize(deserializer)? {
+        for (viseme, pose) in HashMap::<Viseme, Pose>::deserialize(deserializer)? {
             table[viseme] = pose;
         }
         Ok(table)

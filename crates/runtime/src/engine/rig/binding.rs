@@ -12,6 +12,7 @@ use super::turning::Joints;
 use crate::channel::Arkit::JawOpen;
 use crate::channel::Channel;
 use crate::engine::preset::patterns::MeshPatterns;
+use crate::order;
 
 /// A rig, and what each channel moves on it.
 #[derive(Clone, Debug)]
@@ -56,7 +57,7 @@ impl Binding {
         binding.leave_eyeballs_to_their_bones();
         binding.links.retain(|_, links| !links.is_empty());
         for links in binding.links.values_mut() {
-            links.sort_by_key(|link| link.mesh.map(|mesh| priorities[mesh]));
+            order::sort_by_key(links, |link| link.mesh.map(|mesh| priorities[mesh]));
             links.shrink_to_fit();
         }
         binding
@@ -128,7 +129,7 @@ impl Binding {
             Response::Size { rank, .. } => Some((rank, self.rig.control_name(link.control))),
             _ => None,
         });
-        BTreeMap::from_iter(sizes).into_values().collect()
+        order::distinct(sizes).into_iter().map(|(_, name)| name).collect()
     }
 
     pub(super) fn moves(&self, link: &Link) -> bool {

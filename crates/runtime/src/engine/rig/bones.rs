@@ -4,6 +4,7 @@ use super::quaternion::{Quaternion, Vector, difference, dot, scaled, sum};
 use super::shapes::Rig;
 use super::skeleton::{Axes, BoneKind, BoneRole};
 use crate::channel::{Side, fold, words};
+use crate::order;
 
 /// Words of bones that lie near the one that is wanted, or that only steer it.
 const HELPER_WORDS: &str = "end top tip nub ik fk target aim look ctrl ctl control mch org pole master \
@@ -96,16 +97,12 @@ impl<'a> BoneSearch<'a> {
         let is_wanted = |&bone: &usize| {
             self.says(bone, any_of) && self.side(bone) == side && !self.says(bone, HELPER_WORDS)
         };
-        let mut bones: Vec<_> = (0..self.words.len()).filter(is_wanted).collect();
-        bones.sort_by_cached_key(|&bone| {
-            (
-                !self.is_joint(bone),
-                !self.says(bone, "def"),
-                self.words[bone].len(),
-                self.rig.lineage(bone).count(),
-            )
-        });
-        bones
+        let ranked = |bone: usize| {
+            let depth = self.rig.lineage(bone).count();
+            (!self.is_joint(bone), !self.says(bone, "def"), self.words[bone].len(), depth, bone)
+        };
+        let bones = order::distinct((0..self.words.len()).filter(is_wanted).map(ranked));
+        bones.into_iter().map(|(.., bone)| bone).collect()
     }
 
     /// Rigify's skin follows the last bones of its spine. Its `head` and `neck` only steer those.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::link::{Link, Origin, Response};
 use super::shapes::Rig;
 use crate::channel::{Arkit, Channel, Fit, Meaning, meanings};
+use crate::order;
 
 #[derive(Default)]
 pub(super) struct Named {
@@ -17,27 +18,35 @@ pub(super) struct Named {
     pub includes_jaw_bone: bool,
 }
 
+/// A control that may serve for a meaning.
+struct Candidate {
+    meaning: Meaning,
+    fit: Fit,
+    link: Link,
+}
+
 impl Named {
     pub fn new(rig: &Rig) -> Self {
-        let names = Vec::from_iter(rig.names());
+        let names = order::distinct(rig.controls().map(|(name, _)| name));
         let by_name: HashMap<_, _> = names.iter().copied().zip(meanings(&names)).collect();
         let mut named = Self::default();
-        let mut candidates: BTreeMap<Meaning, Vec<(Fit, Link)>> = BTreeMap::new();
+        let mut candidates = Vec::new();
         for (control, (name, mesh)) in rig.controls().enumerate() {
             let link = Link::new(control, mesh, Origin::Name);
             let meanings = &by_name[name];
             for (meaning, fit) in meanings {
-                candidates.entry(meaning.clone()).or_default().push((*fit, link));
+                candidates.push(Candidate { meaning: meaning.clone(), fit: *fit, link });
                 named.includes_jaw_bone |= *fit == Fit::MERGED;
             }
             if meanings.iter().all(|&(_, fit)| fit != Fit::EXACT) {
                 let own = Meaning::Channel(Channel::Own(name.into()));
-                candidates.entry(own).or_default().push((Fit::EXACT, link));
+                candidates.push(Candidate { meaning: own, fit: Fit::EXACT, link });
             }
         }
-        for (meaning, candidates) in candidates {
-            let mut links = best_of(rig, candidates);
-            match meaning {
+        order::sort_by(&mut candidates, |a, b| a.meaning.cmp(&b.meaning));
+        for rivals in candidates.chunk_by_mut(|a, b| a.meaning == b.meaning) {
+            let mut links = best_of(rig, rivals);
+            match rivals[0].meaning.clone() {
                 Meaning::Channel(channel) => named.links.entry(channel).or_default().extend(links),
                 Meaning::Size(_) => named.sizes.push(rig.control_name(links[0].control).to_owned()),
                 Meaning::Both(pair) => {
@@ -58,16 +67,16 @@ impl Named {
 /// A VRM expression says what its author meant, so it comes before any shape. Otherwise each mesh gives
 /// its best name, or all its parts, so that one with two names for a movement makes it once. A shape that
 /// moves nothing comes last, whatever its name.
-fn best_of(rig: &Rig, mut candidates: Vec<(Fit, Link)>) -> Vec<Link> {
+fn best_of(rig: &Rig, rivals: &mut [Candidate]) -> Vec<Link> {
     let is_empty = |link: &Link| rig.shapes.get(link.control).is_some_and(|shape| shape.is_empty);
-    candidates.sort_by_key(|(fit, link)| (is_empty(link), *fit));
-    if let Some(&(_, expression)) = candidates.iter().find(|(_, link)| link.control >= rig.shapes.len()) {
-        return vec![expression];
+    order::sort_by_key(rivals, |rival| (is_empty(&rival.link), rival.fit));
+    if let Some(expression) = rivals.iter().find(|rival| rival.link.control >= rig.shapes.len()) {
+        return vec![expression.link];
     }
     let mut best = HashMap::new();
-    candidates.retain(|&(fit, link)| match best.get(&link.mesh) {
-        Some(&first) => fit.is_part && fit == first,
-        None => best.insert(link.mesh, fit).is_none(),
-    });
-    candidates.into_iter().map(|(_, link)| link).collect()
+    let is_chosen = |rival: &&Candidate| match best.get(&rival.link.mesh) {
+        Some(&first) => rival.fit.is_part && rival.fit == first,
+        None => best.insert(rival.link.mesh, rival.fit).is_none(),
+    };
+    rivals.iter().filter(is_chosen).map(|rival| rival.link).collect()
 }

@@ -1,7 +1,7 @@
 //! Which of a rig's shapes a binding moves, and which kind of them talks.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::binding::Binding;
 use super::bindings::Bindings;
@@ -9,6 +9,7 @@ use super::link::{Drive, Link, Origin, Response};
 use super::names::Named;
 use crate::channel::Arkit::{self, *};
 use crate::channel::Channel;
+use crate::order;
 use crate::track::Viseme;
 
 /// How many ARKit mouth channels and visemes move a mesh.
@@ -51,7 +52,7 @@ impl Binding {
 
     /// A shape that is bound by hand leaves the channel that its name gave it.
     fn correct(&mut self, bindings: &Bindings) {
-        let taken: BTreeSet<&str> = bindings.shapes().collect();
+        let taken: HashSet<&str> = bindings.shapes().collect();
         for (_, links) in self.links.iter_mut().filter(|(channel, _)| !matches!(channel, Channel::Own(_))) {
             links.retain(|link| !taken.contains(self.rig.control_name(link.control)));
         }
@@ -90,7 +91,7 @@ impl Binding {
         let mut mouths = vec![MouthShapes::default(); self.rig.meshes.len()];
         for (channel, links) in &self.links {
             let meshes = links.iter().filter(|link| self.moves(link)).filter_map(|link| link.mesh);
-            for mesh in BTreeSet::from_iter(meshes) {
+            for mesh in order::distinct(meshes) {
                 mouths[mesh].arkit += usize::from(channel.shapes_the_mouth());
                 mouths[mesh].visemes += usize::from(matches!(channel, Channel::Viseme(_)));
             }
@@ -135,7 +136,7 @@ impl Binding {
                 added.extend(links.map(|link| (Channel::Viseme(viseme), link.standing_in(gain))));
             }
         }
-        let taken: BTreeSet<&str> = bindings.shapes().collect();
+        let taken: HashSet<&str> = bindings.shapes().collect();
         for (pair, links) in named.iter().filter(|(pair, _)| pair.iter().all(|&side| lacks(&side.into()))) {
             for link in links.iter().filter(|link| !taken.contains(self.rig.control_name(link.control))) {
                 added.extend(pair.map(|side| (side.into(), link.standing_in(0.5))));

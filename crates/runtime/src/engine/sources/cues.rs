@@ -1,6 +1,6 @@
 //! Emotion cues, over whatever the emotion layer holds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
@@ -14,6 +14,7 @@ use crate::engine::inputs::{Inputs, LayerSource};
 use crate::engine::layer::{Layer, PerLayer};
 use crate::engine::preset::Preset;
 use crate::engine::spans::Spans;
+use crate::order;
 
 /// Of more cues at one time, those that started last show.
 const MOST_AT_ONCE: usize = 16;
@@ -39,24 +40,24 @@ pub(super) fn source(inputs: &Inputs, preset: &Preset, channels: &mut Channels) 
     if emotions.is_empty() {
         return None;
     }
-    let used: BTreeSet<_> = emotions.iter().map(|cue| cue.expression).collect();
+    let used = order::distinct(emotions.iter().map(|cue| cue.expression));
     let poses: Vec<_> = used.iter().map(|&expression| placed_pose(expression, preset, channels)).collect();
-    let indices = BTreeSet::from_iter(poses.iter().flat_map(BTreeMap::keys).copied());
+    let indices = order::distinct(poses.iter().flat_map(HashMap::keys).copied());
     let values_of =
-        |pose: &BTreeMap<usize, f32>| indices.iter().map(|index| pose.get(index).copied()).collect();
-    let values: BTreeMap<_, Arc<[_]>> = used.into_iter().zip(poses.iter().map(values_of)).collect();
+        |pose: &HashMap<usize, f32>| indices.iter().map(|index| pose.get(index).copied()).collect();
+    let values: HashMap<_, Arc<[_]>> = used.into_iter().zip(poses.iter().map(values_of)).collect();
     let played = |cue: &EmotionCue| {
         (cue.shown_s(), PlayedCue { cue: cue.clone(), values: values[&cue.expression].clone() })
     };
     Some(Arc::new(PlayedCues {
         cues: emotions.iter().map(played).collect(),
-        indices: indices.into_iter().collect(),
+        indices,
         is_over_an_expression: matches!(inputs.emotion.source, LayerSource::Expression(_)),
     }))
 }
 
 /// By channel index. A neutral cue relaxes all that some expression moves.
-fn placed_pose(expression: Expression, preset: &Preset, channels: &mut Channels) -> BTreeMap<usize, f32> {
+fn placed_pose(expression: Expression, preset: &Preset, channels: &mut Channels) -> HashMap<usize, f32> {
     if expression == Expression::Neutral {
         let poses = preset.all_expressions().into_iter().filter_map(|other| preset.pose_of(other));
         return poses

@@ -30,7 +30,10 @@ impl Expressing {
                 *shown.entry(channel.clone()).or_default() += value * share;
             }
         }
-        let wanted = pose.iter().map(|(channel, value)| (channel.clone(), value * strength)).collect();
+        let mut wanted = pose.clone();
+        for value in wanted.values_mut() {
+            *value *= strength;
+        }
         Self {
             poses: [shown, wanted],
             covers: [between(self.covers, share), f32::from(strength > 0.0)],
