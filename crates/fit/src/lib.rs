@@ -6,6 +6,7 @@
 #![deny(missing_docs)]
 
 mod align;
+mod blocks;
 mod descent;
 mod equations;
 mod frames;
@@ -66,7 +67,7 @@ pub fn fit(start: &Preset, takes: &[Take], options: Options, watcher: Watcher) -
     if speech_s < SHORTEST_SPEECH_S {
         return Err(FitError::TooShort { speech_s });
     }
-    frames::hold_back(takes, &mut matches);
+    blocks::hold_back(takes, &mut matches);
 
     let targets = targets::of(takes, &on_time);
     let frames_of = |share| Frames::new(takes, &matches, &targets, share);
