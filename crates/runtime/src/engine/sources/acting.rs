@@ -16,7 +16,6 @@ const BROWS: [Arkit; 5] = [BrowDownLeft, BrowDownRight, BrowInnerUp, BrowOuterUp
 const AROUND_THE_EYES: [Arkit; 6] =
     [EyeWideLeft, EyeWideRight, EyeSquintLeft, EyeSquintRight, NoseSneerLeft, NoseSneerRight];
 
-#[derive(Debug)]
 struct Acting {
     amounts: ActingSettings,
     /// The regions of the lids, the brows and the head.

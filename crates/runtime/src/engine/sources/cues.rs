@@ -19,14 +19,12 @@ use crate::order;
 /// Of more cues at one time, those that started last show.
 const MOST_AT_ONCE: usize = 16;
 
-#[derive(Debug)]
 struct PlayedCue {
     cue: EmotionCue,
     /// For each of [`PlayedCues::indices`], if its expression names that channel.
     values: Arc<[Option<f32>]>,
 }
 
-#[derive(Debug)]
 struct PlayedCues {
     cues: Spans<PlayedCue>,
     /// Of the channels that some cue names.

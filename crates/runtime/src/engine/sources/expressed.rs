@@ -67,7 +67,6 @@ fn between([from, to]: [f32; 2], share: f32) -> f32 {
     from + (to - from) * share
 }
 
-#[derive(Debug)]
 struct Expressed {
     /// From and to: channel indices, and their values.
     values: [Vec<(usize, f32)>; 2],

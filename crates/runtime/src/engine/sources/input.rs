@@ -35,7 +35,6 @@ pub(super) fn source(
     Some(Arc::new(HeldPose { name, layer, values }))
 }
 
-#[derive(Debug)]
 struct HeldPose {
     name: &'static str,
     layer: Layer,
@@ -55,7 +54,6 @@ impl Source for HeldPose {
     }
 }
 
-#[derive(Debug)]
 struct PlayedCurves {
     layer: Layer,
     curves: Arc<Curves>,

@@ -8,7 +8,7 @@ mod input;
 pub(super) mod overriding;
 pub(super) mod speech;
 
-use std::fmt::Debug;
+use std::fmt;
 use std::sync::Arc;
 
 use super::acting::Bearing;
@@ -36,12 +36,18 @@ pub(super) struct Moment {
 }
 
 /// Something that puts values on a layer. What it puts there depends only on the moment.
-pub(super) trait Source: Debug + Send + Sync {
+pub(super) trait Source: Send + Sync {
     /// What an explanation calls it.
     fn name(&self) -> &'static str;
 
     /// `layers` holds what the sources before it gave, for each channel. It must not allocate.
     fn add_to(&self, layers: &mut [PerLayer<f32>], moment: &Moment);
+}
+
+impl fmt::Debug for dyn Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
 }
 
 /// A line's sources, in the order in which they act. Each marks the channels that it drives. What a host

@@ -12,7 +12,6 @@ use crate::engine::preset::profile::Region;
 /// An emotion of this weight hides the custom layer wholly.
 const HIDING_EMOTION: f64 = 0.25;
 
-#[derive(Debug)]
 struct Overriding {
     /// Each channel's index, and whether speech moves it.
     channels: Vec<(usize, bool)>,
