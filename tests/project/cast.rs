@@ -57,11 +57,11 @@ fn a_cast_is_exported_by_character_and_id_each_with_its_own_preset_and_timing() 
     project.apply(Edit::Character(CharacterId(2), CharacterEdit::SetCartoonTiming(true)));
     file::save(project.document(), &root.join("cast.mouthpiece")).unwrap();
     std::fs::write(root.join("demo.ogg"), include_bytes!("../../assets/demo/line.ogg")).unwrap();
-    std::fs::write(root.join("demo.tsv"), include_bytes!("../../assets/demo/line.tsv")).unwrap();
+    std::fs::write(root.join("demo.json"), include_bytes!("../../assets/demo/line.json")).unwrap();
     assert!(mouthpiece(&root, "export cast.mouthpiece -o out").status.success());
 
     let alone =
-        |options: &str| mouthpiece(&root, &format!("export demo.tsv --audio demo.ogg {options}")).stdout;
+        |options: &str| mouthpiece(&root, &format!("export demo.json --audio demo.ogg {options}")).stdout;
     let written = |name: &str| std::fs::read(root.join("out").join(name)).unwrap();
     let annas = alone("--preset reference");
     let bobs = alone("--preset cartoon --animate");

@@ -353,18 +353,18 @@ fn the_command_line_exports_and_renders_a_project_with_its_own_settings() {
     project.apply(Edit::AddLines(vec![Line { name: "two.ogg".into(), ..Line::demo() }]));
     file::save(project.document(), &root.join("two.mouthpiece")).unwrap();
     std::fs::write(root.join("demo.ogg"), include_bytes!("../../assets/demo/line.ogg")).unwrap();
-    assert!(mouthpiece(&root, "export one.mouthpiece -o demo.tsv").status.success());
+    assert!(mouthpiece(&root, "export one.mouthpiece --format events -o demo.json").status.success());
 
     let stdout = |arguments| {
         Some(mouthpiece(&root, arguments)).filter(|output| output.status.success()).expect(arguments).stdout
     };
     assert!(
         stdout("export one.mouthpiece")
-            == stdout("export demo.tsv --audio demo.ogg --preset reference --emotion happy")
+            == stdout("export demo.json --audio demo.ogg --preset reference --emotion happy")
     );
     assert!(
         stdout("export one.mouthpiece --preset cartoon --emotion sad")
-            == stdout("export demo.tsv --audio demo.ogg --preset cartoon --emotion sad")
+            == stdout("export demo.json --audio demo.ogg --preset cartoon --emotion sad")
     );
     assert_eq!(mouthpiece(&root, "export two.mouthpiece").status.code(), Some(2));
     stdout("export two.mouthpiece -o out");
