@@ -20,7 +20,7 @@ pub(super) fn preset_menu_ui(
 ) -> Option<PresetOrigin> {
     let help = "A preset holds the clock, envelope, pose table and composition profile";
     let mut picked = None;
-    Dropdown { name, help, current: text, width_pt: 124.0 }.ui(ui, &mut |ui| {
+    Dropdown { name, help, current: text, width_pt: ui.available_width().min(124.0) }.ui(ui, &mut |ui| {
         for origin in PresetOrigin::all(studio.folders()) {
             let item = ui.selectable_label(Some(&origin) == current, origin.name());
             if item.on_hover_text(origin.summary()).clicked() {

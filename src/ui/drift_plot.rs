@@ -1,6 +1,6 @@
 //! How far the raw and the smoothed clock are from the sound, against what viewers notice.
 
-use eframe::egui::{Align, Align2, Color32, Layout, RichText, Stroke, Ui};
+use eframe::egui::{Align, Align2, Color32, Layout, RichText, Stroke, Ui, vec2};
 use egui_plot::{Axis, GridMark, HLine, Line, Plot, PlotBounds, Span};
 
 use super::{theme, widgets};
@@ -97,13 +97,11 @@ pub(super) fn plot_ui(ui: &mut Ui, history: &[DriftSample], now_s: f64, when_emp
     let frame = *shown.inner.transform.frame();
     shown.inner.response.on_hover_text(BANDS_HELP);
     let caption = |align: Align2, text: &str| {
-        ui.painter().text(
-            align.pos_in_rect(&frame.shrink(4.0)),
-            align,
-            text,
-            theme::small_font(),
-            colors.weak,
-        )
+        // On a patch of its own, since a clock's line may run anywhere.
+        let label = ui.painter().layout_no_wrap(text.into(), theme::small_font(), colors.weak);
+        let place = align.align_size_within_rect(label.size(), frame.shrink2(vec2(4.0, 1.0)));
+        ui.painter().rect_filled(place.expand2(vec2(2.0, 0.0)), 2, colors.well);
+        ui.painter().galley(place.min, label, colors.weak);
     };
     caption(Align2::LEFT_TOP, "early");
     caption(Align2::LEFT_BOTTOM, "late");

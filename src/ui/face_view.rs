@@ -82,7 +82,7 @@ fn captions_ui(ui: &Ui, backdrop: Rect, studio: &Studio) {
 }
 
 fn comparison_captions_ui(ui: &mut Ui, backdrop: Rect, compared_name: &str, studio: &Studio) {
-    let row = Rect::from_min_size(backdrop.min + vec2(12.0, 8.0), vec2(backdrop.width() - 12.0, 24.0));
+    let row = Rect::from_min_size(backdrop.min + vec2(12.0, 8.0), vec2(backdrop.width() - 24.0, 24.0));
     let (a, b) = row.split_left_right_at_fraction(0.5);
     let mut caption =
         |rect| ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));

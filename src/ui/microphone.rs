@@ -1,6 +1,6 @@
 //! What shows while the microphone is open: its level, what was heard, and recording.
 
-use eframe::egui::{Button, Mesh, Rect, RichText, Sense, Shape, Ui, pos2, vec2};
+use eframe::egui::{Button, Label, Mesh, Rect, RichText, Sense, Shape, Ui, pos2, vec2};
 
 use super::widgets::{self, DeviceChoice, DeviceMenu};
 use super::{Action, View, theme};
@@ -38,7 +38,8 @@ pub(super) fn panel_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     let Some((open, face)) = studio.microphone().zip(studio.preview().live()) else { return };
     ui.horizontal(|ui| {
         let microphone_id = &studio.settings().microphone_id;
-        let menu = DeviceMenu { name: "Microphone to use", devices: &open.devices, width_pt: 260.0 };
+        let width_pt = (0.3 * ui.available_width()).min(260.0);
+        let menu = DeviceMenu { name: "Microphone to use", devices: &open.devices, width_pt };
         match menu.ui(ui, microphone_id) {
             Some(DeviceChoice::Opened) => studio.send(MicrophoneCommand::ListDevices),
             Some(DeviceChoice::Chosen(id)) => studio.send(MicrophoneCommand::ChooseDevice(id)),
@@ -49,7 +50,8 @@ pub(super) fn panel_ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         if !studio.is_recording() {
             Action::Microphone.button_ui(ui, Button::new("Close the microphone"), studio, view);
         }
-        ui.label(RichText::new(state_text(open, studio)).color(theme::colors(ui).error));
+        let state = RichText::new(state_text(open, studio)).color(theme::colors(ui).error);
+        ui.add(Label::new(state).truncate());
     });
     ui.horizontal(|ui| match &open.device {
         DeviceState::Connected(_) => levels_ui(ui, face, studio),

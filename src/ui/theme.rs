@@ -57,10 +57,10 @@ const LIGHT: Colors = Colors {
     text: rgb(0x14171c),
     weak: rgb(0x525a68),
     accent: rgb(0x0d8a7f),
-    good: rgb(0x238a49),
-    warning: rgb(0xa36a00),
+    good: rgb(0x1c7a3f),
+    warning: rgb(0x946000),
     error: rgb(0xc4333a),
-    layers: [rgb(0x14a094), rgb(0xe07a3c), rgb(0x8a66dd), rgb(0x2478cf)],
+    layers: [rgb(0x0b7a70), rgb(0xb0511a), rgb(0x7450cc), rgb(0x1f6bbb)],
     series: [rgb(0x2a2f38), rgb(0xd1474d), rgb(0x2478cf), rgb(0x4f8f17), rgb(0xb57a08)],
 };
 

@@ -1,6 +1,8 @@
 //! The top bar: menus, transport, the preset, and the workspaces.
 
-use eframe::egui::{Align, Button, Checkbox, KeyboardShortcut, Layout, MenuBar, Modifiers, RichText, Ui};
+use eframe::egui::{
+    Align, Button, Checkbox, KeyboardShortcut, Layout, MenuBar, Modifiers, RichText, ScrollArea, Ui,
+};
 
 use super::keyboard::WORKSPACE_KEYS;
 use super::widgets::{self, Dropdown, Icon, icon_button};
@@ -12,6 +14,8 @@ const SPEEDS: [f64; 5] = [1.0, 0.75, 0.5, 0.25, 0.1];
 
 /// With less room than this, the workspaces are a menu.
 const WORKSPACE_TABS_PT: f32 = 440.0;
+/// The height of the bar and of a menu's frame.
+const AROUND_A_MENU_PT: f32 = 56.0;
 
 /// Each menu's groups of items.
 const MENUS: &[(&str, &[&[Action]])] = {
@@ -64,7 +68,12 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 6.0;
         for (name, groups) in MENUS {
-            widgets::menu_button(ui, name, &mut |ui| menu_ui(ui, groups, studio, view));
+            widgets::menu_button(ui, name, &mut |ui| {
+                // A higher menu would be pushed over its own button, and lose its last items.
+                let tallest = ui.ctx().content_rect().height() - AROUND_A_MENU_PT;
+                let scrolling = ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest);
+                scrolling.show(ui, |ui| menu_ui(ui, groups, studio, view));
+            });
         }
         ui.set_style(style);
         ui.add_space(4.0);

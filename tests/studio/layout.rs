@@ -11,6 +11,10 @@ fn small_window(folder: tempfile::TempDir) -> Window {
     Window::build(Harness::builder().with_size([1280.0, 720.0]), folder)
 }
 
+fn smallest_window() -> Window {
+    Window::build(Harness::builder().with_size([960.0, 540.0]), tempfile::tempdir().unwrap())
+}
+
 fn tab(window: &Window, panel: &str) -> Rect {
     window.rect(&format!("{panel} panel"))
 }
@@ -117,8 +121,7 @@ fn an_explanation_has_a_tab_of_its_own_and_the_clock_comes_back() {
 
 #[test]
 fn a_solo_strikes_out_the_other_layers_within_their_columns() {
-    let mut window =
-        Window::build(Harness::builder().with_size([960.0, 540.0]), tempfile::tempdir().unwrap());
+    let mut window = smallest_window();
     window.send(Command::Show(Workspace::Compose));
     window.click("Solo Acting");
     let headings = [
@@ -133,9 +136,18 @@ fn a_solo_strikes_out_the_other_layers_within_their_columns() {
 
 #[test]
 fn the_channels_can_be_reached_in_the_smallest_window() {
-    let mut window =
-        Window::build(Harness::builder().with_size([960.0, 540.0]), tempfile::tempdir().unwrap());
+    let mut window = smallest_window();
     window.get_by_label("Explain jawOpen").scroll_to_me();
     window.run_steps(12);
     assert!(window.rect("Explain jawOpen").bottom() < tab(&window, "Timeline").top());
+}
+
+#[test]
+fn a_long_menu_stays_below_its_button_in_the_smallest_window() {
+    let mut window = smallest_window();
+    window.click("File");
+    assert!(window.get_by_label_contains("New project").rect().top() > window.rect("File").bottom());
+    window.get_by_label_contains("Quit").scroll_to_me();
+    window.run_steps(12);
+    assert!(window.get_by_label_contains("Quit").rect().bottom() < 540.0);
 }

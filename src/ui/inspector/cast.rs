@@ -62,7 +62,9 @@ fn character_ui(ui: &mut Ui, character: &Character, studio: &Studio) {
     };
     let about = format!("{} · {} · {count}", face_name(character), character.preset_origin.name());
     let is_shown = character.id == studio.character().id;
-    let row = Button::selectable(is_shown, character.label()).right_text(RichText::new(about).small().weak());
+    let about = RichText::new(about).small();
+    let about = if is_shown { about } else { about.weak() };
+    let row = Button::selectable(is_shown, character.label()).right_text(about);
     let row = ui.add(row.truncate().min_size(vec2(ui.available_width(), ROW_HEIGHT_PT)));
     widgets::name_for_readers(&row, || format!("Character {}", character.label()));
     let help = if line_count.is_some() {

@@ -1,6 +1,6 @@
 //! The game's face beside the one that we expect or, with no feed, how to connect.
 
-use eframe::egui::{Align2, FontId, Rect, RichText, Shape, Ui, UiBuilder, vec2};
+use eframe::egui::{Align2, FontId, Rect, RichText, ScrollArea, Shape, Ui, UiBuilder, vec2};
 
 use crate::face::builtin::{self, Framing};
 use crate::studio::{MonitorCommand, Studio};
@@ -18,11 +18,10 @@ pub(in crate::ui) fn ui(ui: &mut Ui, studio: &Studio, character: &mut CharacterV
     let colors = theme::colors(ui);
     ui.painter().add(Shape::mesh(widgets::vertical_gradient(backdrop, colors.backdrop)));
     let Some(agent) = &studio.monitoring().snapshot.agent else {
-        let room = Rect::from_center_size(
-            backdrop.center(),
-            vec2(420.0, 270.0).min(backdrop.size() - vec2(24.0, 24.0)),
-        );
-        return how_to_connect_ui(&mut ui.new_child(UiBuilder::new().max_rect(room)), studio);
+        let size = vec2(420.0, 290.0).min(backdrop.size() - vec2(24.0, 24.0));
+        let room = UiBuilder::new().max_rect(Rect::from_center_size(backdrop.center(), size));
+        ScrollArea::vertical().show(&mut ui.new_child(room), |ui| how_to_connect_ui(ui, studio));
+        return;
     };
     let is_treated = !studio.monitoring().remedies().is_empty();
     let expected = *agent.evaluator.frame().arkit();

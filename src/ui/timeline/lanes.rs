@@ -115,7 +115,9 @@ pub(super) struct Plan(Vec<Need>);
 impl Plan {
     pub fn new(studio: &Studio, view: &View, room_height: f32) -> Self {
         let mut plan = Self(Lane::ALL.iter().filter_map(|lane| lane.need(studio, view)).collect());
-        for &spare in Lane::SPARE {
+        // Going through a script is no work on curves.
+        let curves = (studio.workspace() == Workspace::Script).then_some(&Lane::Curves);
+        for &spare in Lane::SPARE.iter().chain(curves) {
             if plan.height() > room_height {
                 plan.0.retain(|need| need.lane != spare);
             }
