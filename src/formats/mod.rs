@@ -183,10 +183,15 @@ fn read_file(
 
 /// The whole of a file that is within the limit of 512 MB.
 pub(crate) fn read_limited(path: &Path) -> Result<Vec<u8>, FormatError> {
+    check_limited(path)?;
+    Ok(std::fs::read(path)?)
+}
+
+fn check_limited(path: &Path) -> Result<(), FormatError> {
     match path.metadata()? {
         file if !file.is_file() => Err(FormatError::invalid("it is not a file")),
         file if file.len() > MAX_TEXT_BYTES => Err(FormatError::invalid("it is over the limit of 512 MB")),
-        _ => Ok(std::fs::read(path)?),
+        _ => Ok(()),
     }
 }
 

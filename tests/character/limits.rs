@@ -181,3 +181,11 @@ fn too_large_a_file_beside_a_model() {
     let face = square().textured(json!({ "uri": "skin.png" })).save(&folder);
     assert_refused_at_once(&face, "`skin.png`: it takes the model over the limit of 512 MB");
 }
+
+#[test]
+fn too_large_a_file_in_a_kit() {
+    let folder = kit(&[("mouth", &["A", "M"])], &[]);
+    let jpeg = write(&folder, "body.jpg", b"\xff\xd8\xff");
+    std::fs::File::options().write(true).open(jpeg).unwrap().set_len(513 << 20).unwrap();
+    assert_refused_at_once(folder.path(), "body.jpg: it is over the limit of 512 MB");
+}

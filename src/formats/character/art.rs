@@ -21,6 +21,8 @@ const BATCH_BYTES: usize = 128 << 20;
 type Cut<'a> = (&'a String, [u32; 4]);
 
 pub(super) fn size_px(path: &Path) -> Result<[u32; 2], FileError> {
+    // A JPEG is read whole for its header.
+    formats::check_limited(path).in_file(path)?;
     image_file::size_px(&mut BufReader::new(File::open(path).in_file(path)?)).in_file(path)
 }
 
