@@ -5,7 +5,6 @@ mod choice;
 pub mod image_file;
 pub mod model;
 pub mod picture;
-mod posing;
 pub(crate) mod raster;
 pub mod rig;
 pub mod tiles;

@@ -21,12 +21,14 @@ pub struct RigFile {
 }
 
 impl RigFile {
+    pub(crate) const VRM_0: &str = "VRM 0.x";
+
     pub(crate) fn is_vrm(&self) -> bool {
         self.format.starts_with("VRM")
     }
 
     pub(crate) fn unity_mirror(&self) -> Mirror {
-        if self.format == "VRM 0.x" { Mirror::Z } else { Mirror::X }
+        if self.format == Self::VRM_0 { Mirror::Z } else { Mirror::X }
     }
 }
 

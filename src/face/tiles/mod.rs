@@ -9,6 +9,7 @@ mod kit;
 mod layout;
 mod likeness;
 mod paint;
+mod posing;
 mod scene;
 mod set;
 mod stance;

@@ -49,7 +49,6 @@ const READ_EXTENSIONS: &[&str] = &[
 /// Each is a draw call in every frame.
 const MAX_PARTS: usize = 20_000;
 const MAX_NOTES: usize = 8;
-const VRM_0: &str = "VRM 0.x";
 
 /// By its first bytes or its ending.
 pub(super) fn is_model(path: &Path) -> bool {
@@ -146,7 +145,7 @@ fn format_of(file: &File) -> &'static str {
     } else if has("VRMC_vrm") {
         "VRM 1.0"
     } else if has("VRM") {
-        VRM_0
+        RigFile::VRM_0
     } else {
         "glTF"
     }
@@ -161,7 +160,7 @@ fn landmarks(rig: &RigFile, bindings: &Bindings) -> Landmarks {
         jaw_joint: joint(BoneRole::Jaw),
         is_facial: linked_shapes(rig, binding.links.values().flatten()),
         opens_mouth: linked_shapes(rig, opening.iter().flat_map(|channel| binding.links_of(channel))),
-        facing_rad: if rig.format == VRM_0 { std::f32::consts::PI } else { 0.0 },
+        facing_rad: if rig.format == RigFile::VRM_0 { std::f32::consts::PI } else { 0.0 },
     }
 }
 

@@ -1,9 +1,9 @@
 //! Choosing a kit's stance from the user's choices and a line's cues.
 
-use super::choice::FaceChoice;
-use super::tiles::{Family, Kit, Layout, Orientation, Stance};
+use super::{Family, Kit, Layout, Orientation, Stance};
 use crate::channel::words;
 use crate::engine::{Inputs, LayerSource};
+use crate::face::FaceChoice;
 
 impl Kit {
     /// `mood` is the family to use if the character has not chosen one.
