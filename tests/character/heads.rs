@@ -182,6 +182,22 @@ fn a_mouth_that_was_bound_by_hand_is_the_one_that_is_framed() {
 }
 
 #[test]
+fn a_nose_that_rises_as_the_mouth_opens_is_not_taken_for_the_mouth() {
+    let mut gltf = Gltf::new();
+    card(&mut gltf, "Skin", [-1.0, -1.0, 1.0, 1.0], 0.0, GREEN);
+    for (name, corners, rise) in
+        [("Nose", [-0.1, -0.1, 0.1, 0.1], 0.1f32), ("Lip", [-0.3, -0.7, 0.3, -0.5], -0.2)]
+    {
+        let node = card(&mut gltf, name, corners, 1.0, RED);
+        let steps = gltf.accessor(&[[0.0, rise, 0.0]; 4], "VEC3", 5126);
+        gltf.json["meshes"][node]["primitives"][0]["targets"] = json!([{ "POSITION": steps }]);
+        gltf.json["meshes"][node]["extras"]["targetNames"] = json!(["jawOpen"]);
+    }
+    let mouth = model(&load(&gltf)).head.mouth;
+    assert!(mouth.distance([0.0, -0.5, 1.0].into()) < 0.01, "{mouth}");
+}
+
+#[test]
 fn a_small_face_on_a_large_head_stays_in_the_picture_when_it_turns() {
     let mut gltf = figure(true);
     // Its skin and its lip, far in front of the joint that turns them.

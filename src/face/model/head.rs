@@ -144,7 +144,10 @@ impl Head {
         if opening.is_empty() {
             opening = head.unnamed_opening(model);
         }
-        head.mouth = head.lower_lip(&opening).unwrap_or_else(|| head.usual_mouth(&bounds));
+        // A cartoon's open mouth may also lift its upper lip and its nose.
+        let lowered = moved_towards(model, |shape| landmarks.opens_mouth[shape], |step| step.y < 0.0);
+        let lower_lip = head.lower_lip(&lowered).or_else(|| head.lower_lip(&opening));
+        head.mouth = lower_lip.unwrap_or_else(|| head.usual_mouth(&bounds));
         if let Some(joint) = head.joint {
             // A small face on a large head swings far when that turns.
             let lever = head.mouth.distance(model.skeleton.joints[joint].pivot.w_axis.truncate());
@@ -234,20 +237,29 @@ fn carried_by(model: &Model, joint: usize) -> Vec<Vec3> {
 
 /// The vertices that some shapes move by a fair share of their largest step.
 fn moved_by(model: &Model, is_wanted: impl Fn(usize) -> bool) -> Vec<Vec3> {
+    moved_towards(model, is_wanted, |_| true)
+}
+
+/// Those of them whose step goes a certain way.
+fn moved_towards(
+    model: &Model,
+    is_wanted: impl Fn(usize) -> bool,
+    is_the_way: fn(Vec3) -> bool,
+) -> Vec<Vec3> {
     let morphs = || model.morphs.iter().filter(|morph| is_wanted(morph.shape));
-    let steps_squared = |morph: &Morph| {
+    let steps = |morph: &Morph| {
         let deltas = &model.deltas[morph.first_delta as usize..][..morph.vertices.len()];
-        deltas.iter().map(|delta| Vec3::from(delta.position).length_squared())
+        deltas.iter().map(|delta| Vec3::from(delta.position))
     };
     let mut largest = vec![0.0f32; morphs().map(|morph| morph.shape + 1).max().unwrap_or(0)];
     for morph in morphs() {
-        largest[morph.shape] = steps_squared(morph).fold(largest[morph.shape], f32::max);
+        largest[morph.shape] = steps(morph).map(Vec3::length_squared).fold(largest[morph.shape], f32::max);
     }
     let mut is_moved = vec![false; model.vertices.len()];
     for morph in morphs() {
         let least = MOVED * MOVED * largest[morph.shape];
-        for (vertex, step) in morph.vertices.clone().zip(steps_squared(morph)) {
-            is_moved[vertex as usize] |= step > least;
+        for (vertex, step) in morph.vertices.clone().zip(steps(morph)) {
+            is_moved[vertex as usize] |= step.length_squared() > least && is_the_way(step);
         }
     }
     points(model).zip(is_moved).filter(|&(_, is_moved)| is_moved).map(|(point, _)| point).collect()
