@@ -1,13 +1,13 @@
 //! What a file is, as facts that print for people or as JSON.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
 use super::line::{self, Take};
 use super::monitor::Capture;
-use super::script::{Draft, Entry};
+use super::script::{Draft, Entry, name_key};
 use crate::audio::Decoder;
 use crate::engine::problems;
 use crate::formats::{self, Content, FileError, InFile};
@@ -97,9 +97,11 @@ fn script_facts(path: &Path) -> Result<Value, FileError> {
     let columns = read().next().map(|sheet| {
         BTreeMap::from_iter(sheet.fields.iter().map(|(&field, &column)| (field, &sheet.columns[column].key)))
     });
+    let mut first_spellings = HashMap::new();
     let mut characters: BTreeMap<&str, usize> = BTreeMap::new();
     for entry in draft.entries.iter().filter(|entry| !entry.row.character.is_empty()) {
-        *characters.entry(&entry.row.character).or_default() += 1;
+        let name = first_spellings.entry(name_key(&entry.row.character)).or_insert(&entry.row.character);
+        *characters.entry(*name).or_default() += 1;
     }
     let sheets = Vec::from_iter(read().map(|sheet| &sheet.name).filter(|name| !name.is_empty()));
     Ok(json!({

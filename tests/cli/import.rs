@@ -123,6 +123,7 @@ fn a_recording_is_awaited_beside_those_of_its_character_whatever_retakes_come() 
         assert!(folder.stored_line("x1").recording_path().unwrap().ends_with("vo/tom/x1.flac"));
     }
     assert_eq!(folder.project().characters().len(), 2);
+    assert!(folder.run("inspect script.csv").out.contains("characters: Anna 1, Old Tom 2\n"));
 }
 
 #[test]

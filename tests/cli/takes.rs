@@ -32,6 +32,7 @@ fn the_highest_number_is_the_take_wherever_the_retakes_lie() {
             folder.write_tone(&format!("{place}/first_v10.wav"), 0.8);
             assert_eq!(folder.take_after(&import, id), format!("{place}/first_v10.wav 0.8"));
             folder.write_tone(&format!("{place}/first_v3.wav"), 0.9);
+            assert!(folder.run(&import).err.contains("name it in its row: first_v3.wav"));
             assert_eq!(folder.take_after(&import, id), format!("{place}/first_v10.wav 0.8"));
         }
     }
@@ -99,7 +100,7 @@ fn an_original_that_is_recorded_again_stops_the_export_and_then_overtakes_its_re
     assert_eq!(folder.take_after(&import, "a1"), "retakes/first.wav 0.7");
     folder.write_tone("vo/first.wav", 0.3);
     folder.write_tone("retakes/first.wav", 0.6);
-    assert_eq!(folder.take_after(&import, "a1"), "retakes/first.wav 0.6", "names decide between two at once");
+    assert!(folder.run(&import).err.contains("it is not clear which file is its take"));
 }
 
 #[test]
@@ -136,4 +137,34 @@ fn takes_in_no_clear_order_stop_their_line_and_keep_its_hand_work() {
     assert_eq!(folder.take_after(IMPORT, "a1"), "vo/first_v2.wav 0.4");
     assert!(folder.stored_line("a1").track == by_hand);
     folder.run(EXPORT).failed(1, "it is a retake");
+}
+
+#[test]
+fn a_line_plays_whichever_take_came_last() {
+    for seed in 0..12 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let folder = Folder::with_a_script();
+        folder.run(IMPORT).done();
+        let mut takes = vec!["vo/first.wav".to_owned()];
+        for step in 2..7 {
+            let place = random.choice(["vo".into(), "retakes".into(), format!("week{step}")]).unwrap();
+            let mut import = IMPORT.to_owned();
+            let take = match random.u8(..3) {
+                0 => random.choice(&takes).unwrap().clone(),
+                1 => format!("{place}/first.wav"),
+                _ => format!("{place}/first_v{step}.wav"),
+            };
+            if !takes.contains(&take) && place != "vo" && random.bool() {
+                import += &format!(" --audio {place}");
+            }
+            let seconds = 0.3 + 0.1 * step as f32;
+            folder.write_tone(&take, seconds);
+            takes.push(take.clone());
+            assert_eq!(
+                folder.take_after(&import, "a1"),
+                format!("{take} {seconds:.1}"),
+                "seed {seed}: {takes:?}"
+            );
+        }
+    }
 }

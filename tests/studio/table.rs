@@ -135,7 +135,7 @@ fn lines_sort_by_their_expected_error_and_leave_the_worst_once_they_are_approved
         window.send(Edit::Line(id.into(), LineEdit::EditTrack("test", track.into())));
     }
     window.send(TableCommand::ChangeOne("a2".into(), LinesChange::Approve));
-    window.click("Sort by Error");
+    window.click("Sort by Risk");
     assert_eq!(window.listed(), "a2 b1 a1 c10 c9");
     window.click("Sort by State");
     assert_eq!(window.listed(), "c9 b1 a1 c10 a2");

@@ -158,7 +158,6 @@ impl Draft {
             let entry = Entry::new(id, &offer, &expected, &chooser);
             if let Some(recording) = &entry.scripted.recording
                 && entry.takes.rivals.is_empty()
-                && each.found.takes.len() > 1
             {
                 if choice::is_later_take(&chooser, &offer, recording) {
                     later_takes.push(file_name(recording));
@@ -174,8 +173,7 @@ impl Draft {
         }
         if !unused_takes.is_empty() {
             let names = some_of(unused_takes);
-            self.warnings
-                .push(format!("these later takes are not used, as their lines have chosen others: {names}"));
+            self.warnings.push(format!("these takes are not used; to use one, name it in its row: {names}"));
         }
         if naming.counts_by_character
             && let Some(example) = renamed.first()

@@ -3,6 +3,7 @@
 mod casting;
 mod choice;
 mod companions;
+mod contest;
 mod draft;
 mod emotion;
 mod entry;

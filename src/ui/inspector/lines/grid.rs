@@ -52,7 +52,7 @@ const HEADINGS: [Heading; 8] = [
     heading(TableColumn::Length, "Length", Some(56.0), 660.0, "Sort by length"),
     heading(
         TableColumn::ExpectedError,
-        "Error",
+        "Risk",
         Some(46.0),
         560.0,
         "Sort by how much of a line the recogniser expects to have got wrong",
