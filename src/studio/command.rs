@@ -4,7 +4,7 @@ use super::MicrophoneCommand;
 use super::{Answer, EditorCommand, FileCommand, FitCommand, LineCommand, MonitorCommand, PreviewCommand};
 use super::{LayoutCommand, PlaybackCommand, SoundCommand, StreamCommand, Studio, TaskId, Workspace};
 use super::{ScriptCommand, TableCommand};
-use crate::project::{Edit, LineId, Theme};
+use crate::project::{Edit, Theme};
 
 pub enum Command {
     /// Edits of one kind make a single undo step until [`Self::EndGesture`].
@@ -13,7 +13,6 @@ pub enum Command {
     EndGesture,
     Undo,
     Redo,
-    SelectLine(LineId),
     Show(Workspace),
     SetTheme(Theme),
     CancelTask(TaskId),
@@ -72,7 +71,6 @@ impl Studio {
             Command::EndGesture => self.end_gesture(),
             Command::Undo => self.project.undo(),
             Command::Redo => self.project.redo(),
-            Command::SelectLine(line) => self.project.select_line(&line),
             Command::Show(workspace) => self.show_workspace(workspace),
             Command::SetTheme(theme) => self.settings.theme = theme,
             Command::CancelTask(id) => self.tasks.cancel(id),

@@ -5,7 +5,7 @@ use mouthpiece::channel::Arkit::JawOpen;
 use mouthpiece::face::Face;
 use mouthpiece::formats::Exporter;
 use mouthpiece::project::file;
-use mouthpiece::studio::Command;
+use mouthpiece::studio::TableCommand;
 
 use crate::support::buzz_at;
 use crate::window::Window;
@@ -20,7 +20,7 @@ fn with_two_characters() -> Window {
     window.drop_files(&[&window.path("script")]);
     window.click("Line");
     window.type_into("Character name", "Anna");
-    window.send(Command::SelectLine("b".into()));
+    window.send(TableCommand::Select("b".into()));
     window.click("Add character");
     window.type_into("Character name", "Bob");
     window.drop_files(&[&window.file("bob.txt", "Head\tJaw_Open\nHead\tMouth_Pucker\n")]);
@@ -30,7 +30,7 @@ fn with_two_characters() -> Window {
 }
 
 fn show(window: &mut Window, line: &str) -> (bool, f64) {
-    window.send(Command::SelectLine(line.into()));
+    window.send(TableCommand::Select(line.into()));
     (matches!(window.studio().shown_face().face(), Face::Rig(_)), window.preset().envelope.intensity)
 }
 

@@ -9,7 +9,7 @@ use mouthpiece::channel::{Arkit, Channel};
 use mouthpiece::engine::Preset;
 use mouthpiece::face::SetupEdit;
 use mouthpiece::project::{Edit, Line, LineEdit, file};
-use mouthpiece::studio::{Answer, FileCommand};
+use mouthpiece::studio::{Answer, FileCommand, TableCommand};
 
 use crate::support::{replace_in, write_project};
 use crate::window::Window;
@@ -38,7 +38,7 @@ fn with_both_changed() -> (Window, PathBuf) {
 #[test]
 fn an_unchanged_project_reloads_and_stays_on_its_line() {
     let (mut window, path) = on_a_project();
-    window.send(mouthpiece::studio::Command::SelectLine("second".into()));
+    window.send(TableCommand::Select("second".into()));
     replace_in(&path, "second words", "theirs");
     window.wait_for("changed on disk, and was reloaded");
     assert_eq!(window.studio().line().transcript, "theirs");

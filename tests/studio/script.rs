@@ -2,7 +2,7 @@
 
 use eframe::egui::{Key, Modifiers};
 use mouthpiece::face::Face;
-use mouthpiece::studio::{Command, Workspace};
+use mouthpiece::studio::{TableCommand, Workspace};
 use mouthpiece::track::Viseme;
 
 use crate::support::buzz_at;
@@ -114,7 +114,7 @@ fn importing_again_keeps_hand_work_and_a_recording_that_arrives_is_analysed() {
     window.wait_until(|studio| studio.audio().is_some());
     assert!(window.events().len() > 20);
 
-    window.send(Command::SelectLine("a1".into()));
+    window.send(TableCommand::Select("a1".into()));
     window.click_at(window.at("Viseme lane", 0.4));
     window.key(Key::F);
     window.file("game/script.csv", SCRIPT.replace("afraid", "sad"));

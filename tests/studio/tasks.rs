@@ -3,7 +3,7 @@
 
 use mouthpiece::engine::{Layer, LayerSource};
 use mouthpiece::project::{LineEdit, Method, file};
-use mouthpiece::studio::{Answer, Command, FileCommand, LineCommand};
+use mouthpiece::studio::{Answer, Command, FileCommand, LineCommand, TableCommand};
 
 use crate::support::{buzz_at, first_sound_s};
 use crate::window::Window;
@@ -71,9 +71,9 @@ fn a_save_that_outlasts_its_project_does_not_give_the_next_one_its_path() {
 fn an_analysis_goes_to_its_own_line_when_another_is_shown_or_removed() {
     let mut window = Window::new();
     window.drop_files(&[&script(&window, "script", 3)]);
-    window.send(Command::SelectLine("001".into()));
+    window.send(TableCommand::Select("001".into()));
     window.studio().send(LineCommand::Analyse(Method::Loudness));
-    window.studio().send(Command::SelectLine("002".into()));
+    window.studio().send(TableCommand::Select("002".into()));
     window.send(mouthpiece::project::Edit::RemoveLines(["000".into()].into()));
     let starts_s = window.studio().document().lines().iter().map(|line| first_sound_s(line));
     assert_eq!(Vec::from_iter(starts_s), [1.2, 0.2]);
