@@ -1,7 +1,8 @@
 //! The top bar: menus, transport, the preset, and the workspaces.
 
 use eframe::egui::{
-    Align, Button, Checkbox, KeyboardShortcut, Layout, MenuBar, Modifiers, RichText, ScrollArea, Ui,
+    Align, Button, Checkbox, KeyboardShortcut, Layout, MenuBar, Modifiers, RichText, ScrollArea,
+    TextWrapMode, Ui,
 };
 
 use super::keyboard::WORKSPACE_KEYS;
@@ -71,6 +72,7 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
             widgets::menu_button(ui, name, &mut |ui| {
                 // A higher menu would be pushed over its own button, and lose its last items.
                 let tallest = ui.ctx().content_rect().height() - AROUND_A_MENU_PT;
+                ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
                 let scrolling = ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest);
                 scrolling.show(ui, |ui| menu_ui(ui, groups, studio, view));
             });

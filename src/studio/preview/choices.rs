@@ -46,6 +46,9 @@ impl Studio {
     pub(in crate::studio) fn apply_to_preview(&mut self, command: PreviewCommand) {
         match command {
             PreviewCommand::SetSwitches(switches) => self.preview.switches = switches,
+            // A live voice has one face.
+            PreviewCommand::CompareWith(_) | PreviewCommand::ToggleComparison
+                if self.microphone.is_some() => {}
             PreviewCommand::CompareWith(origin) => self.compare_with(&origin),
             PreviewCommand::ToggleComparison => self.toggle_comparison(),
             PreviewCommand::FollowClock(source) => self.clock.source = source,
