@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::{DeviceState, Level, Studio};
+use super::{Cause, DeviceState, Level, Studio};
 use crate::audio::device::{Device, DeviceEvent, KeptOpen};
 use crate::audio::microphone::Tap;
 use crate::jobs::live::{Microphone, Report};
+
+const RECORDING: Cause = Cause::Request("record a line");
 
 pub enum MicrophoneCommand {
     Open,
@@ -61,7 +63,8 @@ impl Studio {
             }
             MicrophoneCommand::ListDevices => open.microphone.list_devices(),
             MicrophoneCommand::Record if open.recording == Recording::Off => {
-                open.recording = Recording::Wanted
+                open.recording = Recording::Wanted;
+                self.notices.withdraw(&RECORDING);
             }
             MicrophoneCommand::Record => {}
             MicrophoneCommand::Report(event) => open.microphone.connect(event),
@@ -131,7 +134,7 @@ impl Studio {
                 }
                 self.add_lines(vec![path]);
             }
-            Report::Failed(error) => self.notices.add(Level::Error, error),
+            Report::Failed(error) => self.notices.restate(RECORDING, Level::Error, vec![error.to_string()]),
             Report::Listed(_) | Report::Connected(_) | Report::Lost(_) => {}
         }
     }

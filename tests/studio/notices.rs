@@ -1,6 +1,6 @@
 //! How long errors and warnings stay.
 
-use mouthpiece::studio::{Command, ExportRequest, FileCommand, LineCommand};
+use mouthpiece::studio::{Command, ExportRequest, FileCommand, LineCommand, MonitorCommand};
 
 use crate::support::{buzz_at, write_project};
 use crate::window::Window;
@@ -65,4 +65,16 @@ fn a_warning_about_a_broken_file_goes_when_the_file_is_mended() {
     window.wait_for("What is open stays as it is");
     std::fs::write(&path, sound).unwrap();
     window.wait_until(|studio| studio.notices().is_empty());
+}
+
+#[test]
+fn the_error_about_a_port_in_use_goes_when_listening_succeeds() {
+    let mut window = Window::new();
+    let taken = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    window.send(MonitorCommand::SetAddress(taken.local_addr().unwrap()));
+    window.send(MonitorCommand::Listen);
+    assert_eq!(window.studio().notices().len(), 1);
+    drop(taken);
+    window.send(MonitorCommand::Listen);
+    assert_eq!(window.studio().notices(), []);
 }

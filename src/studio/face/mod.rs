@@ -77,7 +77,7 @@ impl Studio {
     pub(super) fn open_demo_kit(&mut self) {
         let folder = self.folders.0.join("characters").join("Pip");
         let copy = || std::fs::create_dir_all(&folder).and_then(|()| DEMO.extract(&folder)).in_file(&folder);
-        if folder.exists() || self.notices.report(copy()).is_some() {
+        if folder.exists() || self.notices.report_on("copy the 2D demo", copy()).is_some() {
             self.open(vec![folder]);
         }
     }

@@ -37,11 +37,10 @@ impl Studio {
             }
         };
         self.monitoring.stop_listening();
-        self.monitoring.listener = self.notices.report(Listener::start(
-            self.monitoring.address,
-            self.monitoring.live.clone(),
-            wake_once,
-        ));
+        self.monitoring.listener = self.notices.report_on(
+            "listen for a game",
+            Listener::start(self.monitoring.address, self.monitoring.live.clone(), wake_once),
+        );
         if self.monitoring.listener.is_some() {
             self.monitoring.leave_replay();
         }
@@ -55,14 +54,17 @@ impl Studio {
         if to.ip().is_unspecified() {
             to.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        self.monitoring.demo =
-            self.notices.report(Running::start(self.monitoring.game.clone(), &Line::demo().track, 1, to));
+        self.monitoring.demo = self.notices.report_on(
+            "start the demo game",
+            Running::start(self.monitoring.game.clone(), &Line::demo().track, 1, to),
+        );
         self.monitoring.leave_replay();
     }
 
     pub(super) fn record_feed(&mut self, path: PathBuf) {
         if self.monitoring.listener.is_some() {
-            self.monitoring.live.lock().recording = self.notices.report(start_recording(&path));
+            self.monitoring.live.lock().recording =
+                self.notices.report_on("record the feed", start_recording(&path));
         }
     }
 }

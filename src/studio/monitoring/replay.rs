@@ -34,9 +34,12 @@ impl Studio {
     /// The preset that is open counts as it is now, saved or not.
     pub(super) fn expect_preset_of(&mut self, origin: &PresetOrigin) {
         let chosen = if origin == self.preset_origin() {
-            self.notices.report(ExpectedPreset::new(&origin.name(), self.preset().clone()))
+            self.notices.report_on(
+                "choose a game's preset",
+                ExpectedPreset::new(&origin.name(), self.preset().clone()),
+            )
         } else {
-            self.notices.report(load_preset(origin))
+            self.notices.report_on("choose a game's preset", load_preset(origin))
         };
         if chosen.is_some() {
             self.expect_preset(chosen);
