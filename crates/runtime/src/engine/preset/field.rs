@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::{PresetError, check_range};
+
 /// A setting of the group `G`.
 pub struct Field<G> {
     /// Its name in a preset file.
@@ -46,15 +48,16 @@ pub trait Settings: Clone + Default + PartialEq + 'static {
     const FIELDS: &'static [Field<Self>];
 
     /// Names the first number that is out of range, after `path`.
-    fn check(&self, path: &str) -> Result<(), super::PresetError> {
-        let mut values = self.clone();
-        Self::FIELDS.iter().try_for_each(|field| match &field.kind {
-            FieldKind::Switch(_) => Ok(()),
-            FieldKind::Number(value, scale) => {
-                super::check_range(|| format!("{path}{}", field.key), *value(&mut values), &scale.allowed)
-            }
-        })
-    }
+    fn check(&self, path: &str) -> Result<(), PresetError>;
+}
+
+/// Each number comes with its key and its range. [`Settings::FIELDS`] would serve, but would bring every
+/// setting's help into a game.
+#[doc(hidden)]
+pub fn check_numbers(path: &str, numbers: &[(&str, f64, RangeInclusive<f64>)]) -> Result<(), PresetError> {
+    numbers
+        .iter()
+        .try_for_each(|(key, value, allowed)| check_range(|| format!("{path}{key}"), *value, allowed))
 }
 
 /// Declares a [`Settings`] struct. Fields after `nested` are stored but have no [`Field`].
@@ -95,6 +98,10 @@ macro_rules! __settings {
                     kind: $crate::engine::preset::settings!(@kind $key $(, $unit, $usual, $allowed)?),
                 },
             )*];
+
+            fn check(&self, path: &str) -> Result<(), $crate::engine::preset::PresetError> {
+                $crate::engine::preset::check_numbers(path, &[$($((stringify!($key), self.$key, $allowed),)?)*])
+            }
         }
     };
     (@kind $key:ident) => {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use acting::{ActingSettings, ActingStyle};
 pub use components::EngineComponents;
-pub use field::{Field, FieldKind, Scale, Settings, settings};
+pub use field::{Field, FieldKind, Scale, Settings, check_numbers, settings};
 pub use groups::{Articulation, ClockSettings, EnvelopeSettings};
 pub use json::{Part, VERSION};
 pub use motion::{Firmness, FirmnessTable, Glide, MotionSettings, Sound, SoundSize, Sounds};

@@ -17,10 +17,9 @@ use crate::engine::frame::Frame;
 #[derive(Clone, Debug)]
 pub struct Driver {
     rig: Arc<Rig>,
-    /// For all the evaluator's channels. The first `driven_tap_count` are of those that are driven.
+    /// For all the evaluator's channels, in their order.
     taps: Vec<Tap>,
-    driven_tap_count: usize,
-    /// How many channels were driven when the taps were put in order.
+    /// How many channels were driven when the taps were marked.
     driven_channel_count: Option<usize>,
     is_driven: Vec<bool>,
     /// For each shape, its lowest and highest weight. Both are its rest weight if it is not driven.
@@ -41,6 +40,7 @@ struct Tap {
     gain: f32,
     reading: Reading,
     is_signed: bool,
+    is_driven: bool,
 }
 
 /// What a channel gives one of a rig's controls.
@@ -92,6 +92,7 @@ impl Binding {
                     gain: link.gain,
                     reading,
                     is_signed: channel.kind() == ChannelKind::Signed,
+                    is_driven: false,
                 });
             }
         }
@@ -102,7 +103,6 @@ impl Binding {
         let mut driver = Driver {
             rig: Arc::clone(rig),
             taps,
-            driven_tap_count: 0,
             driven_channel_count: None,
             is_driven: vec![false; rig.shapes.len()],
             limits: rig.shapes.iter().map(|shape| [shape.rest; 2]).collect(),
@@ -135,11 +135,9 @@ impl Driver {
         }
         self.driven_channel_count = count;
         self.is_role_driven = Joints::driven(evaluator);
-        let is_driven = |tap: &Tap| evaluator.is_driven(tap.channel as usize);
-        self.taps.sort_unstable_by_key(|tap| (!is_driven(tap), tap.channel, tap.control));
-        self.driven_tap_count = self.taps.partition_point(is_driven);
         // Signed channels come last, so their range wins.
-        for tap in &self.taps[..self.driven_tap_count] {
+        for tap in self.taps.iter_mut().filter(|tap| evaluator.is_driven(tap.channel as usize)) {
+            tap.is_driven = true;
             for shape in self.rig.shapes_of(tap.control as usize) {
                 self.is_driven[shape] = true;
                 self.limits[shape] = [if tap.is_signed { -1.0 } else { 0.0 }, 1.0];
@@ -171,7 +169,7 @@ impl Driver {
         let shape_count = self.is_driven.len();
         let weights = &mut self.weights[..];
         weights.fill(0.0);
-        for tap in &self.taps[..self.driven_tap_count] {
+        for tap in self.taps.iter().filter(|tap| tap.is_driven) {
             weights[tap.control as usize] += tap.weight(frame);
         }
         let (shapes, expressions) = weights.split_at_mut(shape_count);
@@ -234,11 +232,7 @@ impl Driver {
             without_speech: matches!(tap.reading, Reading::WithoutSpeech(_)),
             weight: tap.weight(frame),
         };
-        self.taps[..self.driven_tap_count]
-            .iter()
-            .filter(|tap| tap.channel as usize == index)
-            .map(share)
-            .collect()
+        self.taps.iter().filter(|tap| tap.is_driven && tap.channel as usize == index).map(share).collect()
     }
 }
 
