@@ -82,7 +82,7 @@ def without_head_bone(head: Path) -> Path:
         if node["name"] == "Head":
             node["name"] = "Toy"
     (top,) = model.json["scenes"][0]["nodes"]
-    model.nodes[top] |= {"rotation": [0.28, 0, 0, 0.96], "translation": [1, 2, 3], "scale": [10, 10, 10]}
+    model.nodes[top] |= {"rotation": [0.28, 0, 0, 0.96], "translation": [1, 2, 3], "scale": [30, 30, 30]}
     return model.save(new_folder("boneless") / head.name)
 
 
