@@ -75,14 +75,14 @@ def directed_line(repeats: int) -> dict[str, Any]:
     }
 
 
-def without_head_bone(head: Path) -> Path:
+def without_head_bone(head: Path, rotation: list[float]) -> Path:
     """It is also turned, moved and made larger, so that a host that misplaces the neck is far out."""
     model = Glb(head)
     for node in model.nodes:
         if node["name"] == "Head":
             node["name"] = "Toy"
     (top,) = model.json["scenes"][0]["nodes"]
-    model.nodes[top] |= {"rotation": [0.28, 0, 0, 0.96], "translation": [1, 2, 3], "scale": [30, 30, 30]}
+    model.nodes[top] |= {"rotation": rotation, "translation": [1, 2, 3], "scale": [30, 30, 30]}
     return model.save(new_folder("boneless") / head.name)
 
 

@@ -47,8 +47,10 @@ class Conformance(unittest.TestCase):
                 self.assert_alike(head.name, studio_export(head).played(FPS, FRAMES), played("Chromium", head))
 
     def test_a_head_with_no_head_bone(self) -> None:
-        # One is made of plain meshes, and the other has a skin.
-        for head in map(without_head_bone, [INTEGRATIONS / "example/head.glb", FACES / "duck_3_targets.glb"]):
+        of_plain_meshes = without_head_bone(INTEGRATIONS / "example/head.glb", [0.28, 0, 0, 0.96])
+        # It looks sideways in its file, and hosts need it to look along +z.
+        skinned = without_head_bone(FACES / "duck_3_targets.glb", [0, -(0.5**0.5), 0, 0.5**0.5])
+        for head in [of_plain_meshes, skinned]:
             expected = studio_export(head).played(FPS, FRAMES)
             (position,) = [key for key in expected[0] if key.endswith("position")]
             self.assertGreater(np.ptp([pose[position] for pose in expected], axis=0).max(), 0.05)

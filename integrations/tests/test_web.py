@@ -11,9 +11,8 @@ from running import JAW_AT_REST, LINE, PICTURES, ROOT, SOUND, Monitor, new_folde
 
 class Web(unittest.TestCase):
     def test_its_size(self) -> None:
-        """The aim for the player is 250 KB, which it misses. Its limit here only keeps it from growing."""
         dist = installed.web_site() / "node_modules/mouthpiece/dist"
-        for wasm, limit in [("player.wasm", 340_000), ("listener.wasm", 2_000_000)]:
+        for wasm, limit in [("player.wasm", 250_000), ("listener.wasm", 2_000_000)]:
             size = sum(len(gzip.compress(file.read_bytes())) for file in [dist / wasm, *dist.glob("*.js")])
             print(f"{wasm} and the scripts: {size} bytes", end="; ", flush=True)
             self.assertLessEqual(size, limit)
@@ -31,7 +30,7 @@ class Web(unittest.TestCase):
         self.assertEqual(len(steps), 5)
         self.assertEqual([step for step in steps if step["jaw_open"] > JAW_AT_REST], [])
 
-    def test_a_line_is_played_with_its_own_take_in_any_encoding_and_with_no_other(self) -> None:
+    def test_a_line_is_played_with_its_own_take_in_any_encoding_and_another_is_noticed(self) -> None:
         folder = new_folder("takes")
         options = {
             "same.aac": [],
@@ -42,9 +41,10 @@ class Web(unittest.TestCase):
         }
         for name, words in options.items():
             run("ffmpeg", "-i", SOUND, *words, folder / name)
-        played = rows(installed.browser("takes", *map(installed.served, [LINE, *[folder / name for name in options]])))
-        self.assertEqual(played[:3], 3 * [{"is_line": True, "warnings": []}])
-        self.assertEqual([(row["is_line"], len(row["warnings"])) for row in played[3:]], 2 * [(False, 1)])
+        files = [installed.served(path) for path in [LINE, *[folder / name for name in options]]]
+        for wasm, plays_an_old_line in [("listener", False), ("player", True)]:
+            played = [(row["is_line"], len(row["warnings"])) for row in rows(installed.browser("takes", wasm, *files))]
+            self.assertEqual(played, 3 * [(True, 0)] + 2 * [(plays_an_old_line, 1)], wasm)
 
     def test_the_relay_feeds_the_monitor(self) -> None:
         monitor = Monitor()

@@ -15,6 +15,15 @@ fn a_game_reads_the_track_and_the_inputs_that_were_exported() {
 }
 
 #[test]
+fn it_names_its_recording_and_knows_another_take() {
+    let mut line = Line::of("0.1\taa\t1\n0.5\tsil\t1\n");
+    line.options.sound_file = "hello_2.wav".into();
+    let read = PlayableLine::from_json(&line.export_for("mpline", Some(0.8), None)).unwrap();
+    assert!(read.check_sound(0.8, false).is_ok() && read.check_sound(0.85, false).is_err());
+    assert_eq!(read.recording.unwrap().file, "hello_2.wav");
+}
+
+#[test]
 fn the_studio_opens_its_track_and_says_what_it_leaves() {
     let text = include_str!("../fixtures/line-v1.mpline");
     let opened = import(text);

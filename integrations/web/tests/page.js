@@ -69,8 +69,8 @@ export async function playExports(fps, frames, ...urls) {
   return rows;
 }
 
-async function startVoice() {
-  const player = await createPlayer({ listener: true });
+async function startVoice({ listener = true } = {}) {
+  const player = await createPlayer({ listener });
   const context = new AudioContext();
   const voice = new Voice(player, context);
   const sound = await context.decodeAudioData(await (await fetch(`${DEMO}/line.ogg`)).arrayBuffer());
@@ -125,8 +125,8 @@ export async function troubles() {
 }
 
 /** Each row is a sound that is played with a line. The line holds a key that no listener would make. */
-export async function takes(lineUrl, ...soundUrls) {
-  const { player, context, voice } = await startVoice();
+export async function takes(wasm, lineUrl, ...soundUrls) {
+  const { player, context, voice } = await startVoice({ listener: wasm === "listener" });
   const keys = [{ channel: "cheekPuff", mode: "replace", keys: [0, 9].map((time_s) => ({ time_s, value: 1 })) }];
   const line = { ...JSON.parse(await text(lineUrl)), keys };
   const rows = [];

@@ -1,6 +1,6 @@
 //! Reading a type from parsed JSON, with the path to whatever is wrong.
 //!
-//! `serde_path_to_error` does the same, but is compiled anew for each type, and would be a sixth of the web package.
+//! `serde_path_to_error` does the same, but is compiled anew for each type, and would add 40 KB to the web package.
 
 use std::fmt::{self, Display};
 
