@@ -93,7 +93,7 @@ fn monitoring_a_game() {
         ..Default::default()
     };
     crate::monitoring::open_capture(&mut window, &game);
-    window.send(MonitorCommand::FreezeAt(6.78));
+    window.send(MonitorCommand::FreezeAt(6.88));
     window.send(MonitorCommand::ShowSpan(TimeWindow(0.0..10.0)));
     take(&mut window, "monitor");
 }

@@ -66,7 +66,9 @@ fn paint_batches(ui: &Ui, lane: Rect, axis: &Axis, agent: &AgentView) {
             Some(ms) => (format!("{:.0} ms late", -ms), colors.error),
         };
         let x = axis.x(time_s);
-        painter.vline(x, lane.y_range(), (2.0, color));
+        // Under another batch's text there is room only for a tick.
+        let top = if x > free_from { lane.top() } else { lane.bottom() - 4.0 };
+        painter.vline(x, top..=lane.bottom(), (2.0, color));
         if x > free_from {
             free_from = painter
                 .text(pos2(x + 5.0, lane.center().y), Align2::LEFT_CENTER, text, theme::small_font(), color)
