@@ -6,7 +6,7 @@ use egui_kittest::{Harness, SnapshotOptions};
 use mouthpiece::engine::{Expression, Layer, LayerInput, LayerSource};
 use mouthpiece::project::{LineEdit, Theme};
 use mouthpiece::studio::{ClockSource, Command, EditorCommand, MonitorCommand, PlaybackCommand};
-use mouthpiece::studio::{PreviewCommand, TimeWindow};
+use mouthpiece::studio::{PreviewCommand, TimeWindow, Workspace};
 use mouthpiece::track::Viseme;
 
 use crate::window::Window;
@@ -159,6 +159,26 @@ fn directing_a_line() {
     window.click_at(window.at("Word lane", 3.1));
     window.key(Key::L);
     take(&mut window, "directing");
+}
+
+#[test]
+fn the_bindings_of_a_rig() {
+    let mut window = window();
+    let shapes = [
+        "Jaw_Open",
+        "Jaw_Forward",
+        "Mouth_Close",
+        "Mouth_Pucker",
+        "Mouth_Smile_L",
+        "Mouth_Smile_R",
+        "Eye_Blink_L",
+        "Eye_Blink_R",
+    ];
+    let list = shapes.map(|shape| format!("Head\t{shape}\n")).concat();
+    window.drop_files(&[&window.file("head.txt", list)]);
+    window.send(Command::Show(Workspace::Face));
+    window.send(Command::DismissNotices);
+    take(&mut window, "character-bindings");
 }
 
 #[test]
