@@ -1,9 +1,10 @@
 //! Hears audio while it arrives.
 
+mod blocks;
 mod chooser;
 mod ear;
 mod emphasis;
-mod layers;
+mod linear;
 mod network;
 mod rows;
 

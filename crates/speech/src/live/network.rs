@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use mouthpiece_runtime::track::Phone;
 
-use super::layers::{Linear, Memory, Stack};
+use super::blocks::{Memory, Stack};
+use super::linear::Linear;
 use crate::features::FRAMES_PER_ROW;
 use crate::network::standardised;
 use crate::tensors::Tensors;
