@@ -8,7 +8,7 @@ use crate::Error;
 use crate::features::{self, FRAME_SAMPLES, FRAMES_PER_ROW, ROW_WIDTH, SURROUNDING_FRAMES, Tuning};
 use crate::frame::{FRAMES_PER_SECOND, Frame};
 use crate::network::{self, ROW_MULTIPLE};
-use crate::periodicity;
+use crate::periodicity::{self, Periodicity};
 use crate::resampler::Resampler;
 
 /// Chunks start at fixed frames, so the result does not depend on who works on them.
@@ -82,15 +82,21 @@ pub(crate) struct Chunk {
     /// Where its own frames start in the whole stream.
     pub first_frame: usize,
     /// The frames of `samples` between the margins.
-    pub own_frames: Range<usize>,
+    own_frames: Range<usize>,
 }
 
 impl Chunk {
-    /// What is heard in `frames` of its samples.
+    /// Without the margins.
+    pub(crate) fn frame_count(&self) -> usize {
+        self.own_frames.len()
+    }
+
+    /// What is heard in some of its own frames, which count from 0.
     pub(crate) fn hear(&self, frames: Range<usize>, tuning: Tuning) -> Vec<Frame> {
         if frames.is_empty() {
             return Vec::new();
         }
+        let frames = self.own_frames.start + frames.start..self.own_frames.start + frames.end;
         let first = frames.start.saturating_sub(MARGIN_FRAMES);
         let end_sample = self.samples.len().min((frames.end + MARGIN_FRAMES) * FRAME_SAMPLES);
         let features::Features { mut rows, levels_db, brightness_db } =
@@ -116,5 +122,10 @@ impl Chunk {
             heard
         };
         wanted.map(hear).collect()
+    }
+
+    /// That of one of its own frames.
+    pub(crate) fn periodicity(&self, frame: usize) -> Option<Periodicity> {
+        periodicity::measure(&self.samples, self.own_frames.start + frame)
     }
 }

@@ -6,8 +6,8 @@ use crate::median::median;
 use mouthpiece_runtime::track::Viseme;
 
 use crate::features::FULL_SCALE_DB;
-use crate::frame::{Frame, seconds};
-use crate::segments::Segment;
+use crate::frame::{Frame, peak_db, seconds};
+use crate::segments::{HOLD_FRAMES, Segment};
 
 /// Segments are in doubt where this many in a row are, on average, less certain than `LEAST_CERTAINTY`.
 const SEGMENTS_IN_A_ROW: usize = 3;
@@ -18,7 +18,7 @@ const LOUD_BELOW_VOWELS_DB: f64 = 8.0;
 /// With no voice to compare it with, sound is loud within this much of the loudest, and of full scale.
 const LOUD_BELOW_PEAK_DB: f64 = 15.0;
 const LOUD_BELOW_FULL_SCALE_DB: f64 = 45.0;
-/// Less loud sound than this is a click or a knock. Gaps up to this long do not end a stretch.
+/// Beside speech, less loud sound than this is a click or a knock. Gaps up to this long do not end a stretch.
 const LOUD_FRAMES: usize = 25;
 const MOST_NAMED_STRETCHES: usize = 8;
 
@@ -38,7 +38,9 @@ pub(crate) fn uncertain(segments: &[Segment]) -> Vec<Range<usize>> {
 
 /// Where the mouth rests through sound that is about as loud as the voice.
 pub(crate) fn loud_rests(segments: &[Segment], frames: &[Frame]) -> Vec<Range<usize>> {
-    let peak_db = |frames: &[Frame]| frames.iter().map(|frame| frame.level_db).max().map_or(0.0, f64::from);
+    let peak_db = |frames: &[Frame]| f64::from(peak_db(frames));
+    let is_all_rest = segments.iter().all(|segment| segment.viseme == Viseme::Sil);
+    let least_frames = if is_all_rest { HOLD_FRAMES } else { LOUD_FRAMES };
     let vowels = segments.iter().filter(|segment| segment.phone.is_vowel());
     let loud_db = match median(vowels.map(|vowel| peak_db(&frames[vowel.frames.clone()]))) {
         Some(vowel_db) => vowel_db - LOUD_BELOW_VOWELS_DB,
@@ -49,7 +51,7 @@ pub(crate) fn loud_rests(segments: &[Segment], frames: &[Frame]) -> Vec<Range<us
         let is_loud = |&frame: &usize| f64::from(frames[frame].level_db) >= loud_db;
         let loud: Vec<usize> = rest.frames.clone().filter(is_loud).collect();
         for stretch in loud.chunk_by(|earlier, later| later - earlier <= LOUD_FRAMES) {
-            if stretch.len() >= LOUD_FRAMES {
+            if stretch.len() >= least_frames {
                 spans.push(stretch[0]..stretch[stretch.len() - 1] + 1);
             }
         }
@@ -113,6 +115,7 @@ mod tests {
     fn with_no_voice_room_tone_is_not_reported_and_loud_sound_is() {
         assert_eq!(loud_rests_of(&[(Phone::SIL, -10, 100)]), []);
         assert_eq!(loud_rests_of(&[(Phone::SIL, -10, 100), (Phone::SIL, 25, 50)]), [(100, 150)]);
+        assert_eq!(loud_rests_of(&[(Phone::SIL, -10, 100), (Phone::SIL, 25, 8)]), [(100, 108)]);
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::frame::Frame;
+use crate::frame::{Frame, peak_db};
 use crate::median::median;
 use crate::segments::Segment;
 use mouthpiece_runtime::track::Viseme;
@@ -41,7 +41,7 @@ impl Vowel {
     fn of(frames: &[Frame]) -> Self {
         let brightness_db: f64 = frames.iter().map(|frame| f64::from(frame.brightness_db)).sum();
         Self {
-            level_db: frames.iter().map(|frame| frame.level_db).max().unwrap_or(0).into(),
+            level_db: peak_db(frames).into(),
             brightness_db: brightness_db / frames.len().max(1) as f64,
             periodicity_percent: median(
                 frames.iter().filter_map(|frame| frame.periodicity_percent).map(f64::from),

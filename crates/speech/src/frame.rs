@@ -47,6 +47,11 @@ impl Frame {
         Self::of_costs(Phone::ALL.map(|other| if other == phone { 0 } else { u8::MAX }), level_db)
     }
 
+    /// Its level and brightness stay, so that they are comparable between phrases.
+    pub(crate) fn take_sounds_of(&mut self, retuned: Self) {
+        *self = Self { level_db: self.level_db, brightness_db: self.brightness_db, ..retuned };
+    }
+
     /// Shares out the whole probability among some phones.
     pub(crate) fn keep_only(&mut self, is_kept: impl Fn(Phone) -> bool) {
         let score =
@@ -63,6 +68,11 @@ impl Frame {
         PROBABILITY_OF_COST[usize::from(self.costs[phone as usize])]
     }
 
+    /// That of any of some phones.
+    pub(crate) fn probability_where(&self, is_counted: impl Fn(Phone) -> bool) -> f32 {
+        Phone::ALL.into_iter().filter(|&phone| is_counted(phone)).map(|phone| self.probability(phone)).sum()
+    }
+
     /// That of the likeliest phone other than silence.
     pub(crate) fn likeliest_sound_probability(&self) -> f32 {
         let sounds = &self.costs[Phone::SIL as usize + 1..];
@@ -76,6 +86,11 @@ impl Frame {
     pub(crate) fn likeliest(&self) -> Phone {
         Phone::ALL.into_iter().min_by_key(|&phone| self.cost(phone)).unwrap_or(Phone::SIL)
     }
+}
+
+/// The level of the loudest.
+pub(crate) fn peak_db<'a>(frames: impl IntoIterator<Item = &'a Frame>) -> i8 {
+    frames.into_iter().map(|frame| frame.level_db).max().unwrap_or(0)
 }
 
 pub(crate) fn seconds(frames: usize) -> f64 {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mouthpiece_runtime::track::{Accent, Phrase, Prosody, Viseme};
 
-use crate::frame::Frame;
+use crate::frame::{Frame, peak_db};
 use crate::median::median;
 use crate::periodicity::PITCH_STEPS_PER_SEMITONE;
 use crate::segments::Segment;
@@ -53,7 +53,7 @@ impl Syllable {
         let last_third = &pitches[pitches.len().saturating_sub(3.max(pitches.len() / 3))..];
         Self {
             frames: span,
-            level_db: own.iter().map(|frame| frame.level_db).max().unwrap_or(0).into(),
+            level_db: peak_db(own).into(),
             semitones: median(pitches.iter().copied()),
             final_semitones: median(last_third.iter().copied()),
             rest_frames,
