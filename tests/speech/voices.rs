@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use mouthpiece::analysis::loudness;
-use mouthpiece::track::Event;
+use mouthpiece::track::{Event, Word};
 
 use super::*;
 
@@ -97,4 +97,87 @@ fn loud_sound_at_rest_is_named_and_can_be_animated_anyway() {
     let animated = Track::new(RATE, events).unwrap();
     assert_eq!(share_showing(&animated, 10.1, 11.9, &[Viseme::Sil]), 0.0);
     assert_eq!(viseme_at(&animated, 12.1), Viseme::Sil);
+}
+
+/// After a moment of silence, with an echo that is as loud as the sound and lasts a second. `hall` is its seed.
+fn in_a_hall(sound: &[f32], hall: u64) -> Vec<f32> {
+    const REFLECTIONS: usize = 500;
+    let mut rng = fastrand::Rng::with_seed(hall);
+    let second = RATE as usize;
+    let mut samples = vec![0.0; sound.len() + second * 6 / 5];
+    let reflection = |_| {
+        let delay = rng.usize(second / 80..second);
+        let sign = if rng.bool() { 1.0 } else { -1.0 };
+        (delay, sign * 0.17 * 0.001f32.powf(delay as f32 / second as f32))
+    };
+    for (delay, gain) in (0..REFLECTIONS).map(reflection).chain([(0, 1.0)]) {
+        for (sample, dry) in samples[second / 5 + delay..].iter_mut().zip(sound) {
+            *sample += 0.3 * gain * dry;
+        }
+    }
+    samples
+}
+
+/// Faded in and out over 10 ms.
+fn cut(samples: &[f32]) -> Vec<f32> {
+    let fade = |at: usize| (at.min(samples.len() - at) as f32 / (0.01 * RATE as f32)).min(1.0);
+    samples.iter().enumerate().map(|(at, sample)| sample * fade(at)).collect()
+}
+
+fn moves_the_mouth(samples: &[f32]) -> bool {
+    !hear(samples, None).track.events().iter().all(Event::is_rest)
+}
+
+#[test]
+fn a_single_word_moves_the_mouth_in_a_hall() {
+    let line = line();
+    // The briefer words of running speech have hardly any vowel, and some of them stay at rest.
+    let is_full = |word: &Word| word.samples.end - word.samples.start >= u64::from(RATE) / 4;
+    let words: Vec<Word> = hear(&line, Some(TEXT)).track.words.into_iter().filter(is_full).collect();
+    assert!(words.len() >= 10);
+    for word in words {
+        let alone = cut(&line[word.samples.start as usize..word.samples.end as usize]);
+        for hall in 0..5 {
+            assert!(moves_the_mouth(&in_a_hall(&alone, hall)), "{} in hall {hall}", word.text);
+        }
+    }
+}
+
+#[test]
+fn a_grunt_of_under_a_tenth_of_a_second_moves_the_mouth() {
+    let silence = vec![0.0; RATE as usize / 5];
+    for hz in [110.0, 180.0, 300.0, 450.0] {
+        let grunt = cut(&held(hz, &OPEN_MOUTH)[RATE as usize * 3 / 10..][..RATE as usize * 7 / 100]);
+        assert!(moves_the_mouth(&[&silence[..], &grunt, &silence].concat()), "{hz} Hz");
+    }
+}
+
+#[test]
+fn knocks_and_plucked_notes_stay_at_rest_and_rank_as_the_worst_of_lines() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let dying = |wave: &mut dyn FnMut(f32) -> f32| -> Vec<f32> {
+        let times_s = (0..RATE / 5).map(|sample| sample as f32 / RATE as f32);
+        times_s.map(|time_s| wave(time_s) * (-20.0 * time_s).exp()).collect()
+    };
+    let mut sounds = vec![dying(&mut |_| rng.f32() - 0.5)];
+    for hz in [220.0, 440.0, 880.0] {
+        let partial =
+            |number: u8, time_s: f32| (TAU * hz * f32::from(number) * time_s).sin() / f32::from(number);
+        sounds.push(dying(&mut |time_s| 0.4 * (1..8).map(|number| partial(number, time_s)).sum::<f32>()));
+    }
+    for (index, sound) in sounds.iter().enumerate() {
+        for samples in [sound, &in_a_hall(sound, 1)] {
+            assert!(!moves_the_mouth(samples), "sound {index}");
+            assert_eq!(hear(samples, None).track.expected_error_percent, Some(100), "sound {index}");
+        }
+    }
+}
+
+#[test]
+fn more_error_is_expected_in_a_hall_and_less_with_the_transcript() {
+    let line = line();
+    let expected = |samples: &[f32], text| hear(samples, text).track.expected_error_percent.unwrap();
+    let by_ear = expected(&line, None);
+    assert!(expected(&line, Some(TEXT)) < by_ear);
+    assert!(expected(&in_a_hall(&line, 1), None) > 2 * by_ear);
 }

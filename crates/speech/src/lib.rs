@@ -25,6 +25,7 @@
 mod chunks;
 mod doubts;
 mod emphasis;
+mod expected_error;
 mod features;
 mod fourier;
 mod frame;

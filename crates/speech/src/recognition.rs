@@ -4,7 +4,7 @@ use mouthpiece_runtime::track::{Event, Phone, Track, Viseme, Word};
 
 use crate::hearing::{Heard, hear};
 use crate::segments::{self, Segment};
-use crate::{Error, doubts, emphasis, prosody, transcript};
+use crate::{Error, doubts, emphasis, expected_error, prosody, transcript};
 
 const BLOCK_SAMPLES: usize = 16_384;
 
@@ -20,7 +20,7 @@ pub struct Options<'a> {
 /// What the mouth does in a recording.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recognition {
-    /// Its events, words, accents, phrases and doubts, in samples of the recording.
+    /// Its events, words, accents, phrases and doubts, in samples of the recording, and its expected error.
     pub track: Track,
     /// Sentences for the user: where the transcript does not match, and where loud sound stays at rest.
     pub notes: Vec<String>,
@@ -58,6 +58,8 @@ impl Heard {
         }
         let loud_rests = doubts::loud_rests(&segments, &self.frames);
         notes.extend(doubts::loud_rest_note(&loud_rests));
+        track.expected_error_percent =
+            expected_error::percent(&segments, &self.frames, &aligned.phones, &loud_rests);
         let doubts = doubts::joined([doubts::uncertain(&segments), aligned.ad_libs, loud_rests].concat());
         track.doubts = doubts.into_iter().map(|frames| self.samples_of(frames)).collect();
         Ok(Recognition { track, notes })
