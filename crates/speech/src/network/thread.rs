@@ -4,23 +4,24 @@
 
 use std::sync::mpsc;
 
-use rayon::ThreadPoolBuilder;
+use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 /// Runs `work` on a pool of one thread, which ends before this returns. The caller sleeps meanwhile.
 pub(super) fn on_one_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    let mut waiting = Some(work);
-    let (sender, receiver) = mpsc::channel();
+    let mut thread = None;
+    let start = |worker: ThreadBuilder| {
+        thread = Some(std::thread::Builder::new().spawn(|| worker.run())?);
+        Ok(())
+    };
     // A panic drops the sender, and so reaches the caller.
-    let builder = ThreadPoolBuilder::new().num_threads(1).panic_handler(drop);
-    let _ = builder.build_scoped(rayon::ThreadBuilder::run, |pool| {
-        if let Some(work) = waiting.take() {
-            pool.spawn(move || drop(sender.send(work())));
-        }
-    });
-    match waiting {
-        // No thread can start, as in a browser. Rayon then stays on this one too.
-        Some(work) => work(),
-        // Not `install`, in which a caller that is itself a rayon worker would take up other work.
-        None => receiver.recv().expect("the network does not panic"),
-    }
+    let built = ThreadPoolBuilder::new().num_threads(1).panic_handler(drop).spawn_handler(start).build();
+    // No thread can start, as in a browser. Rayon then stays on this one too.
+    let (Ok(pool), Some(thread)) = (built, thread) else { return work() };
+    let (sender, receiver) = mpsc::channel();
+    // Not `install`, in which a caller that is itself a rayon worker would take up other work.
+    pool.spawn(move || drop(sender.send(work())));
+    drop(pool);
+    // A scope would not wait for the thread's exit, and on a busy machine exiting threads pile up.
+    thread.join().ok();
+    receiver.recv().expect("the network does not panic")
 }
