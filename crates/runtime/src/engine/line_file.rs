@@ -6,7 +6,6 @@ use smol_str::SmolStr;
 use super::acting::LineActing;
 use super::cues::Cues;
 use super::inputs::Inputs;
-use super::json;
 use super::keys::KeyCurve;
 use super::stored_layer::StoredLayer;
 use crate::track::{Event, LineTiming, MAX_SECONDS, Prosody, Track, Viseme, Word};
@@ -114,7 +113,10 @@ impl PlayableLine {
             Err(_) => return Err(LineFileError::NotALine),
         };
         match file.get(Self::MARK).ok_or(LineFileError::NotALine)?.as_u64() {
-            Some(1..=Self::VERSION) => json::read::<StoredLine>(&file).map_err(invalid)?.into_line(),
+            Some(1..=Self::VERSION) => {
+                let stored: StoredLine = serde_path_to_error::deserialize(&file).map_err(invalid)?;
+                stored.into_line()
+            }
             Some(0) | None => Err(invalid("its version must be a whole number from 1")),
             Some(newer) => Err(LineFileError::Newer(newer)),
         }

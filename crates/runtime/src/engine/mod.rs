@@ -17,7 +17,6 @@ mod evaluator;
 mod expression;
 mod frame;
 mod inputs;
-mod json;
 mod keys;
 mod layer;
 mod line_file;

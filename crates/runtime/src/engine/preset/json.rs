@@ -6,7 +6,6 @@ use serde_json::{Map, Value};
 use super::poses::PoseTable;
 use super::profile::Profile;
 use super::{ActingSettings, FirmnessTable, MotionSettings, Preset, PresetError};
-use crate::engine::json;
 
 /// The format version that this build writes.
 pub const VERSION: u64 = 1;
@@ -79,10 +78,15 @@ impl Preset {
         merged["firmness"] = serde_json::json!(FirmnessTable::default());
         merged["acting"] = serde_json::json!(ActingSettings::default());
         overlay(&mut merged, Value::Object(given));
-        let preset: Self = json::read(&merged).map_err(|misread| PresetError::Invalid {
-            key: misread.path().into(),
-            problem: misread.problem().replace("unknown field", "unknown key").replace("f64", "a number"),
-        })?;
+        let preset: Self =
+            serde_path_to_error::deserialize(&merged).map_err(|error| PresetError::Invalid {
+                key: error.path().to_string(),
+                problem: error
+                    .inner()
+                    .to_string()
+                    .replace("unknown field", "unknown key")
+                    .replace("f64", "a number"),
+            })?;
         preset.check()?;
         Ok((preset, part))
     }

@@ -62,7 +62,7 @@ impl Bindings {
                 ));
             }
         }
-        let bindings: Self = crate::engine::json::read(&file).map_err(|misread| misread.to_string())?;
+        let bindings: Self = serde_path_to_error::deserialize(&file).map_err(|error| error.to_string())?;
         bindings.check()?;
         Ok(bindings)
     }
