@@ -228,3 +228,21 @@ fn nothing_is_replaced_by_a_project_and_no_id_leads_out_of_the_folder() {
     folder.run("export p.mouthpiece -o out").done();
     assert_eq!(folder.files("out"), ["_/_a_b.csv"]);
 }
+
+#[test]
+fn accents_and_wide_letters_match_however_unicode_stores_them() {
+    let folder = Folder::new();
+    let rows = [
+        "id,character,text,audio",
+        "caf\u{e9},Zo\u{eb},Ah.,",
+        "two,Zoe\u{308},Oh.,\u{e9}t\u{e9}/d\u{e9}j\u{e0}.wav",
+        "three,\u{ff3a}\u{ff4f}\u{eb},Ah.,\u{304b}\u{3099}.wav",
+    ];
+    folder.write("script.csv", &rows.join("\n"));
+    folder.write_tone("Zoe\u{308}/cafe\u{301}.wav", 0.4);
+    folder.write_tone("e\u{301}te\u{301}/de\u{301}ja\u{300}.wav", 0.5);
+    folder.write_tone("\u{304c}.wav", 0.6);
+    folder.run(IMPORT).done();
+    let expected = ["caf\u{e9} Zo\u{eb} Ah.  0.4", "two Zo\u{eb} Oh.  0.5", "three Zo\u{eb} Ah.  0.6"];
+    assert_eq!(folder.listing(), expected);
+}

@@ -3,15 +3,18 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::channel::fold;
 use crate::project::{Character, CharacterId, Document, Edit, LineEdit, LineId};
 
 /// Each has a preset of its own, and more than this means that the wrong column was taken.
 pub(super) const MAX_CHARACTERS: usize = 2000;
 
-/// Equal for names that differ only in letter case, spaces or punctuation. `???` is a name of its own.
+/// Equal for names that differ only in letter case, spaces, punctuation or how Unicode stores their letters. `???` is
+/// a name of its own.
 pub(crate) fn name_key(name: &str) -> String {
-    let letters = fold(name);
+    let letters = fold(&String::from_iter(name.nfkc()));
     if letters.is_empty() { name.trim().to_owned() } else { letters }
 }
 

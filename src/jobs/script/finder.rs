@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
+use super::casting::name_key;
 use super::loose::is_named_as_audio;
-use super::marks::{FolderMark, Mark, MarkReader, Take, loose_key, split_mark, stem_of};
+use super::marks::{FolderMark, Mark, MarkReader, Take, caseless, loose_key, split_mark, stem_of};
 use crate::audio;
-use crate::channel::fold;
 use crate::formats::has_ending;
 use crate::formats::script::ScriptRow;
 use crate::jobs::folder::{Listing, file_name_for};
@@ -35,7 +35,7 @@ impl Name {
         let mut parts = Vec::from_iter(path.split('/').filter(|part| !["", ".", ".."].contains(part)));
         let file = parts.pop().unwrap_or_default().to_owned();
         parts.retain(|folder| FolderMark::of(folder).is_none());
-        Self { folders: parts.into_iter().map(str::to_lowercase).collect(), file }
+        Self { folders: parts.into_iter().map(caseless).collect(), file }
     }
 
     pub fn stem(&self) -> &str {
@@ -167,8 +167,8 @@ impl Finder<'_> {
     fn closeness(&self, take: &Take, name: &Name, character: &str) -> Option<Closeness> {
         let folders = &take.folders;
         let shared = folders.iter().rev().zip(name.folders.iter().rev()).take_while(|(a, b)| a == b).count();
-        let is_own = folders.iter().any(|folder| fold(folder) == character);
-        let is_anothers = !is_own && folders.iter().any(|folder| self.characters.contains(&fold(folder)));
+        let is_own = folders.iter().any(|folder| name_key(folder) == character);
+        let is_anothers = !is_own && folders.iter().any(|folder| self.characters.contains(&name_key(folder)));
         let is_elsewhere = !is_own && !name.folders.is_empty() && !folders.is_empty();
         let bare_name = split_mark(name.stem()).map_or(name.stem(), |(bare_name, _)| bare_name);
         (shared > 0 || !(is_anothers || is_elsewhere)).then(|| Closeness {
@@ -187,7 +187,7 @@ impl Finder<'_> {
         let mut others = self.marked_for(&name, row);
         others.retain(|take| take.lies_with(&named) && !take.is_same_take(&named));
         let claim = |take: &Take| {
-            let closeness = self.closeness(take, &name, &fold(&row.character)).unwrap_or_default();
+            let closeness = self.closeness(take, &name, &name_key(&row.character)).unwrap_or_default();
             let claim = Claim { has_its_whole_name: name.is_of(&take.path), closeness, ..Claim::default() };
             (take.path.clone(), claim)
         };
@@ -198,7 +198,7 @@ impl Finder<'_> {
 
     /// The takes under the first of a row's names that has any.
     fn search(&self, row: &ScriptRow) -> Vec<(PathBuf, Claim)> {
-        let character = fold(&row.character);
+        let character = name_key(&row.character);
         for (rank, name) in names_for(row).iter().enumerate() {
             let closeness = |take: &Take| self.closeness(take, name, &character);
             let mut fits = self.marked_for(name, row);
@@ -266,7 +266,8 @@ pub(super) fn locate(
     for other_folder in BTreeSet::from_iter(outside.filter_map(|path| path.parent())) {
         files.extend(other_folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
     }
-    let characters = rows.iter().map(|row| fold(&row.character)).filter(|name| !name.is_empty()).collect();
+    let characters =
+        rows.iter().map(|row| name_key(&row.character)).filter(|name| !name.is_empty()).collect();
     let mut finder = Finder { folder, marks, characters, unmarked: HashMap::new(), marked: HashMap::new() };
     for file in files.iter().filter(|file| is_named_as_audio(file)) {
         finder.add(file);
@@ -281,8 +282,8 @@ pub(super) fn locate(
 /// Rows may share a file by naming it alike. Otherwise it goes to the rows with the strongest claim.
 fn settle_claims(rows: &[ScriptRow], claims: &[Vec<(PathBuf, Claim)>]) -> Vec<Found> {
     let wording = |row: &ScriptRow| match row.audio.as_str() {
-        "" => format!("{}\n{}", row.character, row.id).to_lowercase(),
-        audio => path_in(audio).to_lowercase(),
+        "" => caseless(&format!("{}\n{}", row.character, row.id)),
+        audio => caseless(&path_in(audio)),
     };
     let mut strongest: HashMap<&Path, (Claim, HashSet<String>)> = HashMap::new();
     for (row, claims) in rows.iter().zip(claims) {

@@ -4,6 +4,8 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 const SEPARATORS: [char; 5] = ['_', '-', ' ', '.', '('];
 /// Words that make a folder one of retakes, whatever else its name says.
 const RETAKE_FOLDERS: [&str; 6] = ["retake", "retakes", "pickup", "pickups", "redo", "redos"];
@@ -39,10 +41,15 @@ impl Mark {
     }
 }
 
+/// In lower case, and with accents joined to their letters, from which a Mac's file names part them.
+pub(super) fn caseless(name: &str) -> String {
+    String::from_iter(name.nfc()).to_lowercase()
+}
+
 /// Spreadsheets drop the zeros before a number.
 pub(super) fn loose_key(name: &str) -> String {
     let is_number = name.bytes().all(|digit| digit.is_ascii_digit());
-    if is_number { name.trim_start_matches('0').to_owned() } else { name.to_lowercase() }
+    if is_number { name.trim_start_matches('0').to_owned() } else { caseless(name) }
 }
 
 pub(super) fn stem_of(path: &Path) -> String {
@@ -197,7 +204,7 @@ impl MarkReader {
         for folder in path.parent().into_iter().flatten().skip(shared).map(|part| part.to_string_lossy()) {
             match FolderMark::of(&folder) {
                 Some(mark) => take.folder_marks.push(mark),
-                None => take.folders.push(folder.to_lowercase()),
+                None => take.folders.push(caseless(&folder)),
             }
         }
         take
