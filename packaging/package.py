@@ -34,8 +34,10 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def gather_papers(folder: Path) -> None:
-    """The manual and the licences, laid out as in the repository so that their links hold."""
+    """The manual, the monitor's senders and the licences, laid out as in the repository so that their links hold."""
     shutil.copytree(ROOT / "docs", folder / "docs")
+    senders = "integrations/monitor"
+    shutil.copytree(ROOT / senders, folder / senders, ignore=shutil.ignore_patterns("__pycache__"))
     (folder / "training").mkdir()
     for name in ["README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE", "training/README.md"]:
         shutil.copy(ROOT / name, folder / name)
