@@ -79,6 +79,19 @@ fn a_rate_that_goes_wrong_in_mid_turn_with_no_jump() {
 }
 
 #[test]
+fn a_wrong_rate_is_dated_from_its_start_though_its_first_turns_were_slower_still() {
+    for (seed, mut rng) in seeds() {
+        let mut messages = play(&random_game(&mut rng), 45.0, &mut rng);
+        let start_s = messages[0].time_s;
+        for message in &mut messages {
+            let elapsed_s = message.time_s - start_s;
+            message.time_s = start_s + (elapsed_s + 0.04 * elapsed_s.min(16.0)) * 48_000.0 / 44_100.0;
+        }
+        assert_eq!(mismatch(&messages, Kind::SampleRate, 22_050.0, 0.0, 4.0), None, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_lag_that_ends_stays_on_record_until_another_begins() {
     let games = [0.0, 200.0, 0.0, 100.0].map(|face_lag_ms| Game { face_lag_ms, ..Game::default() });
     let session = |seconds| {

@@ -168,7 +168,13 @@ impl Totals {
 
     fn add_off_rate(&mut self, fit: &Fit, stated_rate: u32) {
         if self.off_rate.1 != stated_rate || is_another_rate(&self.off_rate.0, fit) {
+            // Dropouts slow a turn a little, which does not make a rate that was far off a new fault.
+            let [before, now] = [&self.off_rate.0, fit].map(Fit::least_squares_gain);
+            let goes_on =
+                self.off_rate.1 == stated_rate && (now - before).abs() < before.abs().min(now.abs());
+            let first = if goes_on { self.off_rate.0.first } else { None };
             self.off_rate = (Fit::default(), stated_rate);
+            self.off_rate.0.first = first;
         }
         self.off_rate.0.add(fit);
     }
