@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::health::{Checked, Condition, Health, Judged, Kits};
+use super::line::file_name;
 use super::{character, layers, workers};
 use crate::engine::{Inputs, Problem, ProblemKind};
 use crate::formats::{self, FileError, FileKind, FormatError, Guard, REPORT_HEADER, REPORT_MARK};
@@ -194,6 +195,21 @@ impl Check<'_> {
             findings.push(warning("expression_missing", &missing));
         }
         if !health.recording.is_unsettled() {
+            if health.has_wrong_length {
+                let detail = format!(
+                    "Its track lasts {:.2} s but its recording {:.2} s; is it for another take?",
+                    line.inputs.timing.audio_seconds(line.track.end_seconds()),
+                    line.seconds()
+                );
+                findings.push(warning("wrong_length", &detail));
+            }
+            if let Some(path) = line.unused_track_file() {
+                let detail = format!(
+                    "{} was not used, since it cannot be read or is far too long or short",
+                    file_name(&path)
+                );
+                findings.push(warning("timings_unused", &detail));
+            }
             let rounded = |seconds: f64| Some((seconds * 1000.0).round() / 1000.0);
             findings.extend(problems.into_iter().map(|Problem { span_s, kind, .. }| Finding {
                 start_s: rounded(span_s.start),

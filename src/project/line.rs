@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Approval, CharacterId, LineId, Method, Scripted, Takes, TrackOrigin};
+use super::{Approval, CharacterId, Fingerprint, LineId, Method, Scripted, Takes, TrackOrigin, carry};
 use crate::audio::{AudioError, Decoder, VoicePlace};
 use crate::engine::{Inputs, LayerSource};
 use crate::formats::{self, Checksum, Content};
@@ -109,8 +109,20 @@ impl Line {
         self.origin.method = method;
     }
 
-    /// The same for a recording of `audio_s`, except that blocks which were edited by hand stay.
-    pub(crate) fn set_track_around_edits(&mut self, fresh: Track, method: Option<Method>, audio_s: f64) {
+    /// The same for a recording of `audio_s`, except that blocks which were edited by hand stay. On a retake they move
+    /// with their words.
+    pub(crate) fn set_track_around_edits(
+        &mut self,
+        fresh: Track,
+        method: Option<Method>,
+        audio_s: f64,
+        recording: Option<Fingerprint>,
+    ) {
+        let known = std::mem::replace(&mut self.origin.fingerprint, recording);
+        let is_retake = known.zip(recording).is_some_and(|(known, now)| !known.sounds_like(&now));
+        if is_retake && let Some(moved) = carry::moved_with_words(self, &fresh) {
+            self.track = moved.into();
+        }
         if !self.track.has_hand_edits() {
             return self.set_track(fresh.into(), method);
         }
@@ -120,6 +132,9 @@ impl Line {
         let last_start = track.events().last().map_or(0, |last| last.sample);
         track.take_analysis(0..end.max(last_start), &fresh, |sample| self.sample_at(fresh.seconds(sample)));
         track.end_sample = Some(end);
+        if is_retake {
+            carry::doubt_edits(&mut track);
+        }
         self.track = track.into();
         self.origin.method = method;
     }
@@ -160,6 +175,13 @@ impl Line {
         // A project file could say anything, and a separator would make this panic.
         let is_an_ending = ending.chars().all(char::is_alphanumeric);
         is_an_ending.then_some(self.recording_path()?).map(|recording| recording.with_extension(ending))
+    }
+
+    /// The track file beside its recording, if that is there and gave it no track.
+    pub(crate) fn unused_track_file(&self) -> Option<PathBuf> {
+        let known = self.origin.track_file.as_ref()?;
+        let was_passed_over = known.file.is_some() && known.events_crc32.is_none();
+        was_passed_over.then(|| self.track_file_path())?.filter(|path| path.is_file())
     }
 
     /// The files whose change could outdate its track.

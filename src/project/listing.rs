@@ -22,14 +22,27 @@ impl Line {
         }
     }
 
-    /// Whether its text was found in its recording. `None` unless the recogniser has had both.
+    /// Whether its text accounts for most of its speech, as a word or two of any text fit by chance. `None` unless the
+    /// recogniser has had both.
     fn has_aligned_text(&self) -> Option<bool> {
         let is_recognised = self.origin.method == Some(Method::Neural) && self.origin.fingerprint.is_some();
-        (is_recognised && !self.transcript.trim().is_empty()).then(|| !self.track.words.is_empty())
+        if !is_recognised || self.transcript.trim().is_empty() {
+            return None;
+        }
+        let shapes = self.track.events().windows(2).filter(|pair| !pair[0].is_rest());
+        let spoken_samples: u64 = shapes.map(|pair| pair[1].sample - pair[0].sample).sum();
+        let written_samples: u64 =
+            self.track.words.iter().map(|word| word.samples.end.saturating_sub(word.samples.start)).sum();
+        Some(written_samples > spoken_samples / 2)
     }
 }
 
 impl Document {
+    /// Whether its ids are the writers', and not made from the names of recordings.
+    pub(crate) fn has_spreadsheet(&self) -> bool {
+        self.script().is_some_and(|script| script.path.extension().is_some() && !script.path.is_dir())
+    }
+
     /// The lines whose text was not found in their recording, which may be another row's. Where that is so for most
     /// lines, the cause is their language, and none is listed.
     pub(crate) fn lines_with_other_words(&self) -> HashSet<&LineId> {

@@ -1,6 +1,7 @@
 //! The open document, the one type for all edits, undo, and saving.
 
 mod approval;
+mod carry;
 mod character;
 mod document;
 mod edit;

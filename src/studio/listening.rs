@@ -226,7 +226,6 @@ fn with_stretch(line: &Line, fresh: &Track, stretch: &Stretch) -> Track {
 /// The line with a new analysis of all of its recording, around any blocks that were edited by hand.
 pub(super) fn with_analysis(line: &Line, fresh: Track, method: Method, audio: &LoadedAudio) -> Line {
     let mut analysed = line.clone();
-    analysed.set_track_around_edits(fresh, Some(method), audio.clip.seconds());
-    analysed.origin.fingerprint = audio.fingerprint;
+    analysed.set_track_around_edits(fresh, Some(method), audio.clip.seconds(), audio.fingerprint);
     analysed
 }

@@ -203,7 +203,27 @@ fn the_subfolders_of_a_folder_are_characters() {
     }
     folder.run("import vo -o p.mouthpiece").done();
     folder.run("export p.mouthpiece -o out").done();
-    assert_eq!(folder.files("out"), ["Anna/Anna_act 1_hello.csv", "Anna/yes.csv", "Bob/Bob_hello.csv"]);
+    assert_eq!(folder.files("out"), ["Anna/Anna_act 1_hello.csv", "Anna/yes.csv", "Bob/hello.csv"]);
+}
+
+#[test]
+fn a_line_of_a_folder_keeps_its_work_and_its_export_while_namesakes_come_and_go() {
+    let folder = Folder::new();
+    let import = "import vo -o p.mouthpiece";
+    folder.write_tone("vo/Anna/hello.wav", 0.6);
+    folder.write_tone("vo/Anna/Anna_yes.wav", 0.6);
+    folder.run(&format!("{import} --preset Anna=cartoon")).done();
+    folder.edit_track("hello");
+    folder.write_tone("vo/Bob/hello.wav", 0.5);
+    assert!(folder.run(import).done().out.contains("1 added, 0 updated, 2 unchanged"));
+    folder.write_tone("vo/Bob/hello_v2.wav", 0.7);
+    folder.run(import).done();
+    folder.run("export p.mouthpiece -o out --format anim").done();
+    assert_eq!(folder.files("out"), ["Anna/Anna_yes.anim", "Anna/hello.anim", "Bob/hello.anim"]);
+    assert!(folder.read("out/Bob/hello.anim").contains("m_Name: hello"));
+    assert!(folder.stored_line("hello").track.has_hand_edits());
+    std::fs::remove_file(folder.path("vo/Anna/hello.wav")).unwrap();
+    assert!(folder.run(import).done().out.contains("0 added, 0 updated"));
 }
 
 #[test]
@@ -238,11 +258,31 @@ fn accents_and_wide_letters_match_however_unicode_stores_them() {
         "two,Zoe\u{308},Oh.,\u{e9}t\u{e9}/d\u{e9}j\u{e0}.wav",
         "three,\u{ff3a}\u{ff4f}\u{eb},Ah.,\u{304b}\u{3099}.wav",
     ];
-    folder.write("script.csv", &rows.join("\n"));
+    folder.write("script.csv", rows.join("\n"));
     folder.write_tone("Zoe\u{308}/cafe\u{301}.wav", 0.4);
     folder.write_tone("e\u{301}te\u{301}/de\u{301}ja\u{300}.wav", 0.5);
     folder.write_tone("\u{304c}.wav", 0.6);
     folder.run(IMPORT).done();
     let expected = ["caf\u{e9} Zo\u{eb} Ah.  0.4", "two Zo\u{eb} Oh.  0.5", "three Zo\u{eb} Ah.  0.6"];
     assert_eq!(folder.listing(), expected);
+}
+
+#[test]
+fn a_changed_text_file_is_taken_in_unless_its_line_has_a_typed_text() {
+    let folder = Folder::new();
+    let import = "import vo -o p.mouthpiece";
+    let said = std::fs::read_to_string(SPEECH.replace(".ogg", ".txt")).unwrap();
+    for name in ["plain", "typed"] {
+        folder.write(&format!("vo/{name}.ogg"), std::fs::read(SPEECH).unwrap());
+        folder.write(&format!("vo/{name}.txt"), "Zebra.");
+    }
+    folder.run(import).done();
+    folder.edit(Edit::Line("typed".into(), LineEdit::SetTranscript("Mine.".into())));
+    for name in ["plain", "typed"] {
+        folder.write(&format!("vo/{name}.txt"), &said);
+    }
+    assert!(folder.run(import).done().out.contains("1 updated"));
+    assert!(folder.stored_line("plain").track.words.len() > 5);
+    assert_eq!(folder.stored_line("typed").transcript, "Mine.");
+    assert!(folder.run(import).done().out.contains("2 unchanged"));
 }

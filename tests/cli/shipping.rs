@@ -198,15 +198,31 @@ fn a_recording_of_other_words_is_reported() {
     )
     .join(" ");
     let other = "Twelve purple wagons rumbled through the northern quarry while Gregory counted cabbages";
+    let beginning = Vec::from_iter(said.split(' ').take(3)).join(" ");
     folder.write("v.ogg", std::fs::read(SPEECH).unwrap());
-    folder.write(
-        "script.csv",
-        format!("id\ttext\taudio\na\t{said}\tv.ogg\nb\t{other}\tv.ogg\nc\t{said}\tv.ogg\n"),
-    );
+    let rows = [("a", &*said), ("b", other), ("c", &said), ("d", &beginning), ("e", &said)];
+    let rows = rows.map(|(id, text)| format!("{id}\t{text}\tv.ogg\n")).concat();
+    folder.write("script.csv", format!("id\ttext\taudio\n{rows}"));
     folder.run(IMPORT).done();
+    assert!(!folder.stored_line("d").track.words.is_empty());
     let report = folder.run("check p.mouthpiece").done().out;
     let reported = report.lines().filter(|row| row.contains("text_differs"));
-    assert_eq!(Vec::from_iter(reported.map(|row| &row[..1])), ["b"], "{report}");
+    assert_eq!(Vec::from_iter(reported.map(|row| &row[..1])), ["b", "d"], "{report}");
+}
+
+#[test]
+fn an_import_stores_each_lines_expected_error_and_a_damaged_voice_comes_first() {
+    let folder = Folder::new();
+    folder.write("vo/clean.ogg", std::fs::read(SPEECH).unwrap());
+    let backwards = ["-v", "error", "-i", SPEECH, "-af", "areverse,lowpass=1200", "vo/damaged.wav"];
+    folder.spawn("ffmpeg", &backwards).done();
+    folder.run("import vo -o p.mouthpiece").done();
+    let [clean, damaged] =
+        ["clean", "damaged"].map(|id| folder.stored_line(id).track.expected_error_percent.unwrap());
+    assert!(clean < damaged, "{clean} {damaged}");
+    let report = folder.run("check p.mouthpiece --worst 1").done().out;
+    let worst = report.lines().nth(1).unwrap();
+    assert!(worst.starts_with("damaged,") && worst.ends_with(&format!(",{damaged}")), "{report}");
 }
 
 #[test]

@@ -80,6 +80,43 @@ fn each_folder_of_retakes_changes_only_the_lines_that_it_holds() {
 }
 
 #[test]
+fn later_weeks_are_taken_while_an_earlier_one_is_remembered() {
+    let folder = Folder::with_a_script();
+    folder.run(IMPORT).done();
+    folder.write_tone("retakes/week1/first.wav", 0.7);
+    folder.run(&format!("{IMPORT} --audio retakes/week1")).done();
+    for name in ["week1/third", "week2/first", "week2/second", "week2/third"] {
+        folder.write_tone(&format!("retakes/{name}.wav"), 0.9);
+    }
+    for (id, name) in [("a1", "first"), ("a2", "second"), ("b1", "third")] {
+        assert_eq!(folder.take_after(IMPORT, id), format!("retakes/week2/{name}.wav 0.9"));
+    }
+}
+
+#[test]
+fn a_take_that_was_passed_over_is_named_and_is_used_once_its_folder_is_chosen() {
+    let folder = Folder::with_a_script();
+    folder.write_tone("retakes/week1/first.wav", 0.7);
+    folder.write_tone("retakes/week2/first.wav", 0.9);
+    let ran = folder.run(&format!("{IMPORT} --audio retakes/week1")).done();
+    assert!(ran.err.contains("these takes are not used") && ran.err.contains("first.wav"), "{ran:?}");
+    assert_eq!(folder.take_after(IMPORT, "a1"), "retakes/week1/first.wav 0.7");
+    let import = format!("{IMPORT} --audio retakes/week2");
+    assert_eq!(folder.take_after(&import, "a1"), "retakes/week2/first.wav 0.9");
+}
+
+#[test]
+fn recordings_that_are_named_like_a_take_and_not_used_are_listed() {
+    let folder = Folder::with_a_script();
+    for name in ["first_final.wav", "second.ogg", "third_v2.wav", "music.wav"] {
+        folder.write_tone(&format!("vo/{name}"), 0.7);
+    }
+    let warnings = folder.run(IMPORT).done().err.replace('\\', "/");
+    assert!(warnings.contains("as `_v2` would: vo/first_final.wav\n"), "{warnings}");
+    assert!(warnings.contains("another format: vo/second.ogg\n"), "{warnings}");
+}
+
+#[test]
 fn an_original_that_is_recorded_again_stops_the_export_and_then_overtakes_its_retake() {
     let folder = Folder::with_a_script();
     folder.write_tone("retakes/first.wav", 0.8);

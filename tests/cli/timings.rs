@@ -94,3 +94,52 @@ fn exports_beside_the_recordings_are_not_taken_for_timings() {
     assert!(folder.path("vo/Anna/yes.tsv").is_file());
     assert!(folder.run("import vo -o p.mouthpiece").done().out.contains("2 unchanged"));
 }
+
+const IN_MILLISECONDS: &str = "0\tsil\t1.0\n100\tPP\t1.0\n200\taa\t1.0\n500\tsil\t1.0\n";
+
+#[test]
+fn a_new_line_whose_timings_are_of_no_use_is_analysed_and_reported() {
+    let far_too_short = "0.000\tsil\t1.0\n0.010\tPP\t1.0\n0.020\taa\t1.0\n0.050\tsil\t1.0\n";
+    for timings in [IN_MILLISECONDS, far_too_short, &TRACK.replace("0.200", "0.2x")] {
+        let folder = Folder::with_a_script();
+        folder.write("vo/first.tsv", timings);
+        assert!(folder.run(IMPORT).done().err.contains("analysed instead"));
+        assert!(folder.stored_line("a1").origin.method.is_some());
+        let report = || folder.run("check p.mouthpiece").done().out;
+        assert!(report().contains("a1,Anna,warning,timings_unused,,,\"first.tsv"), "{}", report());
+        folder.write("vo/first.tsv", TRACK);
+        folder.run(IMPORT).done();
+        assert_eq!(vowel(&folder, "a1"), Viseme::Aa);
+        assert!(!report().contains("timings_unused"));
+    }
+}
+
+#[test]
+fn new_timings_of_a_far_other_length_stop_their_line() {
+    let folder = with_timings_for_a1();
+    folder.run(EXPORT).done();
+    folder.write("vo/first.tsv", IN_MILLISECONDS);
+    folder.run(EXPORT).failed(1, "the track lasts 500.00 s");
+    assert!(folder.run("check p.mouthpiece").out.contains("a1,Anna,error,timings_unreadable"));
+}
+
+#[test]
+fn timings_of_a_somewhat_other_length_are_the_worst_until_they_are_approved() {
+    let rhubarb = |duration_s: f32| {
+        let cues = format!(
+            r#"{{"start": 0, "end": 0.2, "value": "D"}}, {{"start": 0.2, "end": {duration_s}, "value": "X"}}"#
+        );
+        format!(r#"{{"metadata": {{"duration": {duration_s}}}, "mouthCues": [{cues}]}}"#)
+    };
+    let folder = Folder::with_a_script();
+    // A short word in a long recording is no fault.
+    folder.write_tone("vo/first.wav", 2.0);
+    folder.write("vo/first.json", rhubarb(2.0));
+    folder.write_tone("vo/third.wav", 0.6);
+    folder.write("vo/third.json", rhubarb(1.2));
+    folder.run(IMPORT).done();
+    let report = |options| folder.run(&format!("check p.mouthpiece{options}")).done().out;
+    assert!(report(" --worst 1").contains("b1,Bob,warning,wrong_length"), "{}", report(""));
+    folder.approve("b1");
+    assert!(!report("").contains("wrong_length") && !report("").contains("timings_unused"), "{}", report(""));
+}

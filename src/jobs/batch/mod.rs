@@ -94,7 +94,9 @@ impl Batch<'_> {
     fn convert(&self, conversion: &Conversion, item: &Item) -> Result<Converted, FileError> {
         self.guard.refuse_an_input(&item.output)?;
         let progress = self.progress.part();
-        let made = conversion.read(&item.input, &progress)?;
+        let mut made = conversion.read(&item.input, &progress)?;
+        // A clip is named after its line, and must be named as its file.
+        made.line.id = item.output.file_stem().unwrap_or_default().to_string_lossy().as_ref().into();
         let mut bytes = Vec::new();
         conversion.write(&made, &mut bytes, &progress).in_file(item.input.path())?;
         let source = match (item.line(), self.settings) {

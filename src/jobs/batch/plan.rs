@@ -110,7 +110,7 @@ impl Plan {
     }
 
     /// A plan for each character. A line's output is named after its id, which stays when other lines come and go.
-    /// With a cast it goes into its character's folder.
+    /// With a cast it goes into its character's folder, and a recording's name needs no character before it.
     pub(super) fn of_project<'a>(
         document: &'a Document,
         output_folder: &Path,
@@ -125,14 +125,23 @@ impl Plan {
             name if name == id || claims[&name.to_lowercase()] == 1 => format!("{name}.{extension}"),
             name => format!("{name}-{:08x}.{extension}", checksum(id.as_bytes())),
         };
+        let has_ids_of_files = document.has_cast() && !document.has_spreadsheet();
         let plan_for = |character: &Character| {
             let mut folder = output_folder.to_owned();
             if document.has_cast() {
                 folder.push(file_name_for(&character.label()));
             }
-            let item = |line: &Line| Item {
-                output: folder.join(name_of(line.id.as_str())),
-                input: Input::Line(line.clone().into()),
+            let key_of = |id: &str| file_name_for(id).to_lowercase();
+            let mut taken =
+                HashSet::<_>::from_iter(document.lines_of(character.id).map(|line| key_of(line.id.as_str())));
+            let mut item = |line: &Line| {
+                let name = match name_within_folder(line, character) {
+                    Some(name) if has_ids_of_files && taken.insert(key_of(name)) => {
+                        format!("{}.{extension}", file_name_for(name))
+                    }
+                    _ => name_of(line.id.as_str()),
+                };
+                Item { output: folder.join(name), input: Input::Line(line.clone().into()) }
             };
             Self {
                 items: document.lines_of(character.id).map(|line| item(line)).collect(),
@@ -168,6 +177,15 @@ impl Plan {
             claims.insert(key(output), 1);
         }
     }
+}
+
+/// `hello` for the line `Anna_hello` of `Anna/hello.wav`, whose id only tells it from another character's.
+fn name_within_folder<'a>(line: &'a Line, character: &Character) -> Option<&'a str> {
+    let folder = line.scripted.as_ref().map_or(&character.name, |row| &row.character);
+    let name = line.id.as_str().strip_prefix(folder)?.strip_prefix('_')?;
+    let earlier = line.takes.earlier.iter().map(|take| take.path.as_path());
+    let mut takes = line.recording_path().into_iter().chain(earlier);
+    takes.any(|path| path.file_stem() == Some(name.as_ref())).then_some(name)
 }
 
 /// Equal for paths that some file system takes as one.

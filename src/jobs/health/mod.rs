@@ -11,6 +11,7 @@ pub(crate) use recordings::{Checked, Recordings};
 pub(crate) use recordings::{Found, Round};
 pub use survey::Survey;
 
+use super::line;
 use crate::project::{Change, Line, Standing};
 
 /// What is wrong with one line, and how it stands to its approval.
@@ -18,6 +19,8 @@ use crate::project::{Change, Line, Standing};
 pub struct Health {
     pub recording: Condition,
     pub has_no_track: bool,
+    /// Its track is from a file, and seems to be for another recording. Approval says that it is right.
+    pub has_wrong_length: bool,
     pub never_moves: bool,
     /// Its text was not found in its recording.
     pub has_other_words: bool,
@@ -45,6 +48,7 @@ impl Health {
         Self {
             recording,
             has_no_track: line.track.events().is_empty(),
+            has_wrong_length: standing != Standing::Approved && line::has_wrong_length(line),
             never_moves: line.track.never_moves(),
             has_other_words,
             problems: judged.problems,
@@ -55,7 +59,13 @@ impl Health {
 
     /// The worst is the greatest. An edit leaves the expected error as it is, so it is approval that ends a line's turn.
     pub(crate) fn badness(self) -> impl Ord {
-        let faults = (self.recording, self.has_no_track, self.never_moves, self.has_other_words);
+        let faults = (
+            self.recording,
+            self.has_no_track,
+            self.has_wrong_length,
+            self.never_moves,
+            self.has_other_words,
+        );
         let needs_a_look = self.problems > 0 && self.standing != Standing::Approved;
         (
             faults,

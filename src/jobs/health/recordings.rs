@@ -89,6 +89,7 @@ impl Checked {
         } else if let Some(found) = &mut checked.found
             && let Some(timings) = Timings::if_rewritten(line).filter(|timings| timings.are_new_to(line))
         {
+            let timings = timings.for_recording_of(Some(found.recording.seconds));
             checked.condition = Condition::NewTimings;
             checked.cause = timings.track.err().map(|error| error.cause.to_string());
             found.track_file = Some(timings.seen);

@@ -9,7 +9,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use relink::relink;
-pub(crate) use retake::{Take, examine, is_current, refresh};
+pub(crate) use retake::{Take, examine, has_wrong_length, is_current, refresh};
 #[cfg(feature = "studio")]
 pub(crate) use takes::short_name;
 pub use takes::takes_after_choosing;
@@ -133,7 +133,10 @@ impl Recipe {
         progress: &Progress,
     ) -> Result<(), FileError> {
         let track = self.chosen_track(path, import, &mut made.warnings)?;
-        made.take_track(track, path, progress)
+        let mismatch = made.measure_recording(progress)?.and_then(|audio_s| length_mismatch(&track, audio_s));
+        made.warnings.extend(about(path, mismatch));
+        made.line.set_track(track.into(), None);
+        Ok(())
     }
 
     /// A file's track, for a caller that cannot ask the user which voice is meant.
@@ -185,21 +188,13 @@ impl MadeLine {
         Self { line, audio_s: None, warnings: Vec::new() }
     }
 
-    /// Gives the line the track that was read from `path`, for its recording as that is now.
-    pub(crate) fn take_track(
-        &mut self,
-        track: Track,
-        path: &Path,
-        progress: &Progress,
-    ) -> Result<(), FileError> {
-        self.line.set_track(track.into(), None);
-        if let Some(audio) = self.line.audio.clone() {
-            let (info, fingerprint) = measure(&audio, self.line.origin.selection, progress)?;
-            self.take_recording(&audio, &info, fingerprint);
-            self.warnings.extend(about(audio.path(), info.unknown_delay()));
-            self.warnings.extend(about(path, length_mismatch(&self.line.track, info.seconds())));
-        }
-        Ok(())
+    /// For a track from a file: notes the line's recording as that is now, and gives its length.
+    pub(crate) fn measure_recording(&mut self, progress: &Progress) -> Result<Option<f64>, FileError> {
+        let Some(audio) = self.line.audio.clone() else { return Ok(None) };
+        let (info, fingerprint) = measure(&audio, self.line.origin.selection, progress)?;
+        self.take_recording(&audio, &info, fingerprint);
+        self.warnings.extend(about(audio.path(), info.unknown_delay()));
+        Ok(self.audio_s)
     }
 
     /// Gives the line a new track from its recording and transcript.
@@ -269,7 +264,10 @@ pub fn file_name(path: &Path) -> String {
 pub(crate) fn length_mismatch(track: &Track, audio_s: f64) -> Option<String> {
     let track_s = track.last_event_seconds();
     let ratio = track_s / audio_s;
+    // A short word in a long recording ends early, but its file may say how long the silence goes on.
+    let ends_with_its_audio = (track.end_seconds() - audio_s).abs() < 0.05 * audio_s;
     if track.events().len() < 2
+        || ends_with_its_audio
         || ((0.2..1.0).contains(&ratio) || (ratio >= 1.0 && track_s < 1.05 * audio_s + 2.0))
     {
         return None;

@@ -44,7 +44,13 @@ pub(crate) fn is_current(line: &Line) -> bool {
         && Rivalry::find(line).is_none()
 }
 
-/// For a line that was stored without a fingerprint.
+/// Whether its track came from a file that, by its length, was made for another recording.
+pub(crate) fn has_wrong_length(line: &Line) -> bool {
+    let is_from_a_file = line.origin.method.is_none();
+    is_from_a_file && line.origin.fingerprint.is_some_and(|known| !fits_by_length(line, known.seconds))
+}
+
+/// Whether its track could be for a recording of this length.
 fn fits_by_length(line: &Line, audio_s: f64) -> bool {
     let track = &line.track;
     let end_s = track.end_sample.map(|end| track.seconds(end));

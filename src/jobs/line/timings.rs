@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{MadeLine, Recipe, measure};
+use super::{MadeLine, Recipe, length_mismatch, measure};
 use crate::formats::{self, Checksum, FileError, FormatError, Import, InFile};
 use crate::jobs::{about, open};
 use crate::progress::Progress;
@@ -46,6 +46,16 @@ impl Timings {
         (known.file != Some(file)).then(|| Self::new(&path, Some(file), formats::read(&path)))
     }
 
+    /// Counts a track that is far too long or short for its recording as one that cannot be read.
+    pub fn for_recording_of(mut self, audio_s: Option<f64>) -> Self {
+        if let (Ok(track), Some(audio_s)) = (&self.track, audio_s)
+            && let Some(cause) = length_mismatch(track, audio_s)
+        {
+            self.track = Err(FileError::new(&self.path, cause));
+        }
+        self
+    }
+
     /// Another name for the sound is no news, and nor is the line's own track, exported there.
     pub fn are_new_to(&self, line: &Line) -> bool {
         let known = line.origin.track_file.as_ref();
@@ -64,7 +74,7 @@ impl Timings {
     /// The error is [`FormatError::Outdated`], since the line's own track is no longer what was meant.
     fn take_out(self, made: &mut MadeLine) -> Result<(Track, PathBuf), FileError> {
         let unreadable = |error: FileError| {
-            FormatError::Outdated(format!("it has changed, and cannot be read: {}", error.cause))
+            FormatError::Outdated(format!("it has changed, and cannot be used: {}", error.cause))
         };
         let track = self.track.map_err(unreadable).in_file(&self.path)?;
         made.line.origin.track_file = Some(self.seen);
@@ -78,12 +88,13 @@ impl Timings {
         mut made: MadeLine,
         progress: &Progress,
     ) -> Result<MadeLine, FileError> {
-        let (track, path) = self.take_out(&mut made)?;
+        let audio_s = made.measure_recording(progress)?;
+        let (track, path) = self.for_recording_of(audio_s).take_out(&mut made)?;
         if let Some(work) = made.line.timed_hand_work() {
             return Err(FormatError::NewTimings(work)).in_file(&path);
         }
         made.warnings.extend(about(&path, ["it has new timings, which were taken".into()]));
-        made.take_track(track, &path, progress)?;
+        made.line.set_track(track.into(), None);
         Ok(made)
     }
 }
@@ -96,7 +107,7 @@ pub fn with_new_timings(line: &Line, progress: &Progress) -> Result<MadeLine, Fi
     };
     let (track, _) = timings.take_out(&mut made)?;
     let (info, fingerprint) = measure(audio, line.origin.selection, progress)?;
-    made.line.set_track_around_edits(track, None, info.seconds());
+    made.line.set_track_around_edits(track, None, info.seconds(), fingerprint);
     made.take_recording(audio, &info, fingerprint);
     Ok(made)
 }

@@ -111,5 +111,9 @@ pub(super) fn passed_over<'a>(chooser: &Chooser, offer: &Offer<'a>, chosen: &Pat
     };
     let is_later = |path: &Path| chooser.take(path).order(&chooser.take(chosen)) == Some(Greater);
     let others = offer.found.takes.iter().filter(|path| *path != chosen && is_unmet(path));
-    others.filter(|path| keeps_its_take || is_later(path)).collect()
+    let mut unused = Vec::from_iter(others.filter(|path| keeps_its_take || is_later(path)));
+    if chooser.has_retake_folder {
+        unused.extend(offer.beside_script.takes.iter().filter(|path| is_unmet(path) && is_later(path)));
+    }
+    unused
 }

@@ -65,6 +65,13 @@ impl Companions {
         }
     }
 
+    /// What the text file beside a recording says.
+    pub fn transcript_of(&self, recording: &Path) -> Option<Result<String, FileError>> {
+        let is_text = |path: &&PathBuf| open::is_named_as_text(path) && !open::is_track(path);
+        let path = analyse::sidecar_path(recording).or_else(|| self.of(recording).find(is_text).cloned())?;
+        Some(formats::read_transcript(&path))
+    }
+
     /// A recording takes the track of the same name, or else is analysed.
     pub fn make_line(
         &self,
@@ -72,39 +79,31 @@ impl Companions {
         recipe: &Recipe,
         progress: &Progress,
     ) -> Result<MadeLine, FileError> {
-        let mut tracks = Vec::new();
-        let mut others = Vec::new();
-        for path in self.of(recording) {
-            match Timings::if_track(path) {
-                Some(timings) => tracks.push(timings),
-                None => others.push(path),
-            }
-        }
         let mut recipe = recipe.clone();
         if matches!(recipe.transcript, Transcript::Sidecar)
             && analyse::sidecar_path(recording).is_none()
-            && let Some(text) = others.into_iter().find(|path| open::is_named_as_text(path))
+            && let Some(text) = self.transcript_of(recording)
         {
-            recipe.transcript = Transcript::Given(formats::read_transcript(text)?);
+            recipe.transcript = Transcript::Given(text?);
         }
-        let mut tracks = tracks.into_iter();
-        let Some(Timings { path, seen, track, warnings }) = tracks.next() else {
-            return recipe.analyse(recording, progress);
-        };
-        let mut made = match track {
+        let mut tracks = self.of(recording).filter_map(|path| Timings::if_track(path));
+        let Some(timings) = tracks.next() else { return recipe.analyse(recording, progress) };
+        let mut made = recipe.start(recording);
+        // The words are only for later analysis, and the file beside the recording may be this very track.
+        made.warnings.clear();
+        let audio_s = made.measure_recording(progress)?;
+        let Timings { path, mut seen, track, warnings } = timings.for_recording_of(audio_s);
+        match track {
             Ok(track) => {
-                let mut made = recipe.start(recording);
-                // The words are only for later analysis, and the file beside the recording may be this very track.
-                made.warnings = warnings;
-                made.take_track(track, &path, progress)?;
-                made
+                made.warnings.extend(warnings);
+                made.line.set_track(track.into(), None);
             }
             Err(error) => {
-                let mut made = recipe.analyse(recording, progress)?;
+                made = recipe.analyse(recording, progress)?;
                 made.warnings.push(format!("{error}; the recording was analysed instead"));
-                made
+                seen.events_crc32 = None;
             }
-        };
+        }
         made.line.origin.track_file = Some(seen);
         for unused in tracks {
             made.warnings.extend(about(&unused.path, [format!("{} was used instead", path.display())]));

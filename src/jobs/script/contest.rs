@@ -1,6 +1,6 @@
 //! Weighing the files that were found for one line against the takes that it remembers.
 
-use std::cmp::Ordering::Less;
+use std::cmp::Ordering::{Greater, Less};
 use std::path::{Path, PathBuf};
 
 use super::choice::{Chooser, Offer};
@@ -85,6 +85,11 @@ impl Contest<'_> {
         if arrivals.is_empty() && self.chooser.is_new_folder {
             arrivals = self.takes_where(self.offer.found, |path| self.was_followed(path));
         }
+        // What was once passed over is wanted now, unless the row itself has chosen a take.
+        let has_named_take = self.offer.line.is_some_and(|line| !line.takes.named.is_empty());
+        if arrivals.is_empty() && self.chooser.is_new_folder && !has_named_take {
+            arrivals = self.takes_where(self.offer.found, |_| true);
+        }
         let mut at_home = self.takes_where(self.offer.beside_script, |path| self.is_new(path));
         if self.kept.is_some() || !arrivals.is_empty() {
             let is_a_retake = |take: &Take| match take.mark {
@@ -94,16 +99,23 @@ impl Contest<'_> {
             at_home.retain(|take| self.follows_script_folder() && is_a_retake(take));
         }
         if !arrivals.is_empty() {
-            at_home.retain(|take| arrivals.iter().any(|arrival| arrival.has_lower_number(take)));
+            // A folder that is only remembered from last time has no say against a later one.
+            let is_later = |take: &Take, arrival: &Take| {
+                arrival.has_lower_number(take)
+                    || (!self.chooser.is_new_folder && take.order(arrival) == Some(Greater))
+            };
+            at_home.retain(|take| arrivals.iter().any(|arrival| is_later(take, arrival)));
         }
         arrivals.extend(at_home);
         arrivals
     }
 
     /// Whether a file without a mark has surely come into a folder of retakes since the last import. A line that
-    /// remembers no other take may be from a project that stored none, and then the file may be an old one.
+    /// remembers no other take may be from a project that stored none, and then the file may be an old one,
+    /// unless the line has never left the script's folder.
     fn is_a_late_delivery(&self, take: &Take) -> bool {
-        take.mark.is_none() && take.is_in_a_retake_folder() && !self.takes.earlier.is_empty()
+        let is_at_home = self.offer.beside_script.takes.iter().any(|path| self.is_in_use(path));
+        take.mark.is_none() && take.is_in_a_retake_folder() && (is_at_home || !self.takes.earlier.is_empty())
     }
 
     /// Whether its take lies in the folder of recordings, and that is the same as last time.

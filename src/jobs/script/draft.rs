@@ -90,6 +90,10 @@ impl Draft {
         if let Some(folder) = &self.source.audio_folder {
             self.warnings.extend(retakes::strays_in(folder, found.iter().chain(&beside_script)));
         }
+        let chosen = self.source.audio_folder.as_deref();
+        let lookalikes =
+            retakes::lookalikes_in(self.own_folder(), chosen, found.iter().chain(&beside_script));
+        self.warnings.extend(lookalikes);
         let has_texts = rows.iter().any(|row| !row.text.is_empty());
         let is_a_line = |each: &Searched| {
             !has_texts || !each.row.text.is_empty() || !each.row.audio.is_empty() || each.any_take().is_some()
@@ -229,7 +233,9 @@ fn read_table(source: &ScriptSource, document: &Document) -> Result<ScriptTable,
     let (script, _) = Script::find(std::slice::from_ref(path), 1)?;
     let mut script = script.ok_or_else(|| FileError::new(path, "there are no recordings in it"))?;
     script.drop_retakes(path, document);
-    script.into_table(path, source.choices.columns.get(&Field::Character) != Some(&None)).in_file(path)
+    script
+        .into_table(path, document, source.choices.columns.get(&Field::Character) != Some(&None))
+        .in_file(path)
 }
 
 /// How to read a script: with the choices that were made for one of its name, and the recordings of one beside it.

@@ -312,6 +312,11 @@ fn update(
     else {
         return ready;
     };
+    if !ready.line.origin.transcript_is_typed
+        && let Some(Ok(text)) = companions.transcript_of(&recording)
+    {
+        ready.line.transcript = text;
+    }
     let has_new_text = ready.line.transcript != before.transcript;
     let is_untouched = ready.line.origin.method.is_some() && ready.line.timed_hand_work().is_none();
     if has_new_text && is_untouched {

@@ -160,16 +160,31 @@ impl Script {
             takes.iter().filter(|take| !is_a_retake(take)).map(|take| take.path.clone()).collect();
     }
 
-    /// As the rows of a script, in which each subfolder of `folder` is a character if it holds several.
-    pub(super) fn into_table(self, folder: &Path, has_characters: bool) -> Result<ScriptTable, FormatError> {
+    /// As the rows of a script, in which each subfolder of `folder` is a character. A subfolder that only holds the
+    /// characters' folders is not.
+    pub(super) fn into_table(
+        self,
+        folder: &Path,
+        document: &Document,
+        has_characters: bool,
+    ) -> Result<ScriptTable, FormatError> {
         let mut ids = self.ids_of_namesakes();
-        let root = common_folder(self.recordings.iter().map(PathBuf::as_path));
+        let common = common_folder(self.recordings.iter().map(PathBuf::as_path));
+        let has_subfolders = self.recordings.iter().any(|path| path.parent() != Some(common));
+        let root = if has_subfolders { common } else { folder };
+        let known_ids = ids_by_recording(document);
         let mut rows = Vec::new();
         for path in &self.recordings {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             let audio = path.strip_prefix(folder).unwrap_or(path).to_str();
+            let fresh_id = ids.remove(path).unwrap_or_else(|| LineId::from(&*stem));
+            // A line keeps its id when a namesake comes or goes.
+            let id = match known_ids.get(path.as_path()) {
+                Some(known) if !known.contains(&&fresh_id) => known[0],
+                _ => &fresh_id,
+            };
             rows.push(ScriptRow {
-                id: ids.remove(path).map_or_else(|| stem.into(), |id| id.to_string()),
+                id: id.to_string(),
                 character: if has_characters { subfolder_of(path, root) } else { String::new() },
                 audio: audio
                     .ok_or_else(|| format!("the path {} is not valid Unicode", path.display()))?
@@ -195,6 +210,22 @@ impl Script {
         let namesakes = by_name.into_values().filter(|paths| paths.len() > 1).flatten();
         namesakes.map(|path| (path, id(path))).collect()
     }
+}
+
+/// The lines of a project that was imported from a folder, by each recording that they play or have left.
+fn ids_by_recording(document: &Document) -> HashMap<&Path, Vec<&LineId>> {
+    let mut ids: HashMap<&Path, Vec<&LineId>> = HashMap::new();
+    if document.has_spreadsheet() {
+        return ids;
+    }
+    for line in document.lines().iter() {
+        let left = line.takes.earlier.iter().filter(|take| take.fingerprint.is_some());
+        let led_to = line.scripted.as_ref().and_then(|row| row.recording.as_deref());
+        for path in led_to.into_iter().chain(left.map(|take| take.path.as_path())) {
+            ids.entry(path).or_default().push(&line.id);
+        }
+    }
+    ids
 }
 
 fn has_mouths(folder: &Path) -> bool {

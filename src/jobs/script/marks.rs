@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-const SEPARATORS: [char; 5] = ['_', '-', ' ', '.', '('];
+pub(super) const SEPARATORS: [char; 5] = ['_', '-', ' ', '.', '('];
 /// Words that make a folder one of retakes, whatever else its name says.
 const RETAKE_FOLDERS: [&str; 6] = ["retake", "retakes", "pickup", "pickups", "redo", "redos"];
 /// Words that do so with nothing but a number.

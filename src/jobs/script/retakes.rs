@@ -94,3 +94,40 @@ pub(super) fn strays_in<'a>(folder: &Path, found: impl Iterator<Item = &'a Found
     (!names.is_empty())
         .then(|| format!("these recordings in {} were taken for no line: {names}", folder.display()))
 }
+
+/// Warnings about recordings in or below a folder that were found for no row, though they are named like a take:
+/// `hello_final.wav` or `hello.ogg` beside `hello.wav`. Those in `except` are left to [`strays_in`].
+pub(super) fn lookalikes_in<'a>(
+    folder: &Path,
+    except: Option<&Path>,
+    found: impl Iterator<Item = &'a Found>,
+) -> Vec<String> {
+    let takes: HashSet<&PathBuf> = found.flat_map(|found| &found.takes).collect();
+    let names: HashSet<String> = takes.iter().map(|path| loose_key(&stem_of(path))).collect();
+    let bare_paths: HashSet<PathBuf> = takes.iter().map(|path| path.with_extension("")).collect();
+    let extends_a_name = |stem: &str| {
+        stem.match_indices(marks::SEPARATORS).any(|(end, _)| names.contains(&loose_key(&stem[..end])))
+    };
+    let mut other_formats = Vec::new();
+    let mut longer_names = Vec::new();
+    for file in Listing::of(folder, except, is_named_as_audio).files {
+        if !is_named_as_audio(&file) || takes.contains(&file) || takes.contains(&finder::real_path(&file)) {
+            continue;
+        }
+        let name = file.strip_prefix(folder).unwrap_or(&file).display().to_string();
+        if bare_paths.contains(&file.with_extension("")) {
+            other_formats.push(name);
+        } else if extends_a_name(&stem_of(&file)) {
+            longer_names.push(name);
+        }
+    }
+    let warning = |(cause, names): (&str, Vec<String>)| {
+        (!names.is_empty())
+            .then(|| format!("these recordings were not used, since {cause}: {}", some_of(names)))
+    };
+    let lists = [
+        ("their names mark no take, as `_v2` would", longer_names),
+        ("their takes are there in another format", other_formats),
+    ];
+    lists.into_iter().filter_map(warning).collect()
+}

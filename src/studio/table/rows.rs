@@ -65,6 +65,7 @@ impl Query {
             (Trouble::Problems, Some(health)) => {
                 health.problems > 0
                     || health.has_no_track
+                    || health.has_wrong_length
                     || health.has_other_words
                     || health.recording > Condition::Unchecked
             }
@@ -171,6 +172,11 @@ impl Rows {
 
     pub fn id_at(&self, row: usize) -> Option<&LineId> {
         Some(&self.lines[*self.order.get(row)?].id)
+    }
+
+    /// As it was when they were listed.
+    pub(super) fn line(&self, id: &LineId) -> Option<&Line> {
+        self.lines.get(id).map(|line| &**line)
     }
 
     pub fn row_of(&self, line: &LineId) -> Option<usize> {

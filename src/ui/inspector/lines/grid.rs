@@ -292,6 +292,7 @@ fn state_text(line: &Line, health: Option<Health>) -> String {
         (Condition::NewTimings, _) => "new timings".into(),
         _ if health.has_no_track => "no track".into(),
         (Condition::Unchecked, _) => "checking…".into(),
+        (Condition::Sound, _) if health.has_wrong_length => "wrong length".into(),
         (Condition::Sound, _) if health.never_moves => "never moves".into(),
         (Condition::Sound, _) if health.has_other_words => "text differs".into(),
         (Condition::Sound, _) if line.has_new_take => "new take".into(),
@@ -307,7 +308,9 @@ fn state_color(line: &Line, health: Option<Health>, colors: &Colors) -> Option<C
     match health.recording {
         Condition::Sound | Condition::Unchecked if health.has_no_track => Some(colors.error),
         Condition::Unchecked => None,
-        Condition::Sound if health.never_moves || health.has_other_words => Some(colors.warning),
+        Condition::Sound if health.has_wrong_length || health.never_moves || health.has_other_words => {
+            Some(colors.warning)
+        }
         Condition::Sound if line.has_new_take => Some(colors.accent),
         Condition::Sound => (health.problems > 0).then_some(colors.warning),
         _ => Some(colors.error),
