@@ -142,6 +142,31 @@ fn lines_sort_by_their_expected_error_and_leave_the_worst_once_they_are_approved
 }
 
 #[test]
+fn a_review_goes_on_to_the_next_worst_line_from_any_workspace_though_a_correction_sorts_this_one_elsewhere() {
+    let mut window = imported();
+    let set_risk = |window: &mut Window, id: &str, percent| {
+        let mut track = Track::clone(&window.studio().document().lines().get(&id.into()).unwrap().track);
+        track.expected_error_percent = Some(percent);
+        window.send(Edit::Line(id.into(), LineEdit::EditTrack("test", track.into())));
+    };
+    for (id, percent) in [("a1", 20), ("a2", 45), ("b1", 30)] {
+        set_risk(&mut window, id, percent);
+    }
+    window.click("Sort by Risk");
+    window.click("Line a2");
+    set_risk(&mut window, "a2", 10);
+    assert_eq!(window.listed(), "b1 a1 a2 c10 c9");
+    window.press(Modifiers::COMMAND, Key::Num2);
+    window.click("Edit");
+    window.press(Modifiers::NONE, Key::Escape);
+    for next in ["b1", "a1"] {
+        window.press(Modifiers::COMMAND, Key::Enter);
+        assert_eq!(window.studio().line().id.as_str(), next);
+    }
+    assert_eq!(window.studio().survey().unwrap().approved, 2);
+}
+
+#[test]
 fn the_state_counts_the_shapes_that_a_2d_characters_frames_lose() {
     let mut window = Window::with_a_script();
     window.file("game/b1.tsv", "0\tPP\n0.2\taa\n0.3\tPP\n0.4\taa\n0.5\tPP\n0.6\taa\n0.7\tPP\n0.8\tsil\n");

@@ -26,6 +26,8 @@ pub enum TableCommand {
     Step {
         forward: bool,
     },
+    /// Approves the selected lines, and goes to the one that came next before this one was worked on.
+    ApproveAndGoOn,
     /// Goes to a line, and plays it as soon as it is ready.
     Play(LineId),
     /// Starts or stops playing one row after another, from the line that is shown.
@@ -56,6 +58,8 @@ pub struct Table {
     selected: HashSet<LineId>,
     /// The line that was last shown, and the row that it last had, which it may have lost to a filter since.
     place: Option<(LineId, Option<usize>)>,
+    /// The rows from before that line was changed, since a correction may sort it elsewhere.
+    rows_before_work: Option<Arc<Rows>>,
     recital: Recital,
     plays_through: bool,
 }
@@ -126,6 +130,13 @@ impl Studio {
                     self.go_to_line(&line);
                 }
             }
+            TableCommand::ApproveAndGoOn => {
+                let next = self.next_to_review();
+                self.change_lines(self.selected_lines(), LinesChange::Approve);
+                if let Some(line) = next {
+                    self.go_to_line(&line);
+                }
+            }
             TableCommand::Play(line) => {
                 self.go_to_line(&line);
                 self.table.recital = Recital::Waiting;
@@ -159,6 +170,13 @@ impl Studio {
         rows.id_at(row).cloned()
     }
 
+    fn next_to_review(&self) -> Option<LineId> {
+        let rows = self.table.rows()?;
+        let earlier = self.table.rows_before_work.as_deref().unwrap_or(rows);
+        let Some(row) = earlier.row_of(&self.line().id) else { return self.neighbour(true) };
+        earlier.ids().skip(row + 1).find(|line| rows.row_of(line).is_some()).cloned()
+    }
+
     fn start_playing_through(&mut self) {
         let is_listed = self.table.rows().is_some_and(|rows| rows.row_of(&self.line().id).is_some());
         if !is_listed {
@@ -183,6 +201,7 @@ impl Studio {
             Some((line, former_row)) if *line == shown => *former_row = row.or(*former_row),
             place => {
                 *place = Some((shown, row));
+                self.table.rows_before_work = self.table.rows.clone();
                 // An undo or a new line has led elsewhere, and a change must not reach lines that are out of mind.
                 if !self.table.selected.contains(&self.line().id) {
                     self.table.selected.clear();
@@ -217,7 +236,13 @@ impl Studio {
             {
                 *former_row = None;
             }
+            let is_worked_on = studio.table.rows_before_work.as_ref().is_some_and(|earlier| {
+                earlier.query == rows.query && earlier.line(&studio.line().id) != Some(studio.line())
+            });
             studio.table.rows = Some(rows.into());
+            if !is_worked_on {
+                studio.table.rows_before_work = studio.table.rows.clone();
+            }
             studio.keep_listed_selection();
             let character = &mut studio.table.query.character;
             character.take_if(|&mut id| studio.project.document().character(id).is_none());

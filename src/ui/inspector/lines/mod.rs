@@ -26,16 +26,16 @@ pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut View) {
     grid::ui(ui, studio, view);
 }
 
-/// The keys are the table's in the Script workspace, and elsewhere while the pointer is over it. Returns whether
-/// the search was asked for.
+/// Keys that other panels use too are the table's in the Script workspace, and elsewhere while the pointer is over it.
+/// Returns whether the search was asked for.
 fn take_keys(ui: &mut Ui, studio: &Studio) -> bool {
     let is_meant = studio.workspace() == Workspace::Script || ui.rect_contains_pointer(ui.max_rect());
-    if !is_meant || ui.memory(|memory| memory.top_modal_layer().is_some()) {
+    if ui.memory(|memory| memory.top_modal_layer().is_some()) {
         return false;
     }
     let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
     let is_searching = ui.memory(|memory| memory.has_focus(filters::search_id()));
-    if is_searching || ui.memory(|memory| memory.focused().is_none()) {
+    if is_searching || (is_meant && ui.memory(|memory| memory.focused().is_none())) {
         for (key, forward) in [(Key::ArrowDown, true), (Key::ArrowUp, false)] {
             if pressed(Modifiers::NONE, key) {
                 studio.send(TableCommand::Step { forward });
@@ -43,12 +43,11 @@ fn take_keys(ui: &mut Ui, studio: &Studio) -> bool {
         }
     }
     if !ui.ctx().text_edit_focused() {
-        if pressed(Modifiers::COMMAND, Key::A) {
+        if is_meant && pressed(Modifiers::COMMAND, Key::A) {
             studio.send(TableCommand::SelectAll);
         }
         if pressed(Modifiers::COMMAND, Key::Enter) {
-            studio.send(TableCommand::Change(LinesChange::Approve));
-            studio.send(TableCommand::Step { forward: true });
+            studio.send(TableCommand::ApproveAndGoOn);
         }
     }
     pressed(Modifiers::COMMAND, Key::F)
