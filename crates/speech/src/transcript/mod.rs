@@ -2,6 +2,7 @@
 
 mod anchors;
 mod dictionary;
+mod language;
 mod pronounce;
 mod search;
 mod text;
@@ -99,6 +100,8 @@ pub(crate) fn align<E>(
         aligned = Alignment { phones: vec![None; frames.len()], ..Alignment::default() };
         aligned.notes =
             vec!["The transcript does not match the audio, so the speech was recognised without it.".into()];
+    } else if language::is_foreign(&text::tokens(transcript)) {
+        aligned.notes = vec![language::FOREIGN_NOTE.into()];
     } else if aligned.notes.len() > MOST_NOTES + 1 {
         let more = aligned.notes.drain(MOST_NOTES..).count();
         aligned.notes.push(format!("The transcript and the audio differ in {more} more places."));
