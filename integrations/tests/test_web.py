@@ -47,6 +47,13 @@ class Web(unittest.TestCase):
             played = [(row["is_line"], len(row["warnings"])) for row in rows(installed.browser("takes", wasm, *files))]
             self.assertEqual(played, 3 * [(True, 0)] + 2 * [(plays_an_old_line, 1)], wasm)
 
+    def test_the_relay_answers_help_and_wrong_options_with_its_usage(self) -> None:
+        relay = installed.web_site() / "node_modules/.bin/mouthpiece-relay"
+        for option, status in [("--help", 0), ("--prot=1", 2), ("--port=x", 2), ("--monitor-port=70000", 2)]:
+            ran = subprocess.run([relay, option], capture_output=True, text=True, check=False)
+            self.assertEqual(ran.returncode, status)
+            self.assertIn("Usage: mouthpiece-relay", ran.stdout + ran.stderr)
+
     def test_the_relay_feeds_the_monitor(self) -> None:
         monitor = Monitor()
         relay = installed.web_site() / "node_modules/.bin/mouthpiece-relay"
