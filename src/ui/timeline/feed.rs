@@ -142,7 +142,7 @@ fn paint_weights(ui: &Ui, lane: Rect, axis: &Axis, agent: &AgentView, channel: A
     ));
     painter.add(curves::area_under(&points(&expected, top), lane, colors.accent.gamma_multiply(0.45)));
     painter.add(Shape::line(points(&applied, top), (1.3, colors.text)));
-    painter.text(
+    let scale = painter.text(
         lane.shrink(3.0).left_top(),
         Align2::LEFT_TOP,
         format!("{top:.1}"),
@@ -155,7 +155,7 @@ fn paint_weights(ui: &Ui, lane: Rect, axis: &Axis, agent: &AgentView, channel: A
         let x = axis.x(finding.time_s);
         painter.vline(x, lane.y_range(), (1.5, colors.warning));
         painter.text(
-            pos2(x + 5.0, lane.top() + 2.0 + 14.0 * row as f32),
+            pos2(x.max(scale.right()) + 5.0, lane.top() + 2.0 + 14.0 * row as f32),
             Align2::LEFT_TOP,
             finding.kind.title(),
             theme::small_font(),
