@@ -303,3 +303,16 @@ fn the_worst_lines_are_those_that_cannot_ship_and_then_those_least_likely_right_
     folder.approve("a2");
     assert_eq!(worst(), ["c1 ", "b1 30", "a1 20"]);
 }
+
+#[test]
+fn a_line_that_goes_to_another_character_leaves_no_export_behind_unless_that_was_edited() {
+    let folder = Folder::with_a_script();
+    folder.run(IMPORT).done();
+    folder.run(EXPORT).done();
+    folder.write("out/Anna/a2.anim", "edited");
+    folder.write("script.csv", SCRIPT.replace(",Anna,", ",Bob,"));
+    folder.run(IMPORT).done();
+    let warnings = folder.run(EXPORT).done().err;
+    assert!(warnings.contains("a1.anim.outdated") && warnings.contains("a2.anim"), "{warnings}");
+    assert_eq!(folder.files("out/Anna"), ["a1.anim.outdated", "a2.anim"]);
+}

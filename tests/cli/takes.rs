@@ -13,6 +13,7 @@ impl Folder {
         self.run(import).done();
         assert_eq!(self.read("p.mouthpiece"), stored);
         let line = self.stored_line(id);
+        assert!(line.recording_path().unwrap().ends_with(&line.name));
         let root = self.path("").canonicalize().unwrap();
         let recording = line.recording_path().unwrap().strip_prefix(root).unwrap();
         format!("{} {:.1}", recording.display(), line.seconds()).replace('\\', "/")

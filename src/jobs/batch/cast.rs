@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{Batch, Outcome, Plan, changes, outputs_in};
+use super::ledger::Ledger;
+use super::{Batch, Outcome, Plan, changes, outdated_path, outputs_in};
 use crate::formats::{FileError, Guard, InFile, some_of};
 use crate::jobs::convert::Conversion;
 use crate::progress::Progress;
@@ -61,7 +62,7 @@ impl CastExport<'_> {
             line.awaits_recording() && line.takes.rivals.is_empty() && is_missing()
         };
         let plans = Plan::of_project(self.document, self.folder, self.extension);
-        let mut warnings = Vec::from_iter(self.leftovers(&plans));
+        let mut warnings = self.settle_leftovers(&plans, is_wanted);
         let unrecorded = self.document.lines().iter().filter(|line| is_wanted(line) && is_unrecorded(line));
         let unrecorded = some_of(unrecorded.map(|line| line.id.to_string()));
         if !unrecorded.is_empty() {
@@ -119,23 +120,54 @@ impl CastExport<'_> {
         Ok(tally)
     }
 
-    /// A warning for what earlier exports wrote for lines that have since gone, or gone to another character.
-    fn leftovers(&self, plans: &[(&Character, Plan)]) -> Option<String> {
+    /// Sets aside the export of a line that has gone to another character, and gives the warnings. What was written
+    /// for a line that has gone is only named, since it may be another project's.
+    fn settle_leftovers(
+        &self,
+        plans: &[(&Character, Plan)],
+        is_wanted: impl Fn(&Line) -> bool,
+    ) -> Vec<String> {
+        let items = plans.iter().flat_map(|(_, plan)| &plan.items);
+        let unwritten = items.filter(|item| item.line().is_some_and(&is_wanted) && !item.output.exists());
+        let new_names: HashSet<_> = unwritten.filter_map(|item| item.output.file_name()).collect();
+        let mut ledger = Ledger::default();
+        let mut set_aside = Vec::new();
+        let mut left = Vec::new();
+        for path in self.leftovers(plans) {
+            // In a project of folders, a name does not tell which line a file was for.
+            let is_recast = self.document.has_spreadsheet()
+                && path.file_name().is_some_and(|name| new_names.contains(name))
+                && ledger.entry(&path).is_some_and(|entry| entry.is_of(&path));
+            if is_recast && std::fs::rename(&path, outdated_path(&path)).is_ok() {
+                set_aside.push(outdated_path(&path).display().to_string());
+            } else if self.lines.is_none() {
+                left.push(path.display().to_string());
+            }
+        }
+        let lists = [
+            ("the exports of lines that have gone to another character are now", set_aside),
+            ("no line of this project has these earlier exports any more", left),
+        ];
+        let filled = lists.into_iter().filter(|(_, names)| !names.is_empty());
+        filled.map(|(text, names)| format!("{text}: {}", some_of(names))).collect()
+    }
+
+    /// What earlier exports wrote that no line is exported to now.
+    fn leftovers(&self, plans: &[(&Character, Plan)]) -> Vec<PathBuf> {
         // Without a cast the folder itself is written into, which other projects may share.
-        if self.lines.is_some() || !self.document.has_cast() {
-            return None;
+        if !self.document.has_cast() {
+            return Vec::new();
         }
         let outputs: HashSet<&Path> =
             plans.iter().flat_map(|(_, plan)| &plan.items).map(|item| &*item.output).collect();
-        let mut folders = Vec::from_iter(self.folder.read_dir().ok()?.flatten().map(|entry| entry.path()));
+        let mut folders =
+            Vec::from_iter(self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
         folders.retain(|folder| folder.is_dir());
         folders.sort();
         let written = folders.iter().flat_map(|folder| outputs_in(folder));
         let leftovers = written.filter(|path| {
             crate::formats::has_ending(path, &[self.extension]) && !outputs.contains(&**path) && path.exists()
         });
-        let names = some_of(leftovers.map(|path| path.display().to_string()));
-        (!names.is_empty())
-            .then(|| format!("no line of this project has these earlier exports any more: {names}"))
+        leftovers.collect()
     }
 }

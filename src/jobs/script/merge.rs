@@ -58,9 +58,7 @@ pub(super) fn merge(line: &Line, entry: &Entry, document: &Document, casting: &C
         && (now.recording != before.recording || comes_back(recording) || (is_lost && recording.is_file()))
     {
         merged.line.audio = Some(AudioRef::File(recording.clone()));
-        if line.awaits_recording() {
-            merged.line.name = file_name(recording);
-        }
+        merged.line.name = file_name(recording);
     }
     merged
 }
