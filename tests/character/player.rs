@@ -7,29 +7,55 @@ use mouthpiece::engine::rig::{Binding, Bindings};
 use mouthpiece::engine::{Expression, Layer, LayerSource, LipSync};
 use mouthpiece::project::LineEdit;
 use mouthpiece::studio::PlaybackCommand;
+use mouthpiece::track::Track;
 
 use crate::gltf::Gltf;
 use crate::support::write;
 use crate::window::Window;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Delivery {
+    WholeLine,
+    /// Events alone, a sentence at a time, which carry no words or accents.
+    Sentences,
+}
+
 /// Plays the demo line, happy, and gives the most that any shape moved.
 fn assert_player_matches_studio(face: &Path) -> f32 {
+    compare(face, Delivery::WholeLine).min(compare(face, Delivery::Sentences))
+}
+
+fn compare(face: &Path, delivery: Delivery) -> f32 {
     let mut window = Window::new();
     window.drop_files(&[face]);
+    if delivery == Delivery::Sentences {
+        let track = &window.studio().line().track;
+        let events_alone = Track::new(track.sample_rate(), track.events().to_vec()).unwrap();
+        window.edit_line(LineEdit::EditTrack("test", events_alone.into()));
+    }
     let happy = LayerSource::Expression(Expression::Happy).into();
     window.edit_line(LineEdit::SetLayer(Layer::Emotion, happy));
     let line = window.studio().line().clone();
 
-    // The game has the rig's shapes and the saved files, and gets the events a sentence at a time.
+    // The game has the rig's shapes and the saved files.
     let rig = Arc::clone(&window.studio().loaded_face().rig().unwrap().playable);
     let saved = std::fs::read_to_string(face.with_added_extension("bindings.json"));
     let bindings = saved.map_or_else(|_| Bindings::default(), |text| Bindings::from_json(&text).unwrap());
     let rest: Vec<f32> = rig.shapes.iter().map(|shape| shape.rest).collect();
     let mut player = LipSync::new(window.preset().clone()).unwrap();
     player.bind(Binding::new(rig, &bindings, &window.preset().mesh_patterns()));
-    player.set_inputs(line.inputs.clone());
-    player.begin_turn(line.track.sample_rate()).unwrap();
-    let mut sentences = line.track.events().chunks(10).peekable();
+    let later_events = match delivery {
+        Delivery::WholeLine => {
+            player.play_line(&line.track, line.inputs.clone());
+            &[]
+        }
+        Delivery::Sentences => {
+            player.set_inputs(line.inputs.clone());
+            player.begin_turn(line.track.sample_rate()).unwrap();
+            line.track.events()
+        }
+    };
+    let mut sentences = later_events.chunks(10).peekable();
 
     let mut played = rest.clone();
     let mut most_moved = 0.0f32;
@@ -49,7 +75,7 @@ fn assert_player_matches_studio(face: &Path) -> f32 {
             let played = played[shape];
             assert!(
                 (played - shown).abs() < 1e-3,
-                "{face:?}, shape {shape} at {seconds} s: {played}, not {shown}"
+                "{face:?}, {delivery:?}, shape {shape} at {seconds} s: {played}, not {shown}"
             );
             most_moved = most_moved.max((played - rest[shape]).abs());
         }
