@@ -105,3 +105,11 @@ fn the_text_decides_consonants_that_sound_alike() {
         assert!(track.events().iter().any(shown), "{text}");
     }
 }
+
+#[test]
+fn words_that_share_a_vowel_leave_out_the_pause_between_them() {
+    let track = hear(&line(), Some(TEXT)).track;
+    // In "Hi, I'm", the level is 30 dB down from 0.72 to 0.78 s.
+    let pause_s = track.seconds(track.words[0].samples.end)..track.seconds(track.words[1].samples.start);
+    assert!((pause_s.start - 0.72).abs() < 0.03 && (pause_s.end - 0.78).abs() < 0.03, "{pause_s:?}");
+}

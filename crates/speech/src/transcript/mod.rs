@@ -2,6 +2,7 @@
 
 mod anchors;
 mod dictionary;
+mod joins;
 mod language;
 mod pronounce;
 mod search;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::frame::{Frame, seconds};
+use joins::PlacedSound;
 use mouthpiece_runtime::track::{Phone, SmolStr};
 use pronounce::{Leeway, Sound};
 use search::Part;
@@ -69,6 +71,7 @@ pub(crate) fn align<E>(
     }
     let mut next_word = 0;
     let mut last_end = 0;
+    let mut sounds = Vec::new();
     let mut ad_lib = None;
     for (span, part) in search::best_path(&words, frames, report)? {
         match part {
@@ -88,10 +91,12 @@ pub(crate) fn align<E>(
                     word_span.end = span.end;
                 }
                 last_end = span.end;
+                sounds.push(PlacedSound { word: aligned.words.len() - 1, phone: sound.phone, frames: span });
             }
         }
     }
     aligned.note_gap(&words[next_word..], ad_lib, last_end);
+    joins::part_words(&mut aligned.words, &sounds, frames);
     let written_frames: usize = aligned.words.iter().map(|(span, _)| span.len()).sum();
     let ad_lib_frames: usize = aligned.ad_libs.iter().map(Range::len).sum();
     // So little of both text and speech can agree by chance.
@@ -192,5 +197,55 @@ mod tests {
         let segments = segments::choose(&said, &aligned.phones);
         let at_the_vowel = segments.iter().find(|segment| segment.frames.contains(&(6 * 14 + 7))).unwrap();
         assert_eq!(at_the_vowel.viseme, AA.viseme());
+    }
+
+    /// The words' frames, for sounds given as a phone, a level and a number of frames.
+    fn word_frames(text: &str, sounds: &[(Phone, i8, usize)]) -> Vec<Range<usize>> {
+        let held =
+            |&(phone, level_db, count): &(Phone, i8, usize)| vec![Frame::surely(phone, level_db); count];
+        let frames: Vec<Frame> = sounds.iter().flat_map(held).collect();
+        align(text, &frames, |_| Ok::<_, ()>(())).unwrap().words.into_iter().map(|(span, _)| span).collect()
+    }
+
+    #[test]
+    fn words_that_share_a_sound_part_at_its_pause_its_dip_or_its_middle() {
+        use Phone::*;
+        let we_eat = |dip_db, dip_frames| {
+            word_frames(
+                "we eat",
+                &[(W, 0, 10), (IY, 0, 30), (IY, dip_db, dip_frames), (IY, 0, 9), (T, 0, 10)],
+            )
+        };
+        assert_eq!(we_eat(-40, 11), [0..40, 51..70]);
+        assert_eq!(we_eat(-10, 1), [0..40, 40..60]);
+        assert_eq!(we_eat(-2, 1), [0..30, 30..60]);
+        let some_more = [(S, 0, 10), (AH, 0, 10), (M, 0, 20), (AO, 0, 10), (R, 0, 10)];
+        assert_eq!(word_frames("some more", &some_more), [0..30, 30..60]);
+        let top_pick = [(T, 0, 10), (AA, 0, 10), (P, 0, 3), (P, -40, 9), (P, 0, 3), (IH, 0, 10), (K, 0, 10)];
+        let [top, pick] = &word_frames("top pick", &top_pick)[..] else { panic!() };
+        assert!(top.end == pick.start && (23..32).contains(&top.end), "{top:?} {pick:?}");
+    }
+
+    #[test]
+    fn a_word_of_one_sound_is_parted_from_both_its_neighbours() {
+        let vowel = (Phone::OW, 0, 20);
+        for pauses_db in [[-40, -30], [-30, -40]] {
+            let [first, second] = pauses_db.map(|level_db| (Phone::OW, level_db, 5));
+            assert_eq!(
+                word_frames("Oh, oh, oh!", &[vowel, first, vowel, second, vowel]),
+                [0..20, 25..45, 50..70]
+            );
+        }
+    }
+
+    #[test]
+    fn no_word_is_left_empty_however_the_level_of_a_shared_sound_runs() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let sounds = Vec::from_iter((0..rng.usize(8..20)).map(|_| (Phone::OW, rng.i8(-60..0), 1)));
+            let words = word_frames("Oh, oh, oh, oh!", &sounds);
+            assert!(words.len() == 4 && words.iter().all(|word| !word.is_empty()), "{words:?}");
+            assert!(words.windows(2).all(|pair| pair[0].end <= pair[1].start), "{words:?}");
+        }
     }
 }
