@@ -2,6 +2,7 @@
 
 use eframe::egui::{Key, Modifiers, vec2};
 use egui_kittest::Harness;
+use mouthpiece::engine::rig::viseme_weight;
 use mouthpiece::track::Viseme;
 use serde_json::json;
 
@@ -85,4 +86,38 @@ fn the_meters_are_of_the_channels_that_move_the_face() {
     egui_kittest::kittest::Queryable::get_by_label_contains(&*window, "that this face lacks").click();
     window.settle();
     assert!(window.shows("Explain mouthFunnel"));
+}
+
+#[test]
+fn a_face_of_viseme_shapes_is_posed_by_those() {
+    use egui_kittest::kittest::{NodeT, Queryable};
+
+    let (mut window, _) = opened(Window::new(), &Gltf::with(&[("Head", "A I U E O")]));
+    let before = window.preset().clone();
+    window.click("Poses");
+    window.click("Pose aa");
+    assert!(window.get_by_label("jawOpen value").accesskit_node().is_disabled());
+    let shown = |window: &Window| viseme_weight(window.studio().preview().evaluator(), Viseme::Aa, None);
+    let whole = shown(&window);
+    window.type_into("viseme_aa value", "0.5");
+    assert!(whole > 0.5 && (shown(&window) - 0.5 * whole).abs() < 0.01, "{whole} {}", shown(&window));
+    window.click("Reset viseme_aa");
+    assert_eq!(*window.preset(), before);
+}
+
+#[test]
+fn a_menu_of_shapes_stays_put_while_it_is_searched() {
+    let shapes = Vec::from_iter((0..40).map(|number| format!("Key_{number}"))).join(" ");
+    let (mut window, _) = opened(Window::new(), &Gltf::with(&[("Head", &shapes)]));
+    window.click("Face");
+    window.click("Bind mouthPucker");
+    let search = "Search the rig's shapes";
+    let place = window.rect(search);
+    window.click(search);
+    for typed in ["Key_39", "x"] {
+        window.event(eframe::egui::Event::Text(typed.into()));
+        window.settle();
+        assert_eq!(window.rect(search), place, "{typed}");
+    }
+    assert!(window.shows("No name has that in it"));
 }

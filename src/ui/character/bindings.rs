@@ -16,6 +16,8 @@ use crate::studio::{Rigged, Studio, Trial};
 use crate::track::Viseme;
 use crate::ui::widgets::{self, NumberRow, choice_ui};
 
+const MOST_NAMED_VISEMES: usize = 3;
+
 pub(super) fn ui(ui: &mut Ui, studio: &Studio, view: &mut CharacterView) {
     let Some(rigged) = studio.shown_face().rigged() else { return };
     let binding = &rigged.binding;
@@ -101,7 +103,7 @@ fn drive_ui(ui: &mut Ui, binding: &FaceBinding, bindings: &Bindings) -> Option<O
     let choices = [None, Some(Drive::Arkit), Some(Drive::Visemes)]
         .map(|d| (d.map_or("automatic", Drive::name).into(), d));
     let help =
-        "Which shapes speech moves on a mesh that has both kinds. The pose table tunes only ARKit shapes.";
+        "Which shapes speech moves on a mesh that has both kinds. ARKit shapes can be tuned more finely.";
     choice_ui(ui, "Talks with", help, &current, choices)
 }
 
@@ -113,6 +115,12 @@ fn report_ui(ui: &mut Ui, binding: &FaceBinding, report: &Report) {
         ui.label(format!("It talks with {means}."));
     }
     ui.label(format!("Bound: {} of 52 ARKit channels, {} of 15 visemes", count(true), count(false)));
+    // A few gaps in a full set are worth naming, as binding a viseme's shape to another channel leaves one.
+    let unbound = Viseme::ALL[1..].iter().filter(|&&viseme| !binding.has(&Channel::Viseme(viseme)));
+    let unbound = Vec::from_iter(unbound.map(|viseme| viseme.name()));
+    if binding.drive == Drive::Arkit && (1..=MOST_NAMED_VISEMES).contains(&unbound.len()) {
+        widgets::hint(ui, format!("Not bound: {}. ARKit shapes make every viseme here.", unbound.join(", ")));
+    }
     if report.missing.is_empty() {
         widgets::hint(ui, "The rig has every shape that speech needs.");
     } else {
@@ -138,11 +146,13 @@ fn channel_ui(ui: &mut Ui, channel: Channel, rigged: &Rigged, studio: &Studio, p
     let binding = &rigged.binding;
     let links = binding.links_of(&channel);
     let description = binding.describe_channel(&channel);
+    let is_missing = rigged.report().missing.contains(&channel);
     let (text, state) = match links.first().map(|link| link.origin) {
         None if binding.has(&channel) => (description, RowState::Found),
-        None if rigged.report().missing.contains(&channel) => ("not bound".into(), RowState::Lacking),
+        None if is_missing => ("not bound".into(), RowState::Lacking),
         None => ("not bound".into(), RowState::Spare),
         Some(Origin::StandIn) => (format!("stand-in: {description}"), RowState::Spare),
+        Some(_) if is_missing => (format!("moves nothing: {description}"), RowState::Lacking),
         Some(Origin::Hand) => (description, RowState::Picked),
         Some(Origin::Name) => (description, RowState::Found),
     };

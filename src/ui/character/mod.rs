@@ -157,7 +157,11 @@ pub(super) fn pose_note_ui(ui: &mut Ui, studio: &Studio, viseme: Viseme) {
     if matches!(studio.shown_face().face(), Face::Tiles(_)) {
         widgets::hint(ui, "A 2D character takes its mouths from the tile map, in the Face workspace.");
     } else if studio.shown_face().talks_with_visemes() {
-        widgets::hint(ui, "This face talks with its viseme shapes, so ARKit mouth channels do not move it.");
+        widgets::hint(
+            ui,
+            "This face talks with its viseme shapes, so the greyed channels do not move it. \
+             To use those, change Talks with in the Face workspace.",
+        );
     } else if studio.shown_face().rigged().is_some() {
         let lacking =
             studio.preset().poses[viseme].keys().filter(|channel| !studio.shown_face().follows(channel));

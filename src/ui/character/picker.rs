@@ -53,14 +53,16 @@ impl Picking {
         });
         let wanted = fold(&self.search);
         let names = Vec::from_iter(names.into_iter().filter(|name| fold(name).contains(&wanted)));
-        if names.is_empty() {
-            widgets::hint(ui, "No name has that in it.");
-        }
+
         let mut clicked = None;
         let row_height = ui.spacing().interact_size.y;
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         let list = ScrollArea::vertical().max_height(MENU_SIDE_PT).min_scrolled_height(MENU_SIDE_PT);
-        list.auto_shrink([false, true]).show_rows(ui, row_height, names.len(), |ui, shown| {
+        // A list that shrank with the search would let the menu jump to the other side of its row.
+        list.auto_shrink(false).show_rows(ui, row_height, names.len(), |ui, shown| {
+            if names.is_empty() {
+                widgets::hint(ui, "No name has that in it.");
+            }
             for &name in &names[shown] {
                 let response = row(ui, name);
                 self.try_if_pointed_at(&response, || trial(name));

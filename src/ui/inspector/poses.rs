@@ -108,9 +108,7 @@ pub(super) fn ui(
         }
         ui.separator();
     }
-    if let Some(edited) =
-        pose_editor::ui(ui, studio, &studio.preset().poses[viseme], &stored, &mut view.link_sides)
-    {
+    if let Some(edited) = pose_editor::viseme_ui(ui, studio, viseme, &stored, &mut view.link_sides) {
         studio.edit_character(CharacterEdit::SetPose(viseme, edited));
     }
     let intensity = studio.preset().envelope.intensity;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::binding::Binding;
 use super::bindings::Bindings;
-use super::link::Drive;
+use super::link::{Drive, Origin};
 use super::skeleton::BoneRole;
 use crate::channel::{Arkit, Channel};
 use crate::engine::evaluator::Evaluator;
@@ -19,7 +19,7 @@ const ALIKE: f32 = 0.07;
 /// What a rig can and cannot do under a preset.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
-    /// What speech would move, but the rig has no shape for.
+    /// What speech would move, but the rig has no shape for, or only one that moves nothing.
     pub missing: Vec<Channel>,
     /// Groups of visemes that cannot be told apart on this rig.
     pub alike: Vec<Vec<Viseme>>,
@@ -77,12 +77,17 @@ impl Report {
             }));
         }
         Self {
-            missing: wanted.into_iter().filter(|channel| !binding.has(channel)).collect(),
+            missing: wanted.into_iter().filter(|channel| !has_working(binding, channel)).collect(),
             alike,
             own,
             problems,
         }
     }
+}
+
+fn has_working(binding: &Binding, channel: &Channel) -> bool {
+    binding.links_of(channel).iter().any(|link| link.origin != Origin::StandIn && binding.moves(link))
+        || binding.bones_of(channel).next().is_some()
 }
 
 /// Each viseme as the rig holds it: its shapes' and expressions' weights, then its jaw bone's.

@@ -116,3 +116,16 @@ fn any_names_bind_without_a_panic() {
         assert!(binding.links.values().flatten().all(|link| link.control < names.len()), "{names:?}");
     }
 }
+
+#[test]
+fn a_shape_that_moves_nothing_is_reported_as_missing() {
+    use mouthpiece_runtime::engine::Preset;
+    use mouthpiece_runtime::engine::rig::{Bindings, Report};
+
+    let mut converted = rig("jawOpen mouthPucker mouthFunnel", "");
+    converted.shapes[0].is_empty = true;
+    converted.shapes[1].is_empty = true;
+    let missing = Report::new(&bind(converted), &Bindings::default(), &Preset::natural()).missing;
+    let is_missing = |name| missing.contains(&Channel::from_name(name));
+    assert_eq!(["jawOpen", "mouthPucker", "mouthFunnel"].map(is_missing), [true, true, false]);
+}
