@@ -261,6 +261,7 @@ impl Studio {
         self.follow_face();
         self.follow_table();
         self.shown_face.follow(&self.project, self.preview.track(), duration_s);
+        self.follow_problem();
         self.stream_face();
     }
 

@@ -7,16 +7,17 @@ use eframe::egui::{Align, Grid, Label, Layout, RichText, ScrollArea, Ui};
 use super::widgets::{self, Icon, icon_button};
 use super::{View, theme};
 use crate::engine::{Evaluator, Explanation, Layer, Pull};
+use crate::studio::Studio;
 
 /// Less than this rounds to nothing on the card.
 const LEAST_GIVEN: f32 = 0.005;
 
 /// `index` is that of the channel.
-pub(super) fn ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, view: &mut View) {
-    ScrollArea::vertical().id_salt("explanation").show(ui, |ui| card_ui(ui, evaluator, index, view));
+pub(super) fn ui(ui: &mut Ui, studio: &Studio, evaluator: &Evaluator, index: usize, view: &mut View) {
+    ScrollArea::vertical().id_salt("explanation").show(ui, |ui| card_ui(ui, studio, evaluator, index, view));
 }
 
-fn card_ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, view: &mut View) {
+fn card_ui(ui: &mut Ui, studio: &Studio, evaluator: &Evaluator, index: usize, view: &mut View) {
     let why = evaluator.explain(index);
     ui.horizontal(|ui| {
         ui.label(format!("{} = {:.2}", evaluator.channels()[index], why.value));
@@ -29,6 +30,9 @@ fn card_ui(ui: &mut Ui, evaluator: &Evaluator, index: usize, view: &mut View) {
     let caught =
         why.pattern.as_ref().map_or("no pattern matches".into(), |pattern| format!("pattern “{pattern}”"));
     widgets::hint(ui, format!("{} ({caught}), {}", why.region.name(), why.mode.name().to_lowercase()));
+    if !studio.is_monitoring() && studio.preview().shows_a_lost_closure() {
+        widgets::warning(ui, "The lips do not meet on this p, b or m");
+    }
     if why.driven {
         // What was clamped or sealed comes first, as a small panel cuts the card short.
         outcome_ui(ui, &why, evaluator.frame().seal);

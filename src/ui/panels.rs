@@ -54,7 +54,7 @@ impl<'a> Panels<'a> {
 
     fn clock_ui(&mut self, ui: &mut Ui) {
         if let Some((evaluator, index)) = self.explained() {
-            explanation::ui(ui, evaluator, index, self.view);
+            explanation::ui(ui, self.studio, evaluator, index, self.view);
         } else if self.studio.is_monitoring() {
             monitor::clock_ui(ui, self.studio);
         } else {
@@ -71,7 +71,13 @@ impl<'a> Panels<'a> {
             && let Some((_, index)) = self.explained()
         {
             let (_, room) = ui.allocate_space(vec2(ui.available_width(), EXPLANATION_PT));
-            explanation::ui(&mut ui.new_child(UiBuilder::new().max_rect(room)), evaluator, index, self.view);
+            explanation::ui(
+                &mut ui.new_child(UiBuilder::new().max_rect(room)),
+                studio,
+                evaluator,
+                index,
+                self.view,
+            );
         }
         let silenced =
             if studio.is_monitoring() { PerLayer::default() } else { studio.preview().switches().silenced() };

@@ -180,3 +180,30 @@ fn a_vowel_that_the_frames_swallow_is_a_problem() {
     window.key(Key::J);
     assert!(window.shows("Lost opening"));
 }
+
+#[test]
+fn a_closure_that_an_emotion_opens_is_marked_explained_and_found_without_leaving_compose() {
+    let marks = |window: &Window| {
+        egui_kittest::kittest::Queryable::query_all_by_label_contains(&**window, "Lost closure at").count()
+    };
+    let mut window = Window::new();
+    window.click("Compose");
+    window.click("Emotion source");
+    window.click("laughing");
+    window.drag_slider("Emotion, speaking", 1.0);
+    assert_eq!(marks(&window), 0);
+    window.click("Tune");
+    window.click("Seal p, b and m");
+    window.click("Compose");
+    assert!(marks(&window) >= 5);
+    window.click("Explain jawOpen");
+    assert!(!window.shows("The lips do not meet on this"));
+    window.press(Modifiers::NONE, Key::J);
+    assert!(window.shows("The lips do not meet on this") && window.shows("Emotion, speaking"));
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(marks(&window) == 0 && !window.shows("The lips do not meet on this"));
+    // The status bar names a problem for a few seconds after the jump.
+    window.send(mouthpiece::studio::Command::DismissNotices);
+    window.click("Line");
+    assert!(!window.shows("Lost closure"));
+}

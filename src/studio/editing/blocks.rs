@@ -126,17 +126,40 @@ impl Studio {
         self.select_blocks(first..first + count, false);
     }
 
-    pub(super) fn jump_to_problem(&mut self, forward: bool) {
-        // A 2D face's problems are mended on the exposure sheet, which is there.
-        if self.workspace() != Workspace::Face {
-            self.show_selection_controls();
-        }
+    fn line_problems(&self) -> Vec<Problem> {
         let line = self.line();
         let mut all = problems(&line.track, self.preset(), &line.inputs);
         if let Some(exposure) = self.shown_face.exposure() {
             all.extend(exposure.losses(&self.setup().layout, &line.track, line.inputs.timing));
             all.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));
         }
+        all
+    }
+
+    /// Forgets the problem that was jumped to, once an edit has mended it.
+    pub(in crate::studio) fn follow_problem(&mut self) {
+        let revision = self.project.revision();
+        if self.is_in_gesture || self.editor.problem_revision == revision {
+            return;
+        }
+        self.editor.problem_revision = revision;
+        self.editor.problem = self.editor.problem.take().and_then(|earlier| {
+            let overlaps = |span_s: &Range<f64>| {
+                span_s.start <= earlier.span_s.end && earlier.span_s.start <= span_s.end
+            };
+            self.line_problems()
+                .into_iter()
+                .find(|problem| problem.kind == earlier.kind && overlaps(&problem.span_s))
+        });
+    }
+
+    pub(super) fn jump_to_problem(&mut self, forward: bool) {
+        // A 2D face's problems are mended on its exposure sheet, and a closure that an emotion opens in the mix.
+        let is_mended_here = matches!(self.workspace(), Workspace::Face | Workspace::Compose);
+        if !is_mended_here {
+            self.show_selection_controls();
+        }
+        let all = self.line_problems();
         let is_here =
             |problem: &&Problem| (problem.span_s.start..=problem.span_s.end).contains(&self.playhead_s());
         let from_s = self
@@ -155,7 +178,7 @@ impl Studio {
         };
         self.select_blocks(problem.blocks.clone(), false);
         self.go_to(problem.span_s.start.midpoint(problem.span_s.end));
-        if self.workspace() == Workspace::Face {
+        if is_mended_here {
             self.notices.add(Level::Done, problem.kind.describe());
         }
         self.editor.problem = Some(problem);

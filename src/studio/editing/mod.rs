@@ -113,6 +113,8 @@ pub(crate) struct Editor {
     pub snap: bool,
     /// The problem that was last jumped to.
     pub problem: Option<Problem>,
+    /// The project's revision when that problem was last found.
+    problem_revision: u64,
     line: LineId,
     key_tool: KeyTool,
     /// The expression that is being edited.

@@ -1,5 +1,7 @@
 //! How the user chooses to look at the line: switches, the clock, and a second preset beside the first.
 
+use std::ops::Range;
+
 use crate::engine::{Layer, PerLayer, Preset};
 use crate::link::simulated_audio::SimulatedAudio;
 use crate::project::PresetOrigin;
@@ -16,6 +18,8 @@ pub enum PreviewCommand {
     Simulate(SimulatedAudio),
     /// Keeps these samples up to date until others are asked for.
     SampleCurves(CurveRequest),
+    /// Looks for lost closures in these seconds until others are asked for.
+    CheckClosures(Range<f64>),
 }
 
 /// Ways of looking at the line. They are not edits, and reach no preset or export.
@@ -54,6 +58,7 @@ impl Studio {
             PreviewCommand::FollowClock(source) => self.clock.source = source,
             PreviewCommand::Simulate(audio) => self.clock.simulated = audio,
             PreviewCommand::SampleCurves(request) => self.preview.curve_request = Some(request),
+            PreviewCommand::CheckClosures(part_s) => self.preview.lost_closures.part_s = part_s,
         }
     }
 

@@ -1,6 +1,7 @@
 //! The evaluated face that the panels show, rebuilt whenever what it depends on changes.
 
 mod choices;
+mod closures;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use crate::project::Project;
 use crate::track::Track;
 use crate::track::frames::Stepper;
 use choices::Comparison;
+use closures::LostClosures;
 
 /// What follows from the line's track, and need not be worked out again while a slider is dragged.
 struct Played {
@@ -73,6 +75,7 @@ pub struct Preview {
     speech_revision: u64,
     curves: Option<CurveSamples>,
     curve_request: Option<CurveRequest>,
+    lost_closures: LostClosures,
     face_s: f64,
 }
 
@@ -94,6 +97,7 @@ impl Preview {
             speech_revision: 0,
             curves: None,
             curve_request: None,
+            lost_closures: LostClosures::default(),
             face_s: 0.0,
         }
     }
@@ -217,6 +221,12 @@ impl Preview {
         } else if let Some(samples) = &mut self.curves {
             samples.renew_some(&mut self.evaluator);
         }
+        self.lost_closures.follow(
+            self.build_count,
+            &mut self.evaluator,
+            &self.played.track,
+            self.inputs.timing,
+        );
         self.trial.take_if(|trial| trial.face_s != face_s);
         self.face_s = face_s;
         for evaluator in self.compared.iter_mut().chain([&mut self.evaluator]) {
@@ -244,6 +254,16 @@ impl Preview {
     /// The doubts of the line that nobody has reviewed.
     pub(crate) fn open_doubts(&self) -> &[Range<u64>] {
         &self.played.open_doubts
+    }
+
+    pub(crate) fn lost_closures(&self) -> &LostClosures {
+        &self.lost_closures
+    }
+
+    /// Whether the face shows the line, at a p, b or m on which its lips do not meet.
+    pub(crate) fn shows_a_lost_closure(&self) -> bool {
+        let shows_the_line = self.live.is_none() && self.trial.is_none() && self.switches.held.is_none();
+        shows_the_line && self.lost_closures.spans_s.iter().any(|span_s| span_s.contains(&self.face_s))
     }
 
     pub(crate) fn switches(&self) -> &Switches {

@@ -2,17 +2,20 @@
 
 use std::ops::Range;
 
-use eframe::egui::{Align2, FontId, Mesh, Rect, Shape, Ui, pos2, vec2};
+use eframe::egui::{Align2, Color32, FontId, Mesh, Rect, Sense, Shape, Ui, pos2, vec2};
 
 use super::Axis;
 use super::text::{paint_note, paint_within};
+use crate::engine::ProblemKind;
+use crate::face::Face;
 use crate::project::Line;
-use crate::studio::Studio;
+use crate::studio::{PreviewCommand, Studio};
 use crate::track::Viseme;
-use crate::ui::theme;
+use crate::ui::{theme, widgets};
 
 /// With less room than this for each event, they are drawn as a strip of colour.
 const MIN_BLOCK_WIDTH: f32 = 3.0;
+const MARK_RADIUS: f32 = 6.0;
 
 pub(super) fn ui(ui: &Ui, words: Option<Rect>, blocks: Rect, axis: &Axis, studio: &Studio) {
     let line = studio.line();
@@ -29,6 +32,28 @@ pub(super) fn ui(ui: &Ui, words: Option<Rect>, blocks: Rect, axis: &Axis, studio
     }
     paint_events(ui, blocks, axis, line, studio.duration_s());
     paint_doubts(ui, blocks, axis, studio);
+    lost_closures_ui(ui, blocks, axis, studio);
+}
+
+fn lost_closures_ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
+    let lost = studio.preview().lost_closures();
+    // A 2D face's closures are drawings, which the exposure sheet marks.
+    let is_2d = matches!(studio.shown_face().face(), Face::Tiles(_));
+    if let Some(part_s) = lost.new_part_for(if is_2d { &(0.0..0.0) } else { &axis.shown_s }) {
+        studio.send(PreviewCommand::CheckClosures(part_s));
+    }
+    let is_in_view =
+        |span_s: &&Range<f64>| span_s.end > axis.shown_s.start && span_s.start < axis.shown_s.end;
+    for (number, span_s) in lost.spans_s.iter().filter(is_in_view).enumerate() {
+        let block = Rect::from_x_y_ranges(axis.x_range(span_s.clone()), lane.y_range());
+        // Vowels are amber too, so the mark has a dark rim.
+        let mark = block.center_top() + vec2(0.0, MARK_RADIUS);
+        ui.painter().circle(mark, MARK_RADIUS, theme::colors(ui).warning, (1.5, Color32::BLACK));
+        ui.painter().text(mark, Align2::CENTER_CENTER, "!", FontId::monospace(11.0), Color32::BLACK);
+        let response = ui.interact(block, ui.scope_id().with(("lost closure", number)), Sense::hover());
+        widgets::name_for_readers(&response, || format!("Lost closure at {:.2} s", span_s.start));
+        response.on_hover_text(ProblemKind::LostClosure.describe());
+    }
 }
 
 /// The items of a sorted list that may be in view.

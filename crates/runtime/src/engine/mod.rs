@@ -57,7 +57,7 @@ pub use preset::patterns::{MeshPatterns, Patterns};
 pub use preset::poses::PoseTable;
 pub use preset::profile::{BlendMode, Profile, Region, RegionConfig, Regions};
 pub use preset::{EngineComponents, Preset};
-pub use problems::{Problem, ProblemKind, problems};
+pub use problems::{Problem, ProblemKind, lost_closures, problems};
 pub use readouts::Readouts;
 pub use seal::lips_are_closed;
 pub use stages::{Contribution, Explanation};

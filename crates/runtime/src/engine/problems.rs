@@ -7,7 +7,7 @@ use super::inputs::Inputs;
 use super::preset::Preset;
 use super::seal::lips_are_closed;
 use crate::order;
-use crate::track::{Track, Viseme};
+use crate::track::{LineTiming, Track, Viseme};
 
 /// A shape shorter than this cannot fill even two frames at 60 fps.
 const SHORTEST_S: f64 = 0.025;
@@ -57,22 +57,12 @@ pub struct Problem {
 /// In time order.
 pub fn problems(track: &Track, preset: &Preset, inputs: &Inputs) -> Vec<Problem> {
     let evaluator = &mut Evaluator::new(track, preset, inputs);
-    let sync_offset_ms = preset.envelope.sync_offset_ms;
     let audio_s = |sample| inputs.timing.audio_seconds(track.seconds(sample));
     let mut problems = Vec::new();
-    let mut end = 0;
-    for run in track.events().chunk_by(|a, b| a.viseme == b.viseme) {
-        let blocks = end..end + run.len();
-        end = blocks.end;
-        let Some(next) = track.events().get(end) else { break };
-        if run[0].is_rest() {
-            continue;
-        }
-        let span_s = audio_s(run[0].sample)..audio_s(next.sample);
-        let shown_s = span_s.start - sync_offset_ms / 1000.0..span_s.end - sync_offset_ms / 1000.0;
-        if run[0].viseme == Viseme::PP && !closes(evaluator, &shown_s) {
+    for Sound { viseme, span_s, blocks } in sounds(track, inputs.timing) {
+        if viseme == Viseme::PP && !closes(evaluator, &span_s) {
             problems.push(Problem { kind: ProblemKind::LostClosure, span_s, blocks });
-        } else if run[0].viseme != Viseme::PP && span_s.end - span_s.start < SHORTEST_S {
+        } else if viseme != Viseme::PP && span_s.end - span_s.start < SHORTEST_S {
             problems.push(Problem { kind: ProblemKind::TooShort, span_s, blocks });
         }
     }
@@ -89,8 +79,44 @@ pub fn problems(track: &Track, preset: &Preset, inputs: &Inputs) -> Vec<Problem>
     problems
 }
 
+/// The spans of the lost closures that overlap a part of the audio. `evaluator` plays `track` with that timing.
+pub fn lost_closures(
+    evaluator: &mut Evaluator,
+    track: &Track,
+    timing: LineTiming,
+    part_s: &Range<f64>,
+) -> Vec<Range<f64>> {
+    let closures_s =
+        sounds(track, timing).filter(|sound| sound.viseme == Viseme::PP).map(|sound| sound.span_s);
+    let in_part = closures_s
+        .skip_while(|span_s| span_s.end < part_s.start)
+        .take_while(|span_s| span_s.start < part_s.end);
+    in_part.filter(|span_s| !closes(evaluator, span_s)).collect()
+}
+
+/// A run of events with one viseme.
+struct Sound {
+    viseme: Viseme,
+    span_s: Range<f64>,
+    blocks: Range<usize>,
+}
+
+/// Without the rests, and without the last run, which has no end.
+fn sounds(track: &Track, timing: LineTiming) -> impl Iterator<Item = Sound> {
+    let audio_s = move |sample| timing.audio_seconds(track.seconds(sample));
+    let mut end = 0;
+    track.events().chunk_by(|a, b| a.viseme == b.viseme).filter_map(move |run| {
+        let blocks = end..end + run.len();
+        end = blocks.end;
+        let span_s = audio_s(run[0].sample)..audio_s(track.events().get(end)?.sample);
+        (!run[0].is_rest()).then_some(Sound { viseme: run[0].viseme, span_s, blocks })
+    })
+}
+
 /// Whether the lips are closed for a frame's length that overlaps the sound.
-fn closes(evaluator: &mut Evaluator, sound_s: &Range<f64>) -> bool {
+fn closes(evaluator: &mut Evaluator, span_s: &Range<f64>) -> bool {
+    let sync_offset_s = evaluator.preset().preset().envelope.sync_offset_ms / 1000.0;
+    let sound_s = span_s.start - sync_offset_s..span_s.end - sync_offset_s;
     let probes = ((sound_s.end - sound_s.start).min(1.0) + 2.0 * CLOSED_S) / PROBE_S;
     let mut closed_s = 0.0;
     (0..probes as usize).any(|probe| {
