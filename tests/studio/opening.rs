@@ -100,3 +100,18 @@ fn several_lines_open_together_with_a_preset() {
     ]);
     assert_eq!((window.studio().document().lines().count(), window.preset().envelope.intensity), (2, 1.4));
 }
+
+#[test]
+fn recordings_opened_one_by_one_all_stay_and_replace_only_the_demo() {
+    let mut window = Window::new();
+    let track = window.file("track.json", RHUBARB);
+    let [whisper, shout] = ["whisper.ogg", "shout.ogg"].map(|name| window.voice(name));
+    for recording in [&whisper, &whisper, &shout] {
+        window.drop_files(&[recording, &track]);
+    }
+    let names = Vec::from_iter(window.studio().document().lines().iter().map(|line| line.name.as_str()));
+    assert_eq!(
+        (names, window.studio().line().name.as_str()),
+        (vec!["whisper.ogg", "shout.ogg"], "shout.ogg")
+    );
+}

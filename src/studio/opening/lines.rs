@@ -53,7 +53,7 @@ impl Studio {
         self.project.path().is_some() || self.project.needs_a_project_file()
     }
 
-    /// They take the current line's place only where nothing would be lost.
+    /// They take the place only of a line that holds no work, and no recording that they lack.
     pub(super) fn take_lines(&mut self, mut lines: Vec<Line>, character: CharacterId, keeps_current: bool) {
         if lines.is_empty() {
             return;
@@ -61,7 +61,9 @@ impl Studio {
         self.editor.deselect();
         self.leave_monitor();
         let is_demo = self.line().audio == Some(AudioRef::Demo);
-        if self.holds_work() || (keeps_current && !is_demo) {
+        let is_opened_again = |path| lines.iter().any(|line| line.recording_path() == Some(path));
+        let has_other_recording = self.line().recording_path().is_some_and(|path| !is_opened_again(path));
+        if self.holds_work() || has_other_recording || (keeps_current && !is_demo) {
             return self.append_lines(lines, character);
         }
         for line in &mut lines {
