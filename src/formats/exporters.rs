@@ -196,6 +196,11 @@ impl Exporter {
         self.options.contains(&option)
     }
 
+    /// Whether a game plays the file with a preset that it is given separately.
+    pub(crate) fn leaves_preset_to_the_game(&self) -> bool {
+        self.name == "mpline"
+    }
+
     /// The formats that use an option.
     pub(crate) fn using(option: ExportOption) -> impl Iterator<Item = &'static Self> {
         EXPORTERS.iter().filter(move |exporter| exporter.uses(option))

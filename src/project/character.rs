@@ -1,5 +1,7 @@
 //! Who speaks a line.
 
+use std::path::Path;
+
 use super::{CharacterId, PresetOrigin};
 use crate::engine::Preset;
 use crate::project::FaceChoice;
@@ -32,14 +34,19 @@ impl Default for Character {
 }
 
 impl Character {
-    /// A warning if the preset's file no longer holds what the project's copy does, as after a pull.
-    pub(crate) fn preset_mismatch(&self) -> Option<String> {
+    /// The preset's file, if that does not hold what the project's copy does, as after tuning or a pull.
+    pub(crate) fn differing_preset_file(&self) -> Option<&Path> {
         let path = self.preset_origin.path()?;
-        let differs = self.preset_origin.load().ok()? != self.preset;
-        differs.then(|| {
-            let advice = "the copy is used until you load the file again, or pass it as --preset";
-            format!("{}: it differs from the project's copy; {advice}", path.display())
-        })
+        (self.preset_origin.load().ok()? != self.preset).then_some(path)
+    }
+
+    /// The command line's warning about that.
+    pub(crate) fn preset_mismatch(&self) -> Option<String> {
+        let advice = "the copy is used until you load the file again, or pass it as --preset";
+        Some(format!(
+            "{}: it differs from the project's copy; {advice}",
+            self.differing_preset_file()?.display()
+        ))
     }
 
     /// What menus, messages and its folder of exports call it.

@@ -249,8 +249,8 @@ impl Project {
         self.home.is_none() && self.document().characters().iter().any(is_tuned)
     }
 
-    /// Whether the user's own line has layers, or choices for its face, in a project that has no file. Another line
-    /// that is opened takes these over, so only closing the project would lose them.
+    /// Whether the user's own line has layers, or choices for its face, in a project that has no file. Only closing
+    /// the project would lose them.
     pub(crate) fn has_unsaved_choices(&self) -> bool {
         let line = self.document().line();
         let character = self.document().character_of(line);
@@ -272,6 +272,11 @@ impl Project {
 
     pub(crate) fn stored_preset_of(&self, origin: &PresetOrigin) -> Option<&Preset> {
         Some(&self.stored_presets.get(origin)?.preset)
+    }
+
+    /// Whether a copy already differed from its file when that was read, so that either may be the newer.
+    pub(crate) fn has_unrelated_copy(&self, origin: &PresetOrigin) -> bool {
+        self.stored_presets.get(origin).is_some_and(|stored| !stored.is_seen)
     }
 
     /// Notes what a preset's file holds, which the user knows of, so that saving may replace it.

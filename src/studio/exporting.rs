@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{Level, Studio, TaskKind};
+use super::{Cause, Level, Studio, TaskKind};
 use crate::face::LoadedFace;
 use crate::formats::{EXPORTERS, ExportOption, ExportOptions, Exporter, FileError, Guard};
 use crate::jobs::batch::{CastExport, Outcome, Tally, save_one};
@@ -205,6 +205,37 @@ impl Studio {
         }
     }
 
+    /// A warning for each exported character whose tuning a game would not get.
+    fn unsaved_presets(&self, request: ExportRequest) -> Vec<(Cause, String)> {
+        let selected = self.selected_lines();
+        let is_exported = |line: &Line| match request.scope {
+            _ if !request.all_lines => line.id == self.line().id,
+            ExportScope::All => true,
+            ExportScope::Character(id) => line.character == id,
+            ExportScope::Selected => selected.contains(&line.id),
+        };
+        let is_unsaved = |character: &Character| {
+            character.preset != *self.project.stored_preset(character)
+                && self.document().lines_of(character.id).any(|line| is_exported(line))
+        };
+        let warning = |character: &Character| {
+            let text = format!(
+                "A line file holds no preset, and the preset {} of {} has unsaved changes. \
+                 Save it for the game, or the face there will differ.",
+                character.preset_origin.name(),
+                character.label()
+            );
+            (Cause::Preset(character.preset_origin.clone()), text)
+        };
+        self.document()
+            .characters()
+            .iter()
+            .map(|character| &**character)
+            .filter(|character| is_unsaved(character))
+            .map(warning)
+            .collect()
+    }
+
     pub(super) fn export(&mut self, request: ExportRequest, path: PathBuf) {
         let subject = self.subject();
         let title = format!("Exporting {}", file_name(&path));
@@ -227,6 +258,9 @@ impl Studio {
                 ),
             };
             studio.notices.warn_all(warnings);
+            if request.exporter.leaves_preset_to_the_game() {
+                studio.notices.warn_about(studio.unsaved_presets(request));
+            }
             studio.notices.add_all(Level::Error, failures);
             studio.notices.add(level, text);
         });

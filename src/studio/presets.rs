@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::reloading::SharedFile;
+use super::reloading::{Conflict, SharedFile};
 use super::{Cause, Discarding, Level, Studio};
 use crate::engine::preset::Part;
 use crate::formats::{FileError, FormatError, InFile};
@@ -39,6 +39,14 @@ impl Studio {
             self.notices.report(std::fs::create_dir_all(&presets).in_file(&presets));
         }
         self.write_preset(self.character().id, part, path, false);
+    }
+
+    /// Whether a save was stopped only because the preset's file may be the newer one.
+    pub(crate) fn is_change_uncertain(&self, conflict: &Conflict) -> bool {
+        let is_preset = matches!(conflict.file, SharedFile::Preset(_));
+        is_preset
+            && conflict.stopped_a_save
+            && self.project.has_unrelated_copy(&PresetOrigin::file(&conflict.path))
     }
 
     /// Saves a preset over a change that was made elsewhere, as the user has asked.

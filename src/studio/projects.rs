@@ -25,7 +25,12 @@ impl Studio {
         self.project_number += 1;
         self.withdraw_notices_of_project();
         let mismatch = |character: &Arc<Character>| {
-            Some((Cause::Preset(character.preset_origin.clone()), character.preset_mismatch()?))
+            let text = format!(
+                "{}: it differs from the project's copy, which is used. \
+                 Save the preset if the copy has your tuning, or load the file again if that is newer.",
+                character.differing_preset_file()?.display()
+            );
+            Some((Cause::Preset(character.preset_origin.clone()), text))
         };
         self.notices.warn_about(self.project.document().characters().iter().filter_map(mismatch).collect());
         let stopped = self.tasks.close_project();

@@ -165,7 +165,38 @@ fn a_projects_old_copy_of_a_preset_is_not_saved_over_a_newer_file() {
     replace_in(&preset, "0.5", "0.9");
     window.drop_files(&[&project]);
     window.click("• preset unsaved");
-    assert!(window.shows("hero.json has changed on disk") && stored_intensity(&preset) == 0.9);
+    assert!(window.shows("Save over hero.json?") && stored_intensity(&preset) == 0.9);
+}
+
+#[test]
+fn tuning_that_only_the_project_kept_is_not_called_a_change_on_disk() {
+    let mut window = Window::new();
+    let preset = window.file("hero.json", r#"{"version": 1, "envelope": {"intensity": 0.5}}"#);
+    window.drop_files(&[&preset]);
+    window.type_into("Intensity value", "1.2");
+    let project = window.save_as("shot.mouthpiece");
+    window.menu("File", "New project");
+    window.drop_files(&[&project]);
+    assert!(window.shows("Save the preset if the copy has your tuning") && !window.shows("--preset"));
+    window.click("• preset unsaved");
+    assert!(!window.shows("has changed on disk"));
+    window.click("Keep mine");
+    assert!(stored_intensity(&preset) == 1.2 && !window.shows("differs from"));
+}
+
+#[test]
+fn a_line_file_is_exported_with_a_warning_until_its_preset_is_saved() {
+    const LINE_FILE: &str = "Line file, for Mouthpiece's player in a game";
+    let mut window = Window::new();
+    window.drop_files(&[&window.file("hero.json", r#"{"version": 1}"#)]);
+    window.type_into("Intensity value", "1.2");
+    window.export("Channel curves (CSV)", "baked.csv");
+    assert!(!window.shows("holds no preset"));
+    window.export(LINE_FILE, "first.mpline");
+    assert!(window.shows("holds no preset"));
+    window.click("• preset unsaved");
+    assert!(!window.shows("holds no preset"));
+    assert!(window.export(LINE_FILE, "second.mpline").exists() && !window.shows("holds no preset"));
 }
 
 #[test]

@@ -27,7 +27,9 @@ pub(super) fn ui(ui: &mut Ui, request: &mut ExportRequest, studio: &Studio, view
         controls::cartoon_timing_ui(ui, studio);
     });
     scope_ui(ui, request, studio);
-    let baking = if studio.document().has_cast() {
+    let baking = if request.exporter.leaves_preset_to_the_game() {
+        "A game plays this with the preset that you save for it.".into()
+    } else if studio.document().has_cast() {
         format!(
             "Each character keeps its own face, preset and timing; that shown here is of {}.",
             studio.character().label()

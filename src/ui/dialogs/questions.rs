@@ -60,8 +60,17 @@ fn conflict_ui(ui: &mut Ui, conflict: &Conflict, studio: &Studio, view: &mut Vie
         SharedFile::Setup(_) => ("face's setup", None),
     };
     let saves_now = conflict.stopped_a_save || matches!(conflict.file, SharedFile::Setup(_));
-    ui.heading(format!("{} has changed on disk", file_name(&conflict.path)));
-    ui.label(format!("The {subject} here differs from it too, so keeping one loses the other's changes."));
+    let name = file_name(&conflict.path);
+    if studio.is_change_uncertain(conflict) {
+        ui.heading(format!("Save over {name}?"));
+        ui.label("It differs from the project's copy. If you tuned the copy and did not save the preset, choose Keep mine. \
+             If the file has been changed since, that loses its changes.");
+    } else {
+        ui.heading(format!("{name} has changed on disk"));
+        ui.label(format!(
+            "The {subject} here differs from it too, so keeping one loses the other's changes."
+        ));
+    }
     widgets::hint(ui, conflict.path.display().to_string());
     buttons_ui(ui, |ui| {
         if let Some(action) = save_as {
