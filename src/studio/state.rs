@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{ClockSource, CurveSamples, Editor, FaceClock, Monitoring, Notice, Preview, ShownFace};
+use super::{ClockSource, Editor, FaceClock, Monitoring, Notice, Preview, ShownFace};
 use super::{Sound, Streaming, Studio, TaskKind, TaskStatus, Wake};
 use crate::channel::Channel;
 use crate::engine::{Preset, Readouts};
@@ -145,7 +145,7 @@ impl Studio {
     /// Whether the picture changes without any input.
     pub(crate) fn is_animating(&self) -> bool {
         self.is_playing()
-            || self.preview.curves().is_some_and(CurveSamples::are_outdated)
+            || self.preview.is_catching_up()
             || self.microphone.is_some()
             || self.sound.is_calibrating()
             || self.fitter.review().is_some_and(|review| review.is_playing)

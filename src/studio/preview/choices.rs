@@ -18,8 +18,8 @@ pub enum PreviewCommand {
     Simulate(SimulatedAudio),
     /// Keeps these samples up to date until others are asked for.
     SampleCurves(CurveRequest),
-    /// Looks for lost closures in these seconds until others are asked for.
-    CheckClosures(Range<f64>),
+    /// Looks for lost closures in these slices of the line until others are asked for.
+    CheckClosures(Range<i64>),
 }
 
 /// Ways of looking at the line. They are not edits, and reach no preset or export.
@@ -58,7 +58,7 @@ impl Studio {
             PreviewCommand::FollowClock(source) => self.clock.source = source,
             PreviewCommand::Simulate(audio) => self.clock.simulated = audio,
             PreviewCommand::SampleCurves(request) => self.preview.curve_request = Some(request),
-            PreviewCommand::CheckClosures(part_s) => self.preview.lost_closures.part_s = part_s,
+            PreviewCommand::CheckClosures(slices) => self.preview.lost_closures.watch(slices),
         }
     }
 

@@ -221,7 +221,7 @@ impl Preview {
         } else if let Some(samples) = &mut self.curves {
             samples.renew_some(&mut self.evaluator);
         }
-        self.lost_closures.follow(
+        self.lost_closures.renew_one(
             self.build_count,
             &mut self.evaluator,
             &self.played.track,
@@ -263,11 +263,17 @@ impl Preview {
     /// Whether the face shows the line, at a p, b or m on which its lips do not meet.
     pub(crate) fn shows_a_lost_closure(&self) -> bool {
         let shows_the_line = self.live.is_none() && self.trial.is_none() && self.switches.held.is_none();
-        shows_the_line && self.lost_closures.spans_s.iter().any(|span_s| span_s.contains(&self.face_s))
+        shows_the_line && self.lost_closures.spans_s().any(|span_s| span_s.contains(&self.face_s))
     }
 
     pub(crate) fn switches(&self) -> &Switches {
         &self.switches
+    }
+
+    /// Whether the timeline's curves or marks have yet to catch up with an edit.
+    pub(super) fn is_catching_up(&self) -> bool {
+        self.curves.as_ref().is_some_and(CurveSamples::are_outdated)
+            || self.lost_closures.are_outdated(self.build_count)
     }
 
     pub(crate) fn curves(&self) -> Option<&CurveSamples> {

@@ -39,12 +39,12 @@ fn lost_closures_ui(ui: &Ui, lane: Rect, axis: &Axis, studio: &Studio) {
     let lost = studio.preview().lost_closures();
     // A 2D face's closures are drawings, which the exposure sheet marks.
     let is_2d = matches!(studio.shown_face().face(), Face::Tiles(_));
-    if let Some(part_s) = lost.new_part_for(if is_2d { &(0.0..0.0) } else { &axis.shown_s }) {
-        studio.send(PreviewCommand::CheckClosures(part_s));
+    if let Some(slices) = lost.new_slices_for(if is_2d { &(0.0..0.0) } else { &axis.shown_s }) {
+        studio.send(PreviewCommand::CheckClosures(slices));
     }
     let is_in_view =
         |span_s: &&Range<f64>| span_s.end > axis.shown_s.start && span_s.start < axis.shown_s.end;
-    for (number, span_s) in lost.spans_s.iter().filter(is_in_view).enumerate() {
+    for (number, span_s) in lost.spans_s().filter(is_in_view).enumerate() {
         let block = Rect::from_x_y_ranges(axis.x_range(span_s.clone()), lane.y_range());
         // Vowels are amber too, so the mark has a dark rim.
         let mark = block.center_top() + vec2(0.0, MARK_RADIUS);

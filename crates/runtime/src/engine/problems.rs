@@ -7,7 +7,7 @@ use super::inputs::Inputs;
 use super::preset::Preset;
 use super::seal::lips_are_closed;
 use crate::order;
-use crate::track::{LineTiming, Track, Viseme};
+use crate::track::{Event, LineTiming, Track, Viseme};
 
 /// A shape shorter than this cannot fill even two frames at 60 fps.
 const SHORTEST_S: f64 = 0.025;
@@ -59,7 +59,7 @@ pub fn problems(track: &Track, preset: &Preset, inputs: &Inputs) -> Vec<Problem>
     let evaluator = &mut Evaluator::new(track, preset, inputs);
     let audio_s = |sample| inputs.timing.audio_seconds(track.seconds(sample));
     let mut problems = Vec::new();
-    for Sound { viseme, span_s, blocks } in sounds(track, inputs.timing) {
+    for Sound { viseme, span_s, blocks } in sounds(track, inputs.timing, 0) {
         if viseme == Viseme::PP && !closes(evaluator, &span_s) {
             problems.push(Problem { kind: ProblemKind::LostClosure, span_s, blocks });
         } else if viseme != Viseme::PP && span_s.end - span_s.start < SHORTEST_S {
@@ -79,19 +79,21 @@ pub fn problems(track: &Track, preset: &Preset, inputs: &Inputs) -> Vec<Problem>
     problems
 }
 
-/// The spans of the lost closures that overlap a part of the audio. `evaluator` plays `track` with that timing.
+/// The spans of the lost closures that start in a part of the audio. `evaluator` plays `track` with that timing.
 pub fn lost_closures(
     evaluator: &mut Evaluator,
     track: &Track,
     timing: LineTiming,
     part_s: &Range<f64>,
 ) -> Vec<Range<f64>> {
-    let closures_s =
-        sounds(track, timing).filter(|sound| sound.viseme == Viseme::PP).map(|sound| sound.span_s);
-    let in_part = closures_s
-        .skip_while(|span_s| span_s.end < part_s.start)
-        .take_while(|span_s| span_s.start < part_s.end);
-    in_part.filter(|span_s| !closes(evaluator, span_s)).collect()
+    let is_earlier = |event: &Event| timing.audio_seconds(track.seconds(event.sample)) < part_s.start;
+    // The last earlier event tells whether the part starts within a run.
+    let first = track.events().partition_point(is_earlier).saturating_sub(1);
+    let in_part = sounds(track, timing, first)
+        .skip_while(|sound| sound.span_s.start < part_s.start)
+        .take_while(|sound| sound.span_s.start < part_s.end);
+    let closures_s = in_part.filter(|sound| sound.viseme == Viseme::PP).map(|sound| sound.span_s);
+    closures_s.filter(|span_s| !closes(evaluator, span_s)).collect()
 }
 
 /// A run of events with one viseme.
@@ -101,11 +103,11 @@ struct Sound {
     blocks: Range<usize>,
 }
 
-/// Without the rests, and without the last run, which has no end.
-fn sounds(track: &Track, timing: LineTiming) -> impl Iterator<Item = Sound> {
+/// From the event `first` on, without the rests, and without the last run, which has no end.
+fn sounds(track: &Track, timing: LineTiming, first: usize) -> impl Iterator<Item = Sound> {
     let audio_s = move |sample| timing.audio_seconds(track.seconds(sample));
-    let mut end = 0;
-    track.events().chunk_by(|a, b| a.viseme == b.viseme).filter_map(move |run| {
+    let mut end = first;
+    track.events()[first..].chunk_by(|a, b| a.viseme == b.viseme).filter_map(move |run| {
         let blocks = end..end + run.len();
         end = blocks.end;
         let span_s = audio_s(run[0].sample)..audio_s(track.events().get(end)?.sample);
