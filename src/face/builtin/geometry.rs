@@ -11,7 +11,8 @@ pub(crate) static CIRCLE: LazyLock<[Vec2; 36]> =
 
 /// Eases from 0 at `from` to 1 at `to`; either may be the greater.
 pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    // The ends are mostly constants, and then this needs no division.
+    let t = ((value - from) * (to - from).recip()).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
@@ -60,12 +61,16 @@ pub(crate) fn spline<P: Copy + Into<Pos2>>(knots: &[P], steps: usize) -> Vec<Pos
 
 /// The unit normal of an open curve at one of its points; it points up where the curve runs to +x.
 pub(crate) fn normal(curve: &[Pos2], index: usize) -> Vec2 {
-    (curve[(index + 1).min(curve.len() - 1)] - curve[index.saturating_sub(1)]).normalized().rot90()
+    let chord = curve[(index + 1).min(curve.len() - 1)] - curve[index.saturating_sub(1)];
+    // `normalized` calls `hypot`, which is slower.
+    chord.rot90() / chord.length_sq().sqrt().max(f32::MIN_POSITIVE)
 }
 
 /// The y of a curve whose x only rises, held level past its ends.
 pub(crate) fn height_at(curve: &[Pos2], x: f32) -> f32 {
-    let next = curve.partition_point(|point| point.x < x).clamp(1, curve.len() - 1);
+    // Curves are short, so counting is quicker than halving.
+    let next = curve.iter().map(|point| u32::from(point.x < x)).sum::<u32>() as usize;
+    let next = next.clamp(1, curve.len() - 1);
     let from = curve[next - 1];
     let to = curve[next];
     from.y + (to.y - from.y) * ((x - from.x) / (to.x - from.x).max(1e-4)).clamp(0.0, 1.0)
