@@ -126,9 +126,10 @@ fn project_facts(document: &Document) -> Value {
             "lines": Vec::from_iter(document.lines_of(character.id).map(|line| line.id.as_str())),
         })
     };
+    let presets = document.compiled_presets();
     let mut counts = Map::new();
     for line in document.lines().iter() {
-        let count = problems(&line.track, &document.character_of(line).preset, &line.inputs).len();
+        let count = problems(&line.track, &presets[&line.character], &line.inputs).len();
         // Lines may share a name, but not an id.
         let key = if counts.contains_key(&line.name) { line.id.to_string() } else { line.name.clone() };
         counts.insert(key, count.into());

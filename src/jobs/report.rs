@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::health::{Checked, Condition, Health, Judged, Kits};
+use super::health::{Checked, Condition, Health, Judge, Judged};
 use super::line::file_name;
 use super::{character, layers, workers};
 use crate::engine::{Inputs, Problem, ProblemKind};
@@ -76,18 +76,18 @@ pub struct Check<'a> {
 impl Check<'_> {
     pub fn run(&self, progress: &Progress) -> Result<Report, Cancelled> {
         let document = self.document;
-        let kits = Kits::read(document, None, progress);
+        let judge = Judge::read(document, None, progress);
         let mut findings = Vec::new();
         for character in
             document.characters().iter().filter(|each| document.lines_of(each.id).next().is_some())
         {
-            findings.extend(self.about_character(character, &kits, &progress.part()));
+            findings.extend(self.about_character(character, &judge, &progress.part()));
         }
         let checksums = document.character_checksums();
         let with_other_words = document.lines_with_other_words();
         let check = |line: &&Arc<Line>| {
             let checked = Checked::new(line, &progress.part());
-            let problems = kits.problems(line, document.character_of(line));
+            let problems = judge.problems(line, document.character_of(line));
             let judged =
                 Judged { problems: problems.len(), standing: line.standing(checksums[&line.character]) };
             let health = Health::new(line, checked.condition, judged, with_other_words.contains(&line.id));
@@ -114,7 +114,7 @@ impl Check<'_> {
         Ok(Report { lines: lines.len(), errors, warnings, findings })
     }
 
-    fn about_character(&self, character: &Character, kits: &Kits, progress: &Progress) -> Vec<Finding> {
+    fn about_character(&self, character: &Character, judge: &Judge, progress: &Progress) -> Vec<Finding> {
         let folder = format!("{}{}", self.folder.display(), std::path::MAIN_SEPARATOR);
         let finding = |severity, problem, detail: String| Finding {
             line: String::new(),
@@ -133,7 +133,7 @@ impl Check<'_> {
         );
         let open =
             || character.face.path.as_ref().map(|path| character::open(path, progress, &mut Vec::new()));
-        match kits.of(character).cloned().map(Ok).or_else(open) {
+        match judge.kit_of(character).cloned().map(Ok).or_else(open) {
             Some(Ok(mut face)) => {
                 face.choice = character.face.clone();
                 let problems = character::problems(&face, &character.preset, &Inputs::default());

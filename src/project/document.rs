@@ -1,10 +1,11 @@
 //! All that an edit can change. It is cheap to copy: lines and characters are shared, and audio is only named.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use super::{Character, CharacterId, Line, LineId, Lines, ScriptSource};
+use crate::engine::CompiledPreset;
 use crate::face::FaceSetup;
 use crate::formats::Guard;
 
@@ -64,6 +65,12 @@ impl Document {
     /// A line that is not of this document may get the first character.
     pub fn character_of(&self, line: &Line) -> &Arc<Character> {
         self.character(line.character).unwrap_or(&self.characters[0])
+    }
+
+    /// For a job over many lines, which should not compile a preset for each.
+    pub(crate) fn compiled_presets(&self) -> HashMap<CharacterId, CompiledPreset> {
+        let compiled = |character: &Character| CompiledPreset::of_checked(character.preset.clone());
+        self.characters.iter().map(|character| (character.id, compiled(character))).collect()
     }
 
     pub(crate) fn lines_of(&self, character: CharacterId) -> impl Iterator<Item = &Arc<Line>> {

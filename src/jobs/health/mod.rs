@@ -1,10 +1,10 @@
 //! What is wrong with each line of a project, for the table of lines and the report of problems.
 
-mod kits;
+mod judge;
 mod recordings;
 mod survey;
 
-pub(crate) use kits::Kits;
+pub(crate) use judge::Judge;
 pub use recordings::Condition;
 pub(crate) use recordings::{Checked, Recordings};
 #[cfg(feature = "studio")]

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Health, Judged, Kits, Recordings};
+use super::{Health, Judge, Judged, Recordings};
 use crate::jobs::script::FolderCast;
 use crate::jobs::workers;
 use crate::progress::{Cancelled, Progress};
@@ -13,7 +13,7 @@ use crate::project::{CharacterChecksum, CharacterId, Document, Line, LineId, Sta
 pub struct Survey {
     document: Document,
     checksums: HashMap<CharacterId, CharacterChecksum>,
-    kits: Kits,
+    judge: Judge,
     /// Both in the order of the lines.
     judged: Vec<Judged>,
     health: Vec<Health>,
@@ -36,17 +36,17 @@ impl Survey {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let checksums = document.character_checksums();
-        let kits = Kits::read(&document, earlier.map(|earlier| &earlier.kits), progress);
+        let judge = Judge::read(&document, earlier.map(|earlier| &earlier.judge), progress);
         let lines = Vec::from_iter(document.lines().iter());
         let known = |line: &&Arc<Line>| earlier?.judged_if_unchanged(line, checksums[&line.character]);
         let due = Vec::from_iter(lines.iter().filter(|line| known(line).is_none()));
-        let judge = |line: &&&Arc<Line>| {
+        let judge_line = |line: &&&Arc<Line>| {
             Ok(Judged {
-                problems: kits.problems(line, document.character_of(line)).len(),
+                problems: judge.problems(line, document.character_of(line)).len(),
                 standing: line.standing(checksums[&line.character]),
             })
         };
-        let mut fresh = workers::map(&due, workers::spare_cores(), progress, judge)?.into_iter();
+        let mut fresh = workers::map(&due, workers::spare_cores(), progress, judge_line)?.into_iter();
         let faulty = Judged { problems: 1, standing: Standing::Unapproved };
         let judged = Vec::from_iter(
             lines.iter().map(|line| known(line).or_else(|| fresh.next()?.ok()).unwrap_or(faulty)),
@@ -70,7 +70,7 @@ impl Survey {
             folder_cast: FolderCast::of(&document),
             document,
             checksums,
-            kits,
+            judge,
             judged,
             health,
             line_counts,

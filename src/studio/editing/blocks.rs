@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ripple::Ripple;
 use super::{EditorCommand, Selection};
-use crate::engine::{Problem, problems};
+use crate::engine::{CompiledPreset, Problem, problems};
 use crate::project::LineEdit;
 use crate::studio::{Level, Studio, Workspace};
 use crate::track::{Clipping, Track, TrackEdit};
@@ -128,7 +128,7 @@ impl Studio {
 
     fn line_problems(&self) -> Vec<Problem> {
         let line = self.line();
-        let mut all = problems(&line.track, self.preset(), &line.inputs);
+        let mut all = problems(&line.track, &CompiledPreset::of_checked(self.preset().clone()), &line.inputs);
         if let Some(exposure) = self.shown_face.exposure() {
             all.extend(exposure.losses(&self.setup().layout, &line.track, line.inputs.timing));
             all.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));

@@ -44,7 +44,8 @@ impl CompiledPreset {
         Ok(Self::of_checked(preset))
     }
 
-    pub(super) fn of_checked(preset: Preset) -> Self {
+    /// `preset` must pass [`Preset::check`], as any that was read from JSON does.
+    pub fn of_checked(preset: Preset) -> Self {
         let played = preset.as_played();
         let profile = played.composition.clone().unwrap_or_else(Profile::fallback);
         let mut channels = Channels::new(&profile.patterns);

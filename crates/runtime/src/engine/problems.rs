@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::compiled::CompiledPreset;
 use super::evaluator::Evaluator;
 use super::inputs::Inputs;
-use super::preset::Preset;
 use super::seal::lips_are_closed;
 use crate::order;
 use crate::track::{Event, LineTiming, Track, Viseme};
@@ -55,8 +55,8 @@ pub struct Problem {
 }
 
 /// In time order.
-pub fn problems(track: &Track, preset: &Preset, inputs: &Inputs) -> Vec<Problem> {
-    let evaluator = &mut Evaluator::new(track, preset, inputs);
+pub fn problems(track: &Track, preset: &CompiledPreset, inputs: &Inputs) -> Vec<Problem> {
+    let evaluator = &mut Evaluator::sharing(track, preset, inputs);
     let audio_s = |sample| inputs.timing.audio_seconds(track.seconds(sample));
     let mut problems = Vec::new();
     for Sound { viseme, span_s, blocks } in sounds(track, inputs.timing, 0) {

@@ -1,4 +1,6 @@
-use mouthpiece_runtime::engine::{Expression, Inputs, LayerSource, Preset, ProblemKind, problems};
+use mouthpiece_runtime::engine::{
+    CompiledPreset, Expression, Inputs, LayerSource, Preset, ProblemKind, problems,
+};
 use mouthpiece_runtime::track::Viseme::{Aa, E, Oh, Ou, PP, SS, Sil};
 use mouthpiece_runtime::track::{Track, TrackEdit, Viseme, Word};
 
@@ -112,7 +114,11 @@ fn problems_depend_on_the_preset_and_choosing_a_shape_settles_a_doubt() {
     let laughing =
         Inputs { emotion: LayerSource::Expression(Expression::Laughing).into(), ..Inputs::default() };
     let kinds = |line: &Track, preset| {
-        Vec::from_iter(problems(line, &preset, &laughing).iter().map(|problem| problem.kind))
+        Vec::from_iter(
+            problems(line, &CompiledPreset::new(preset).unwrap(), &laughing)
+                .iter()
+                .map(|problem| problem.kind),
+        )
     };
     assert_eq!(
         kinds(&line, Preset::default()),

@@ -3,47 +3,50 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::engine::{Problem, problems};
+use crate::engine::{CompiledPreset, Problem, problems};
 use crate::face::LoadedFace;
 use crate::face::tiles::Exposure;
 use crate::formats::character;
 use crate::jobs::animate;
 use crate::progress::Progress;
-use crate::project::{Character, Document, Line, face_checksum};
+use crate::project::{Character, CharacterId, Document, Line, face_checksum};
 
-/// A project's 2D characters by their paths, each with the checksum of its pictures.
-#[derive(Default)]
-pub(crate) struct Kits(HashMap<PathBuf, (Option<u32>, LoadedFace)>);
+/// What the lines of one document share when they are judged.
+pub(crate) struct Judge {
+    presets: HashMap<CharacterId, CompiledPreset>,
+    /// The 2D characters by their paths, each with the checksum of its pictures.
+    kits: HashMap<PathBuf, (Option<u32>, LoadedFace)>,
+}
 
-impl Kits {
-    /// It reads only those that have changed since `earlier`, and leaves out any that cannot be read.
+impl Judge {
+    /// It reads only the kits that have changed since `earlier`, and leaves out any that cannot be read.
     pub fn read(document: &Document, earlier: Option<&Self>, progress: &Progress) -> Self {
-        let mut kits = Self::default();
+        let mut kits = HashMap::new();
         for path in document.characters().iter().filter_map(|character| character.face.path.as_ref()) {
-            if !path.is_dir() || kits.0.contains_key(path) {
+            if !path.is_dir() || kits.contains_key(path) {
                 continue;
             }
             let pictures = face_checksum(path);
             let is_unchanged = |(then, kit): &&(Option<u32>, LoadedFace)| {
                 *then == pictures && character::read_setup(&kit.face).is_ok_and(|setup| setup == *kit.setup)
             };
-            let known = earlier.and_then(|earlier| earlier.0.get(path)).filter(is_unchanged);
+            let known = earlier.and_then(|earlier| earlier.kits.get(path)).filter(is_unchanged);
             let read = || character::read(path, &progress.part(), &mut Vec::new()).ok();
             if let Some(kit) = known.map(|(_, kit)| kit.clone()).or_else(read) {
-                kits.0.insert(path.clone(), (pictures, kit));
+                kits.insert(path.clone(), (pictures, kit));
             }
         }
-        kits
+        Self { presets: document.compiled_presets(), kits }
     }
 
-    pub fn of(&self, character: &Character) -> Option<&LoadedFace> {
-        Some(&self.0.get(character.face.path.as_ref()?)?.1)
+    pub fn kit_of(&self, character: &Character) -> Option<&LoadedFace> {
+        Some(&self.kits.get(character.face.path.as_ref()?)?.1)
     }
 
     /// The stretches of a line that need a look, in order of time.
     pub fn problems(&self, line: &Line, character: &Character) -> Vec<Problem> {
-        let mut found = problems(&line.track, &character.preset, &line.inputs);
-        if let Some(face) = self.of(character) {
+        let mut found = problems(&line.track, &self.presets[&character.id], &line.inputs);
+        if let Some(face) = self.kit_of(character) {
             found.extend(lost_on_frames(line, character, face));
         }
         found.sort_by(|a, b| a.span_s.start.total_cmp(&b.span_s.start));
