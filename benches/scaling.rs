@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use mouthpiece::audio::{Clip, Decoder};
-use mouthpiece::engine::{Inputs, Preset, problems};
+use mouthpiece::engine::{CompiledPreset, Inputs, Preset, problems};
 use mouthpiece::formats::{self, EXPORTERS};
 use mouthpiece::jobs::analyse;
 use mouthpiece::progress::Progress;
@@ -136,7 +136,9 @@ fn in_the_library(table: &mut Table, folder: &Path) {
     table.time("library: ripple edit", || {
         track.edit(&TrackEdit::MoveBoundary { index: 2, by: 100, ripple: true })
     });
-    table.time("library: find problems", || problems(&track, &Preset::natural(), &Inputs::default()));
+    table.time("library: find problems", || {
+        problems(&track, &CompiledPreset::of_checked(Preset::natural()), &Inputs::default())
+    });
 }
 
 fn main() {
